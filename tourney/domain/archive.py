@@ -1,0 +1,42 @@
+"""A past event as another program's file tells it."""
+
+from dataclasses import dataclass
+
+from tourney.domain.player import Entrant
+from tourney.domain.result import Result
+
+
+@dataclass(frozen=True, slots=True)
+class PastMatch:
+    """`a` and `b` are positions in the archive's list of players."""
+
+    round: int
+    a: int
+    b: int
+    result: Result | None  # None: paired but not yet played
+
+
+@dataclass(frozen=True, slots=True)
+class PastBye:
+    round: int
+    player: int
+    points: float | None = None  # None: given by the pairing, and worth what the event gives for a bye
+
+
+@dataclass(frozen=True, slots=True)
+class PastSkip:
+    round: int
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
+class Archive:
+    """Rounds run from 1 with no gaps, and nobody appears twice in one."""
+
+    name: str | None
+    players: tuple[Entrant, ...]
+    matches: tuple[PastMatch, ...]
+    byes: tuple[PastBye, ...] = ()
+    skips: tuple[PastSkip, ...] = ()
+    planned_rounds: int | None = None
+    remarks: tuple[str, ...] = ()  # what was left out or assumed, to tell the organizer

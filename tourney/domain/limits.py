@@ -1,0 +1,8 @@
+"""Sizes beyond which input is refused at once. All are far above what anyone brings."""
+
+MAX_PLAYERS = 10_000
+MAX_NAME_LENGTH = 200
+MAX_ROUNDS = 1_000_000
+MAX_GAMES = 999_999
+MAX_RATING = 100_000
+MAX_FILE_BYTES = 50 * 1024 * 1024

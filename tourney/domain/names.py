@@ -1,0 +1,51 @@
+"""Names as they are stored, compared and told apart."""
+
+import re
+import unicodedata
+from collections.abc import Container
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.limits import MAX_NAME_LENGTH
+
+# Controls and bidi overrides could redraw a terminal, and lone surrogates cannot be stored.
+# The joiners U+200C and U+200D stay: emoji and several scripts need them.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """One line of text that is safe to show, with its spacing tidied."""
+    spaced = " ".join(text.split())
+    return unicodedata.normalize("NFC", " ".join(_UNPRINTABLE.sub("", spaced).split()))
+
+
+def clean_name(text: object) -> str:
+    """The name to store for what was typed."""
+    if not isinstance(text, str):
+        raise TourneyError(f"A name must be text, not {text!r}.")
+    name = printable(text)
+    if not name.strip("\u200c\u200d "):
+        raise TourneyError("A name cannot be empty. Type at least one visible character.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise TourneyError(
+            f"The name that starts with “{name[:30]}” has {len(name)} characters. "
+            f"Shorten it to {MAX_NAME_LENGTH} or fewer."
+        )
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, spacing or Unicode form."""
+    folded = unicodedata.normalize("NFKC", printable(name)).casefold()
+    return unicodedata.normalize("NFKC", folded)
+
+
+def free_name(name: str, taken_keys: Container[str]) -> str:
+    """The name itself, or for a namesake the first of "Name (2)", "Name (3)", … that is free."""
+    candidate, number = name, 1
+    while name_key(candidate) in taken_keys:
+        number += 1
+        suffix = f" ({number})"
+        candidate = name[: MAX_NAME_LENGTH - len(suffix)] + suffix
+    return candidate

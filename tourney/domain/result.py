@@ -1,0 +1,76 @@
+"""How a match ended, and the ways to write that."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.limits import MAX_GAMES
+from tourney.domain.names import printable
+
+
+class Outcome(StrEnum):
+    A_WON = "1-0"
+    B_WON = "0-1"
+    DRAW = "draw"
+    A_ABSENT = "a-absent"
+    B_ABSENT = "b-absent"
+    BOTH_ABSENT = "both-absent"
+    VOID = "void"
+
+    @property
+    def played(self) -> bool:
+        return self in (Outcome.A_WON, Outcome.B_WON, Outcome.DRAW)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    outcome: Outcome
+    games: tuple[int, int] | None = None
+
+    @classmethod
+    def from_score(cls, a_games: int, b_games: int) -> "Result":
+        if a_games == b_games:
+            return cls(Outcome.DRAW, (a_games, b_games))
+        return cls(Outcome.A_WON if a_games > b_games else Outcome.B_WON, (a_games, b_games))
+
+    def describe(self, a: str, b: str) -> str:
+        """The result by name, so that nobody has to remember who sat on which side."""
+        score = f" {max(self.games)}-{min(self.games)}" if self.games else ""
+        return {
+            Outcome.A_WON: f"{a} beat {b}{score}",
+            Outcome.B_WON: f"{b} beat {a}{score}",
+            Outcome.DRAW: f"{a} and {b} drew{score}",
+            Outcome.A_ABSENT: f"{a} forfeited to {b}",
+            Outcome.B_ABSENT: f"{b} forfeited to {a}",
+            Outcome.BOTH_ABSENT: f"{a} and {b} both forfeited",
+            Outcome.VOID: f"{a} against {b} is void",
+        }[self.outcome]
+
+
+_SPELLINGS = {outcome.value: outcome for outcome in Outcome} | dict.fromkeys(
+    ("=", "1/2-1/2", "½-½", "0.5-0.5"), Outcome.DRAW
+)
+_SEPARATOR = re.compile(r"\s*[-:‐‑–—−]\s*")
+_SCORE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+
+
+def parse_result(text: object, best_of: int | None = None) -> Result:
+    """Read a result. "1-0" and "0-1" name the winner whatever the match's length."""
+    shown = printable(str(text))
+    spelling = _SEPARATOR.sub("-", shown.casefold())
+    if spelling in _SPELLINGS:
+        return Result(_SPELLINGS[spelling])
+    score = _SCORE.fullmatch(spelling)
+    if score is None or max(int(score[1]), int(score[2])) > MAX_GAMES:
+        raise TourneyError(
+            f"“{shown[:40]}” is not a result. Use 1-0, 0-1, draw, a score such as 2-1, "
+            "a-absent, b-absent, both-absent or void."
+        )
+    games = int(score[1]), int(score[2])
+    if best_of is not None and (max(games) > best_of // 2 + 1 or sum(games) > best_of):
+        raise TourneyError(
+            f"{spelling} cannot happen in a best of {best_of}: it ends when someone has won "
+            f"{best_of // 2 + 1}. Check the score, or just say who won with 1-0 or 0-1."
+        )
+    return Result.from_score(*games)

@@ -1,0 +1,33 @@
+"""Small pieces of English that messages share."""
+
+from collections.abc import Sequence
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(names: Sequence[str], most: int = 6, conjunction: str = "and") -> str:
+    """ "Ada, Bram and Chen", cut to "Ada, Bram and 14 others" past `most` names."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} others"]
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}"
+
+
+def percent(share: float) -> str:
+    """A confidence level as it was given: 95%, 99.9%."""
+    return f"{share * 100:.10g}%"
+
+
+def odds(chance: float) -> str:
+    """An estimated chance, never rounded to a certainty."""
+    if chance < 0.01:
+        return "<1%"
+    return ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def roughly(number: float) -> str:
+    """An estimate, to two significant figures."""
+    return f"{round(float(f'{number:.2g}')):,}"

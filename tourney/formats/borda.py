@@ -1,0 +1,115 @@
+"""Borda: the whole field is paired by lot, to find who does best against a random opponent."""
+
+import numpy as np
+
+from tourney.domain.settings import Settings
+from tourney.formats.contest import Contest, Format, Results
+from tourney.formats.evidence import Evidence
+from tourney.formats.guaranteed import GUARANTEE_SETTINGS, GuaranteedContest
+from tourney.formats.published import PublishedContest
+from tourney.formats.rounds import Draw, Field, Round
+from tourney.formats.tight import TightContest
+from tourney.stats.arrays import Floats, Mask
+
+
+class _Borda(GuaranteedContest):
+    judges_whole_field = True
+    title = "the best all-round"
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        self.counted = 0
+        self.mixed_fields = False
+
+    @property
+    def intact(self) -> bool:
+        return not self.mixed_fields
+
+    def admit(self, round_: Round) -> bool:
+        """Whether the round is evidence. A score against another field is another score."""
+        same_field = bool((round_.present != self.field.withdrawn).all())
+        if not same_field and not (self.settings.keep_evidence and round_.present.any()):
+            return False
+        self.counted += 1
+        self.mixed_fields |= not same_field
+        return True
+
+    def caveats(self, results: Results) -> list[str]:
+        kept = "Evidence from a different field of players was kept, so no winner can be certified."
+        return [
+            *([kept] if self.mixed_fields else []),
+            *self.uncounted_rounds(self.counted, "today's whole field"),
+        ]
+
+
+class TightBorda(_Borda, TightContest):
+    rule = "borda/tight/1"
+
+    def draw(self, present: Mask, rng: np.random.Generator) -> Draw:
+        contenders = self.contenders
+        draw = Draw.by_lot(np.flatnonzero(present), rng)
+        matters = contenders[draw.a] | contenders[draw.b]
+        if not matters.any() and len(draw.a):
+            # The only contender here drew the bye. Someone has to play for there to be a round.
+            matters[0] = contenders[draw.byes].any()
+        return Draw(draw.a[matters], draw.b[matters], draw.byes[contenders[draw.byes]])
+
+    def weigh(self, round_: Round) -> None:
+        if not self.admit(round_):
+            return
+        # Skipping a no-show would change the field that scores are measured against.
+        evidence = Evidence.of(round_, skip_forfeits=False)
+        pool = round_.present & round_.contenders
+        bye = pool & ~evidence.seated
+        drawn = int(round_.present.sum())
+        self.bet(
+            Evidence(pool, evidence.least + bye / 2, evidence.most + bye / 2),
+            pool,
+            epsilon_scale=(drawn - drawn % 2) / drawn,
+        )
+        self.totals.add(evidence, pool & evidence.seated)
+        known = np.flatnonzero(pool & evidence.known)
+        self.running_form.add(known, evidence.least[known] - 0.5)
+
+
+class PublishedBorda(_Borda, PublishedContest):
+    """Section 4 of Lin and Lu."""
+
+    rule = "borda/published/1"
+    radius_factor = 1
+    margin_in_radii = 2
+    score_scale = 1
+
+    def draw(self, present: Mask, rng: np.random.Generator) -> Draw:
+        return Draw.by_lot(np.flatnonzero(present), rng)
+
+    def take(self, round_: Round) -> None:
+        super().take(round_)
+        if self.admit(round_):
+            drawn = int(round_.present.sum())
+            self.count(Evidence.of(round_, skip_forfeits=False), drawn / (drawn - drawn % 2))
+
+    def beaten(self) -> Mask:
+        beaten = super().beaten()
+        # The paper stops only when the leader's bounds clear everyone's at the same time.
+        overlapping = np.count_nonzero((self.evidence() < 1) & ~self.field.withdrawn)
+        if overlapping > 1 and np.count_nonzero(self.contenders_in(self.round) & ~beaten) == 1:
+            beaten[:] = False
+        return beaten
+
+    def bounds(self) -> tuple[Floats, Floats, Floats]:
+        t, radius = max(self.t, 1), self.radius(self.t)
+        score = self.form().clip(0, 1) if self.t else np.full(len(self.field), np.nan)
+        return score, (self.least / t - radius).clip(0, 1), (self.most / t + radius).clip(0, 1)
+
+
+def _start(settings: Settings, field: Field) -> Contest:
+    return (PublishedBorda if settings.bounds == "published" else TightBorda)(settings, field)
+
+
+FORMAT = Format(
+    "borda",
+    "Who does best against the whole field, even if A beats B beats C beats A?",
+    {**GUARANTEE_SETTINGS, "keep_evidence": False},
+    _start,
+)

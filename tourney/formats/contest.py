@@ -1,0 +1,133 @@
+"""The protocol that every match format follows: draw rounds, take results, give a verdict."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+
+from tourney.domain.settings import Settings
+from tourney.domain.standing import EndedBy
+from tourney.formats.rounds import Draw, Field, Round
+from tourney.formats.tally import Tally
+from tourney.stats.arrays import Floats, Ints, Mask, Memory
+from tourney.stats.meetings import Meetings
+from tourney.stats.strength import Strengths
+
+
+@dataclass(frozen=True)
+class Ending:
+    by: EndedBy
+    winner: int
+    certified: bool = False
+
+
+@dataclass(frozen=True)
+class Results:
+    """Everything entered so far, including the rounds that are still open."""
+
+    names: Sequence[str]
+    tally: Tally
+    meetings: Meetings
+    strengths: Strengths
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """A format's part of the standings. The arrays are by seat, except for `order`."""
+
+    order: Ints  # seats, best first
+    score: Floats  # NaN where there is nothing to go on
+    low: Floats
+    high: Floats
+    evidence: Floats | None = None
+    reasons: Mapping[int, str] = field(default_factory=dict)  # by seat: why out, or how a tie was broken
+    notes: tuple[str, ...] = ()
+    rounds_left: int | None = None  # an estimate
+
+
+class Contest(Memory, ABC):
+    """One event under one rule, from its first round to its last.
+
+    A live event, a replay and a simulation all go: `draw`, `take`, `decide`, `ending`, and round again.
+    The state is a function of the settings, the field and the rounds taken. To catch up with rounds
+    that were decided earlier, an event sets `out_in` as it was announced and calls `take` alone, so
+    `take` reads `out_in` only through `contenders_in`, and `decide` changes nothing but `out_in`.
+    """
+
+    rule: ClassVar[
+        str
+    ]  # stored with each verdict; its number goes up when the same results could decide otherwise
+    guaranteed: ClassVar[bool] = False
+    draws_ahead: ClassVar[bool] = False
+    fixed_roster: ClassVar[bool] = False
+    judges_whole_field: ClassVar[bool] = False  # any change to the roster changes the question
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        self.settings = settings
+        self.field = field
+        self.tally = Tally(len(field))
+        self.round = 0
+        self.out_in = np.zeros(len(field), np.int64)  # the round in which each player went out, or 0
+
+    @property
+    def contenders(self) -> Mask:
+        still_in: Mask = (self.out_in == 0) & ~self.field.withdrawn
+        return still_in
+
+    def contenders_in(self, number: int) -> Mask:
+        """Who could still win when that round began, counting those who withdrew only once they were out."""
+        still_in: Mask = ((self.out_in == 0) | (self.out_in >= number)) & ~self.field.struck
+        return still_in
+
+    @property
+    def last_round(self) -> int | None:
+        """The round after which the event ends at the latest."""
+        return self.settings.rounds
+
+    @abstractmethod
+    def draw(self, present: Mask, rng: np.random.Generator) -> Draw:
+        """Pair the next round from those present. A draw without matches means that none is possible."""
+
+    def take(self, round_: Round) -> None:
+        """Learn from the next round's results."""
+        self.round = round_.number
+        self.tally.add(round_)
+
+    @abstractmethod
+    def decide(self) -> None:
+        """Update `out_in` after a round was taken."""
+
+    @abstractmethod
+    def ending(self) -> Ending | None:
+        """How the event has ended, if it has."""
+
+    @abstractmethod
+    def assess(self, results: Results) -> Assessment:
+        """Rank the players and bound their scores. This changes nothing."""
+
+    def explain(self, draw: Draw) -> list[str | None]:
+        """A sentence without names for each match of a draw just made, then one for each bye."""
+        return [None] * (len(draw.a) + len(draw.byes))
+
+    def obstacle(self, present: Mask) -> str:
+        """Why `draw` found no match, and the way out."""
+        return "A round needs two players who are here and still playing."
+
+    def outlook(self) -> str | None:
+        """A warning, if these settings are unlikely to give this field what the format promises."""
+        return None
+
+    def one_more_round(self, results: Results) -> str | None:
+        """What another round would buy, in a sentence, where the format can tell."""
+        return None
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    question: str
+    own_settings: Mapping[str, object]  # with their defaults
+    start: Callable[[Settings, Field], Contest]
+    check: Callable[[Settings], None] = lambda settings: None  # refuses combinations that cannot work

@@ -1,0 +1,99 @@
+"""Elimination: the survivors are paired by lot, and whoever is proved not to be the strongest goes home."""
+
+import numpy as np
+
+from tourney.domain.settings import Settings
+from tourney.formats.contest import Contest, Format, Results
+from tourney.formats.evidence import Evidence
+from tourney.formats.guaranteed import GUARANTEE_SETTINGS
+from tourney.formats.published import PublishedContest
+from tourney.formats.rounds import Draw, Field, Round
+from tourney.formats.tight import TightContest
+from tourney.stats.arrays import Floats, Mask
+from tourney.stats.cycles import find_cycle
+
+
+class TightElimination(TightContest):
+    rule = "elimination/tight/1"
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        self.since_bye = np.zeros(len(field), np.int64)
+
+    def draw(self, present: Mask, rng: np.random.Generator) -> Draw:
+        seats = np.flatnonzero(present & self.contenders)
+        if len(seats) % 2 == 0 or len(seats) == 1:
+            return Draw.by_lot(seats, rng)
+        # The leader always plays: the case against everyone else is made by comparison with them.
+        seats = rng.permutation(seats)
+        waited = self.since_bye[seats]
+        waited[self.form()[seats].argmax()] = -1
+        bye = seats[waited.argmax()]
+        draw = Draw.by_lot(seats[seats != bye], rng)
+        return Draw(draw.a, draw.b, np.array([bye]))
+
+    def weigh(self, round_: Round) -> None:
+        evidence = Evidence.of(round_, skip_forfeits=True)
+        self.bet(evidence, evidence.seated)
+        self.totals.add(evidence, evidence.seated)
+
+        played, edge = round_.played, self.form()
+        a, b, surplus = round_.a[played], round_.b[played], round_.a_score[played] - 0.5
+        self.running_form.add(a, edge[b] + surplus)
+        self.running_form.add(b, edge[a] - surplus)
+        self.since_bye += round_.present
+        self.since_bye[round_.byes] = 0
+
+    def caveats(self, results: Results) -> list[str]:
+        return _cycle_warning(results)
+
+
+def gamma(survivors: int) -> float:
+    """The paper's γ_t, which makes differences in scaled score unbiased for differences in strength."""
+    return 2.0 if survivors % 2 else 2 * (survivors - 1) / survivors
+
+
+class PublishedElimination(PublishedContest):
+    """Section 3 of Lin and Lu."""
+
+    rule = "elimination/published/1"
+    radius_factor = 18
+    margin_in_radii = 1
+    score_scale = 2
+
+    def draw(self, present: Mask, rng: np.random.Generator) -> Draw:
+        return Draw.by_lot(np.flatnonzero(present & self.contenders), rng)
+
+    def take(self, round_: Round) -> None:
+        super().take(round_)
+        drawn = round_.present & round_.contenders
+        # Averages compare only over rounds that every survivor was drawn in.
+        if drawn.any() and drawn[self.contenders_in(round_.number)].all():
+            self.count(Evidence.of(round_, skip_forfeits=False), gamma(int(drawn.sum())))
+
+    def bounds(self) -> tuple[Floats, Floats, Floats]:
+        # A gap of C_t in the paper's unit is two bars of this half-width just touching.
+        totals = self.totals
+        half_width, matches = self.radius(totals.matches) / 4, np.maximum(totals.matches, 1)
+        low, high = totals.least / matches - half_width, totals.most / matches + half_width
+        return totals.mean(), low.clip(0, 1), np.where(totals.matches > 0, high, 1).clip(0, 1)
+
+    def caveats(self, results: Results) -> list[str]:
+        return [*self.uncounted_rounds(self.t, "every survivor"), *_cycle_warning(results)]
+
+
+def _cycle_warning(results: Results) -> list[str]:
+    cycle = [results.names[seat] for seat in find_cycle(results.meetings)]
+    if not cycle:
+        return []
+    return [
+        f"Results run in a circle, beyond chance: {' beats '.join([*cycle, cycle[0]])}. The guarantee "
+        "assumes that someone is strongest against everyone; the borda format does not."
+    ]
+
+
+def _start(settings: Settings, field: Field) -> Contest:
+    return (PublishedElimination if settings.bounds == "published" else TightElimination)(settings, field)
+
+
+FORMAT = Format("elimination", "Who is strongest, with a guarantee?", GUARANTEE_SETTINGS, _start)

@@ -1,0 +1,175 @@
+"""What the rules with a guarantee share: players go out on evidence until one is left."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar
+
+import numpy as np
+
+from tourney.domain.settings import Settings
+from tourney.domain.standing import EndedBy
+from tourney.domain.wording import count, percent, roughly
+from tourney.formats.contest import Assessment, Contest, Ending, Results
+from tourney.formats.evidence import Totals
+from tourney.formats.rounds import Field
+from tourney.formats.tally import Tally
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.strength import Strengths
+
+GUARANTEE_SETTINGS: Mapping[str, object] = {"confidence": 0.95, "epsilon": None, "bounds": "tight"}
+
+_FIELDS_IMAGINED = 200
+_RIVALS_IMAGINED = 64
+_TYPICAL_SPREAD = 200 * np.log(10) / 400  # 200 Elo, in log-odds
+_ALMOST_OUT = 0.999
+
+
+class GuaranteedContest(Contest):
+    guaranteed = True
+    draws_ahead = True
+    title: ClassVar[str] = "the strongest"
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        self.totals = Totals(len(field))
+
+    @abstractmethod
+    def form(self) -> Floats:
+        """The rule's own measure of who is doing best."""
+
+    @abstractmethod
+    def evidence(self) -> Floats:
+        """The case against each player. At 1 it is made."""
+
+    @abstractmethod
+    def bounds(self) -> tuple[Floats, Floats, Floats]:
+        """Each player's score, with its lower and upper bound."""
+
+    @abstractmethod
+    def close_enough(self) -> int | None:
+        """A contender who is proved to be within epsilon of the best."""
+
+    @abstractmethod
+    def rounds_to_separate(self, gaps: Floats, seats: Ints) -> Floats:
+        """An estimate of the rounds left, for each row of true score gaps between these players and the best."""
+
+    def caveats(self, results: Results) -> list[str]:
+        """Anything that the organizer should know before trusting the verdict."""
+        return []
+
+    @property
+    def intact(self) -> bool:
+        """Whether the guarantee's proof still covers this event."""
+        return True
+
+    def uncounted_rounds(self, counted: int, needed: str) -> list[str]:
+        if counted == self.round:
+            return []
+        return [
+            f"{count(self.round - counted, 'round')} of {self.round:,} gave points but no evidence: "
+            f"only rounds drawn by lot from {needed} count."
+        ]
+
+    def leader(self) -> int:
+        return int(self._order(self.tally)[0])
+
+    def beaten(self) -> Mask:
+        """The contenders whose case is made. The last one always stays."""
+        standing = self.contenders_in(self.round + 1)
+        beaten = standing & (self.evidence() >= 1) & (self.field.reinstated_after < self.round)
+        if beaten.any() and (beaten == standing).all():
+            beaten[np.where(standing, self.form(), -np.inf).argmax()] = False
+        return beaten
+
+    def decide(self) -> None:
+        self.out_in[self.beaten()] = self.round
+
+    def ending(self) -> Ending | None:
+        left = np.count_nonzero(self.contenders)
+        # Being the only one who has not gone home proves nothing.
+        if left == 1 and self.out_in.any():
+            return Ending(EndedBy.VERDICT, self.leader(), self.intact)
+        if left > 1 and self.settings.epsilon is not None and (winner := self.close_enough()) is not None:
+            return Ending(EndedBy.EPSILON, winner, self.intact)
+        if left and self.last_round is not None and self.round >= self.last_round:
+            return Ending(EndedBy.LIMIT, self.leader())
+        return None
+
+    def assess(self, results: Results) -> Assessment:
+        score, low, high = self.bounds()
+        out = self.out_in > 0
+        return Assessment(
+            order=self._order(results.tally),
+            score=score,
+            low=low,
+            high=high,
+            evidence=np.where(out, 1, np.clip(self.evidence(), 0, _ALMOST_OUT) * ~self.field.struck),
+            reasons={int(seat): self._why_out(int(seat), score[seat]) for seat in np.flatnonzero(out)},
+            notes=(*self.caveats(results), *_repetition_warning(results)),
+            rounds_left=self._rounds_left(results.strengths),
+        )
+
+    def outlook(self) -> str | None:
+        if self.last_round is None or self.round > 0:
+            return None
+        # Before anyone has entered, speak for a club night.
+        players = np.count_nonzero(self.contenders)
+        players = players if players > 1 else 16
+        fresh = type(self)(self.settings, Field.of(int(players)))
+        imagined = np.random.default_rng(0).normal(0, _TYPICAL_SPREAD, (_FIELDS_IMAGINED, players))
+        needed = fresh._rounds_needed(imagined, np.arange(players))
+        if np.mean(needed <= self.last_round) >= 0.25:
+            return None
+        return (
+            f"A certified winner is unlikely in {count(self.last_round, 'round')}: a typical field of "
+            f"{players:,} needs an estimated {roughly(float(np.median(needed)))}. The event will name its "
+            "leader, not certified. For the best chance of the right winner in few rounds, choose race."
+        )
+
+    def _order(self, tally: Tally) -> Ints:
+        # One imaginary win and loss keep a late entry's first win from topping the table.
+        record = (tally.wins + tally.draws / 2 + 1) / (tally.played + 2)
+        return np.lexsort((-self.form(), -record, -self.out_in, ~self.contenders, self.field.struck))
+
+    def _why_out(self, seat: int, score: float) -> str:
+        record = "" if np.isnan(score) else f", scoring {score:.0%} a match,"
+        return (
+            f"Out in round {self.out_in[seat]}{record} too far behind the front-runners for luck to explain: "
+            f"{self.title} player falls that far behind in at most {percent(round(self.settings.delta, 12))} "
+            "of events."
+        )
+
+    def _rounds_left(self, strengths: Strengths) -> int | None:
+        seats = np.flatnonzero(self.contenders)
+        if len(seats) < 2 or self.round == 0:
+            return None
+        imagined = strengths.sample(_FIELDS_IMAGINED, np.random.default_rng(0))
+        return max(1, round(float(np.median(self._rounds_needed(imagined, seats)))))
+
+    def _rounds_needed(self, strengths: Floats, seats: Ints) -> Floats:
+        """For each row of imagined strengths, an estimate of the rounds that these contenders would take."""
+        seats = seats[np.argsort(-strengths[:, seats].mean(axis=0))]
+        opposition = strengths[:, ~self.field.withdrawn if self.judges_whole_field else seats]
+        contenders = strengths[:, seats]
+        best = contenders.max(axis=1, keepdims=True)
+        if self.judges_whole_field:
+            sample = opposition[:, None, :: -(-opposition.shape[1] // _RIVALS_IMAGINED)]
+            slope = (0.25 / np.cosh((best[:, :, None] - sample) / 2) ** 2).mean(axis=2)
+            gaps = np.minimum((best - contenders) * slope, 0.5)
+        else:
+            gaps = np.tanh((best - contenders) / 2) / 2
+        return self.rounds_to_separate(gaps, seats)
+
+
+def _repetition_warning(results: Results) -> list[str]:
+    meetings = results.meetings
+    repeats = int((meetings.games - 1).sum())
+    commonest = np.maximum(np.maximum(meetings.wins, meetings.draws), meetings.losses)
+    if repeats < 20 or (commonest < meetings.games).any():
+        return []
+    if not meetings.wins.any() and not meetings.losses.any():
+        return ["Every match has been drawn, and draws alone can never separate the players."]
+    return [
+        "No pair's result has ever varied. If a rematch replays the same game, as between deterministic "
+        "bots, it is no new evidence and the bounds claim too much."
+    ]

@@ -1,0 +1,92 @@
+"""Rounds as the formats see them. Players are seats, counted from 0 in order of entry."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from tourney.stats.arrays import Floats, Ints, Mask
+
+NOBODY = -1
+
+
+class Code(IntEnum):
+    """An outcome as a number. The played ones come first."""
+
+    A_WON = 0
+    DRAW = 1
+    B_WON = 2
+    A_ABSENT = 3
+    B_ABSENT = 4
+    BOTH_ABSENT = 5
+    VOID = 6
+    UNPLAYED = 7
+
+
+@dataclass(frozen=True)
+class Field:
+    """The roster as it stands. A change to it replays the event."""
+
+    withdrawn: Mask
+    struck: Mask  # withdrew as a contender, so nobody may be out on their account
+    reinstated_after: Ints  # cannot go out in this round or before; 0 for most
+    ratings: Floats  # NaN for the unrated
+
+    @classmethod
+    def of(cls, players: int) -> "Field":
+        nobody = np.zeros(players, bool)
+        return cls(nobody, nobody, np.zeros(players, np.int64), np.full(players, np.nan))
+
+    def __len__(self) -> int:
+        return len(self.withdrawn)
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Who plays whom, in table order, and who has a bye."""
+
+    a: Ints
+    b: Ints
+    byes: Ints
+
+    @classmethod
+    def by_lot(cls, seats: Ints, rng: np.random.Generator) -> "Draw":
+        """A uniformly random matching, with sides and any bye by lot as well."""
+        order = rng.permutation(seats)
+        paired = len(order) // 2 * 2
+        return cls(order[0:paired:2], order[1:paired:2], order[paired:])
+
+
+@dataclass(frozen=True)
+class Round:
+    """A round and its results. `a`, `b`, `outcome`, `drawn` and `disturbed` have one entry a match."""
+
+    number: int
+    a: Ints
+    b: Ints
+    outcome: Ints
+    drawn: Mask  # the draw put these players on a table, as opposed to an import or a late seat
+    disturbed: Mask  # swapped or postponed after the draw
+    byes: Ints
+    bye_awards: Floats  # points for each bye; NaN where it is worth the event's usual
+    unseated: Ints  # drawn to play, then swapped into the bye
+    present: Mask  # by seat: in the room at the draw
+    contenders: Mask  # by seat: could still win at the draw
+
+    @classmethod
+    def as_drawn(cls, number: int, draw: Draw, outcome: Ints, present: Mask, contenders: Mask) -> "Round":
+        drawn = np.ones(len(draw.a), bool)
+        awards = np.full(len(draw.byes), np.nan)
+        unseated = draw.byes[:0]
+        return cls(
+            number, draw.a, draw.b, outcome, drawn, ~drawn, draw.byes, awards, unseated, present, contenders
+        )
+
+    @property
+    def played(self) -> Mask:
+        return self.outcome <= Code.B_WON.value
+
+    @property
+    def a_score(self) -> Floats:
+        """1, 1/2 or 0. It has a meaning only where the match was played."""
+        return 1 - self.outcome / 2

@@ -1,0 +1,146 @@
+"""The tight rules: bet against each player being the best. docs/method.md has the proofs."""
+
+import math
+from abc import abstractmethod
+
+import numpy as np
+
+from tourney.domain.settings import Settings
+from tourney.formats.evidence import Evidence
+from tourney.formats.guaranteed import GuaranteedContest
+from tourney.formats.rounds import NOBODY, Field, Round
+from tourney.stats.arrays import Floats, Ints, Mask, Memory
+from tourney.stats.betting import Capital, challenger_scores
+from tourney.stats.intervals import score_bounds
+
+_FOCUS = 0.35  # in standard errors: a player this much behind another gets 1/e of their weight as challenger
+_PRIOR_MATCHES = 2.0
+# Fitted to simulated events; these shape the estimate of the rounds left and no verdict.
+_LEARNING_COST = 0.9
+_PACE = 1.1
+
+
+class Form(Memory):
+    """A running estimate of each player's edge. It steers the bets and proves nothing by itself."""
+
+    def __init__(self, players: int) -> None:
+        self._total = np.zeros(players)
+        self._matches = np.full(players, _PRIOR_MATCHES)
+
+    def add(self, seats: Ints, performance: Floats) -> None:
+        self._total[seats] += performance
+        self._matches[seats] += 1
+
+    def edge(self) -> Floats:
+        return self._total / self._matches
+
+    def error(self, seats: Ints) -> float:
+        return 0.5 / math.sqrt(self._matches[seats].sum() / len(seats))
+
+
+class Nomination(Memory):
+    """Bets that one player, the nominee, is not more than epsilon behind each rival."""
+
+    def __init__(self, players: int) -> None:
+        self.nominee = NOBODY
+        self.number = 0
+        self.capital = Capital(players)
+        self.cleared = np.zeros(players, bool)
+
+    def nominate(self, seat: int) -> None:
+        self.nominee = seat
+        self.number += 1
+        self.capital.reset()
+        self.cleared[:] = False
+        self.cleared[seat] = True
+
+    def log_threshold(self, delta: float) -> float:
+        number = max(self.number, 1)
+        return math.log(2 * number * (number + 1) / delta)
+
+    def bet(self, evidence: Evidence, pool: Mask, epsilon: float, delta: float) -> None:
+        if pool[self.nominee]:
+            self.capital.bet((evidence.least[self.nominee] - evidence.most + epsilon) * pool)
+            self.cleared |= self.capital.log() >= self.log_threshold(delta)
+
+
+class TightContest(GuaranteedContest):
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        self.running_form = Form(len(field))
+        self.capital = Capital(len(field))
+        self.nomination = Nomination(len(field))
+
+    @property
+    def log_threshold(self) -> float:
+        # With epsilon, half of the allowed error goes to the nominations.
+        return math.log((1 if self.settings.epsilon is None else 2) / self.settings.delta)
+
+    def bet(self, evidence: Evidence, pool: Mask, epsilon_scale: float = 1.0) -> None:
+        """Settle the round among `pool`, before its results enter `running_form`."""
+        pool = pool & ~self.field.struck
+        seats = np.flatnonzero(pool)
+        if len(seats) > 1:
+            edge, error = self.running_form.edge(), self.running_form.error(seats)
+            payoff = np.zeros(len(pool))
+            blend = challenger_scores(evidence.least[seats], edge[seats] / (_FOCUS * error))
+            payoff[seats] = blend - evidence.most[seats]
+            self.capital.bet(payoff)
+            if self.settings.epsilon is not None:
+                self._review_nominee(edge, error, pool)
+                if self.nomination.nominee != NOBODY:
+                    epsilon = self.settings.epsilon * epsilon_scale
+                    self.nomination.bet(evidence, pool, epsilon, self.settings.delta)
+
+    def take(self, round_: Round) -> None:
+        super().take(round_)
+        self.weigh(round_)
+        self.capital.reset(self.field.reinstated_after == self.round)
+
+    @abstractmethod
+    def weigh(self, round_: Round) -> None:
+        """Place the round's bets, then bring `running_form` and `totals` up to date."""
+
+    def form(self) -> Floats:
+        return self.running_form.edge()
+
+    def evidence(self) -> Floats:
+        return self.capital.log() / self.log_threshold
+
+    def bounds(self) -> tuple[Floats, Floats, Floats]:
+        totals = self.totals
+        alpha = self.settings.delta / max(len(self.field), 1)
+        return totals.mean(), *score_bounds(totals.least, totals.most, totals.matches, alpha)
+
+    def close_enough(self) -> int | None:
+        nominee, contenders = self.nomination.nominee, self.contenders
+        if nominee != NOBODY and contenders[nominee] and self.nomination.cleared[contenders].all():
+            return nominee
+        return None
+
+    def rounds_to_separate(self, gaps: Floats, seats: Ints) -> Floats:
+        # A capital grows by about gap² a round, and faster where draws damp the noise.
+        decisive = (self.tally.wins.sum() * 2 + 8) / (self.tally.played.sum() + 8)
+        pace = _PACE / max(decisive, 0.3)
+        if not self.judges_whole_field:
+            pace *= max(1, len(seats) / (len(seats) - 1) / _PACE)
+        learning = _LEARNING_COST * math.log(len(seats)) / 2
+        owed = np.maximum(self.log_threshold - self.capital.log()[seats], 0.1) + learning
+        needed = owed / (pace * np.maximum(gaps, 1e-6) ** 2)
+        if self.settings.epsilon is not None:
+            banked = self.nomination.capital.log()[seats]
+            owed = np.maximum(self.nomination.log_threshold(self.settings.delta) - banked, 0.1) + learning
+            needed = np.minimum(needed, owed / (pace * (gaps + self.settings.epsilon) ** 2))
+        longest: Floats = np.where(gaps > 0, needed, 0).max(axis=1)
+        return longest
+
+    def _review_nominee(self, edge: Floats, error: float, pool: Mask) -> None:
+        """Each new nominee starts from nothing against a higher bar, so change only for a clear reason."""
+        contenders = self.contenders_in(self.round)
+        if not (contenders & pool).any():
+            return
+        leader = int(np.where(contenders & pool, edge, -np.inf).argmax())
+        nominee = self.nomination.nominee
+        patience = error + (self.settings.epsilon or 0) / 2
+        if nominee == NOBODY or not contenders[nominee] or edge[leader] - edge[nominee] > patience:
+            self.nomination.nominate(leader)

@@ -1,0 +1,1 @@
+"""Events played by simulated players, through the formats and with no database."""
