@@ -6,3 +6,7 @@ MAX_ROUNDS = 1_000_000
 MAX_GAMES = 999_999
 MAX_RATING = 100_000
 MAX_FILE_BYTES = 50 * 1024 * 1024
+MAX_UNPACKED_BYTES = 100 * 1024 * 1024  # of a workbook, which is a zip archive
+MAX_TABLE_ROWS = 1_000_000
+MAX_TABLE_CELLS = 20_000_000
+MAX_ROSTER_ROWS = 2 * MAX_PLAYERS  # room for titles and repeated sign-ups

@@ -1,0 +1,259 @@
+"""Which row of a roster is its header, and which columns hold names, ratings and IDs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tourney.domain.errors import InputFileError
+from tourney.domain.names import name_key, printable
+from tourney.domain.wording import listing
+from tourney.files.source import Source, quoted
+from tourney.files.tables import Row, header_key
+from tourney.files.values import looks_like_date, number, rating_value
+
+# Each pattern is matched against a whole header, in lower case and without spaces.
+_KINDS = {
+    "name": r"(players?|participants?|entrants?|competitors?|attendee|student|full|display|your)(full)?names?"
+    r"|names?|players?|participants?|entrants?|competitors?|(gamer)?tag|spieler(in|name)?|teilnehmer(in)?"
+    r"|nom|joueur|nombre|jugador|nome|giocatore|jogador|naam|speler|namn|navn|имя|фио|игрок|姓名|名前|氏名|이름",
+    "first": r"(player)?(first|given|fore)names?|first|vorname|prenom|voornaam",
+    "last": r"(player)?(last|family|sur)name|last|nachname|familienname|nomdefamille|apellidos?|cognome"
+    r"|achternaam|фамилия",
+    "alias": r"nick(name)?|user(name)?|handle|alias|ign|member|person|entry|bot|engine|model|agent",
+    "team": r"teams?(name)?|mannschaft|equipe|equipo",
+    "rating": r"(fide|uscf|ecf|national|nat|standard|std|player|current|your)?(rating|rtg|elo)"
+    r"(int|nat|i|n|fide|std|standard|optional)?|[in]rtg|dwz|twz|mmr|wertung|рейтинг",
+    "id": r"(fide|uscf|ecf|national|player|member(ship)?|user|student)?id|id(no|number|fide)"
+    r"|(fide|uscf|member(ship)?|licen[cs]e)(no|number|code)",
+    "time": r"timestamp|(start|completion)time|submitted(at)?|zeitstempel",
+    "other": r"no|nr|sno|number|rank|seed|club|verein|school|fed(eration)?|country|city|title|sex|gender|age"
+    r"|e?mail(address)?|phone(number)?|status|points|notes?|paid|date|section",
+}
+_PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
+_SOMEONE_ELSES = re.compile(r"club|team|school|parent|guardian|contact|coach|event|tournament|file|partner")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s.]+\.[^@\s]+")
+NAME_KINDS = ("name", "first", "last", "alias", "team")
+
+
+class WhichColumn(InputFileError):
+    """The names could be in more than one column. Read again with one of `columns`."""
+
+    title = "Which column holds the names?"
+
+    def __init__(self, message: str, columns: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.columns = columns
+
+
+def kind_of(label: str) -> str | None:
+    word = header_key(label).replace(" ", "")
+    return next((kind for kind, pattern in _PATTERNS.items() if pattern.fullmatch(word)), None)
+
+
+def _loose_kind(label: str) -> str | None:
+    """Sign-up forms ask questions: "What is your name?", "Rating (if you have one)"."""
+    key = header_key(label)
+    if _SOMEONE_ELSES.search(key):
+        return None
+    for kind, words in (
+        ("both", r"first (name )?(and )?(last|surname)"),
+        ("first", r"(first|given) name"),
+        ("last", r"(last|family) name|surname"),
+        ("asks name", r"name|gamer ?tag"),
+        ("rating", r"(rating|elo)\b(?! (id|change|diff|date|type|deviation))"),
+    ):
+        if re.search(rf"\b({words})\b", key):
+            return "asks name" if kind == "both" else kind
+    return None
+
+
+def header_score(cells: Sequence[str]) -> int:
+    filled = [cell for cell in cells[:200] if cell]
+    kinds = [kind for cell in filled if (kind := kind_of(cell))]
+    if len(filled) > 1 or any(cell.endswith("?") for cell in filled):
+        kinds += [kind for cell in filled if not kind_of(cell) and (kind := _loose_kind(cell))]
+    if len(kinds) == 1 and any(_is_data(cell) for cell in filled):
+        return 0  # a player called Ace or Bot, with a rating
+    if len(filled) == 1 and kinds == ["other"]:
+        return 0
+    return len(kinds)
+
+
+def _is_data(cell: str) -> bool:
+    return number(cell) is not None or looks_like_date(cell) or _is_email(cell)
+
+
+def _is_email(cell: str) -> bool:
+    return len(cell) < 255 and _EMAIL.fullmatch(cell) is not None
+
+
+def has_unknown_header(rows: Sequence[Row]) -> bool:
+    """A word on top of a column of numbers is a header in any language."""
+    first, rest = rows[0], rows[1:200]
+    if any(_is_data(cell) for cell in first.cells):
+        return False
+    for place, label in enumerate(first.cells[:200]):
+        below = [row.cell(place) for row in rest if row.cell(place)]
+        if rating_value(label) is None and below and all(map(_is_data, below)):
+            return True
+    return False
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    choices: tuple[str, ...]
+    chosen: str
+    name: tuple[int, ...]  # joined with a space
+    rating: int | None
+    ids: tuple[int, ...]
+
+
+class Columns:
+    """The columns that hold something, each under a label that can be chosen."""
+
+    def __init__(self, source: Source, header: Row | None, body: Sequence[Row]) -> None:
+        self._source, self._header, self._body = source, header, body
+        self._values: dict[int, list[str]] = {}
+        for row in body:
+            for place, cell in enumerate(row.cells):
+                if cell:
+                    self._values.setdefault(place, []).append(cell)
+        self._labels: dict[int, str] = {}
+        self._kinds: dict[int, str | None] = {}
+        self._places: dict[str, int] = {}
+        for place in sorted(self._values):
+            label = printable(header.cell(place)) if header else ""
+            self._kinds[place] = label and (kind_of(label) or _loose_kind(label))
+            if not label or label.isdecimal() or name_key(label) in self._places:
+                label = f"Column {place + 1}"
+            self._labels[place] = label
+            self._places[name_key(label)] = place
+
+    def layout(self, column: str | None) -> Layout:
+        name = self._guess() if column is None else self._find(column)
+        ids = self._of("id")
+        if self._of("time"):  # on a form, a bare ID counts responses and not people
+            ids = [place for place in ids if header_key(self._labels[place]) != "id"]
+        choices = tuple(dict.fromkeys((*self._choices(), self._label(name))))
+        return Layout(choices, self._label(name), name, self._rating(name), tuple(ids))
+
+    def _of(self, kind: str) -> list[int]:
+        return [place for place, found in self._kinds.items() if found == kind]
+
+    def _label(self, places: tuple[int, ...]) -> str:
+        return " + ".join(self._labels[place] for place in places)
+
+    def _choices(self) -> tuple[str, ...]:
+        joined = self._two_parts()
+        if self._header is None and len(wordy := self._wordy()) > 1:
+            joined = tuple(wordy[:2])
+        return (*self._labels.values(), *([self._label(joined)] if joined else []))
+
+    def _wordy(self) -> list[int]:
+        """The columns that could hold names, going by what is in them."""
+        return [
+            place
+            for place in self._labels
+            if 2 * sum(map(_is_data, sample := self._values[place][:200])) <= len(sample)
+        ]
+
+    def _two_parts(self) -> tuple[int, ...]:
+        """Beside "Vorname" or "Surname", a plain "Name" is the other half."""
+        first, last = self._of("first"), self._of("last")
+        if first and last:
+            return first[0], last[0]
+        half = next(iter(first + last), None)
+        for place in self._of("name"):
+            if half is not None and header_key(self._labels[place]) in (
+                "name",
+                "nom",
+                "nombre",
+                "nome",
+                "naam",
+                "имя",
+            ):
+                if all(
+                    f" {row.cell(half)} " in f" {row.cell(place).replace(',', ' ')} "
+                    for row in self._body
+                    if row.cell(half)
+                ):
+                    return ()  # it is the whole name after all
+                return (half, place) if first else (place, half)
+        return ()
+
+    def _guess(self) -> tuple[int, ...]:
+        wordy = self._wordy()
+        joined = self._two_parts()
+        names = [place for place in self._of("name") if place not in joined]
+        names = [place for place in names if place in wordy] or ([] if joined else names)
+        unlabelled = [place for place in wordy if not self._kinds[place]]
+        halves = self._of("first") + self._of("last")
+        if joined and not names:
+            return joined
+        for candidates in (names, self._of("asks name"), halves, self._of("alias"), self._of("team")):
+            if candidates:
+                break
+        else:
+            candidates = unlabelled or wordy
+            if self._header is None and len(self._labels) == 1:
+                candidates = list(self._labels)
+            elif self._header is None:  # a title or a note, given for a few players only
+                full = [place for place in candidates if len(self._values[place]) == len(self._body)]
+                candidates = full if len(full) == 1 else candidates
+        if len(candidates) == 1:
+            return (candidates[0],)
+        if not candidates:
+            raise self._which("No column looks like names.")
+        options = [
+            f"{quoted(self._labels[place])} ({quoted(self._values[place][0])}, …)" for place in candidates[:7]
+        ]
+        raise self._which(f"The names could be in {listing(options, 7, 'or')}.")
+
+    def _find(self, column: str) -> tuple[int, ...]:
+        whole = self._place(column)
+        if whole is not None:
+            return (whole,)
+        places = [self._place(part) for part in column.split("+")]
+        if None in places:
+            shown = listing([quoted(label) for label in self._labels.values()], 12)
+            raise self._which(f"There is nothing in a column {quoted(column)}. The columns are {shown}.")
+        return tuple(place for place in places if place is not None)
+
+    def _place(self, column: str) -> int | None:
+        key = name_key(column)
+        if key in self._places:
+            return self._places[key]
+        position = re.fullmatch(r"(?:column )?([0-9]{1,6})", key)
+        return int(position[1]) - 1 if position and int(position[1]) - 1 in self._labels else None
+
+    def _which(self, cause: str) -> WhichColumn:
+        row = (self._header or self._body[0]).number
+        refusal = self._source.refusal(f"{cause} Choose the column by its header or its number.", row)
+        return WhichColumn(str(refusal), self._choices())
+
+    def _rating(self, name: tuple[int, ...]) -> int | None:
+        if self._header is None:
+            candidates = [place for place in self._labels if self._like_ratings(place)]
+        else:
+            candidates = self._of("rating")
+        candidates = [place for place in candidates if place not in name]
+        if not candidates or (self._header is None and len(candidates) > 1):
+            return None
+        place = next(
+            (place for place in candidates if any(map(rating_value, self._values[place]))), candidates[0]
+        )
+        label = quoted(self._labels[place])
+        if any(0 < (value := rating_value(cell) or 0) < 100 and value % 1 for cell in self._values[place]):
+            self._source.remark(
+                f"{label} was left out: ratings here are whole numbers such as 1850, not 3.5."
+            )
+            return None
+        if self._header is None or len(candidates) > 1:
+            self._source.remark(f"Ratings were taken from {label}.")
+        return place
+
+    def _like_ratings(self, place: int) -> bool:
+        values = [rating_value(cell) for cell in self._values[place]]
+        return any(values) and all(
+            value is not None and (value == 0 or 100 <= value <= 4000) for value in values
+        )

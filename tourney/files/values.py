@@ -1,0 +1,132 @@
+"""Names and numbers out of cells, with an eye on what spreadsheets do to them."""
+
+import re
+import unicodedata
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.limits import MAX_NAME_LENGTH, MAX_PLAYERS, MAX_RATING
+from tourney.domain.names import clean_name, name_key
+from tourney.files.source import Source, quoted
+
+AS_TEXT = "Format the column as Text and type it again."
+
+_MONTH = r"(?:jan|ene|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nli]|aug|ao[uû]|sep|o[ck]t|nov|d[eé][cz])\w{0,6}"
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/.])\d{{1,2}}\1\d{{1,4}}(?:[ T]\d+:.*)?"
+    rf"|\d{{1,2}}[-/. ]+{_MONTH}\.?(?:[-/ ]\d{{2,4}})?|{_MONTH}\.?[-/]\d{{1,4}}|\d+:\d\d:\d\d(?: [ap]m)?",
+    re.IGNORECASE,
+)
+_ERROR = re.compile(r"#(?:NAME\?|REF!|VALUE!|WERT!|DIV/0!|N/A|NV|NUM!|NULL!|ERROR!)|Err:5\d\d")
+_RETYPED = re.compile(r"[1-9]\d*|\d(?:[.,]\d+)?[Ee]\+\d+|TRUE|FALSE")
+_GARBLED = re.compile("[ÃÂ][\x80-\xbf]|â€|\ufffd|^\\?{2,}")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(?:(?!\1)[.,]\d+)?")
+_NUMBER = re.compile(r"[-+]?(?:\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:[eE][-+]?\d{1,2})?")
+_PROVISIONAL = re.compile(r"\((\d+)\)|(\d+) ?(?:[*?]|[A-Z]\d{0,2}|[-/]\d{1,3})")
+_UNRATED = {
+    "",
+    "-",
+    "--",
+    "–",
+    "—",
+    "?",
+    "na",
+    "n/a",
+    "#n/a",
+    "nan",
+    "nr",
+    "none",
+    "null",
+    "unr",
+    "unr.",
+    "unrated",
+}
+_FOOTER = re.compile(
+    r"(?:(?:grand )?totals?|sum|summe|gesamt|count|average|\d+ (?:players|entries|rows|matches|games))"
+    r"(?: (?:players|entries|rows|matches|games))?\W*(?:\d.*)?"
+    r"|(?:exported|generated|printed|created|last updated?|source|notes?)(?::| on | by | at | from | \d).*"
+    r"|page \d+ of \d+|end of (?:report|list|file)|# .*",
+    re.IGNORECASE,
+)
+
+
+def looks_like_date(text: str) -> bool:
+    return len(text) < 40 and _DATE.fullmatch(text) is not None
+
+
+def looks_like_footer(text: str) -> bool:
+    return _FOOTER.fullmatch(text) is not None
+
+
+def number(text: str) -> float | None:
+    """A plain number, with a decimal point or a decimal comma. ½ and 2½ count."""
+    plain = text.removeprefix("'").replace("−", "-")
+    if plain == "1/2":
+        return 0.5
+    plain = unicodedata.normalize("NFKC", plain.replace("½", ".5"))
+    return float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else None
+
+
+def rating_value(text: str) -> float | None:
+    """1850 from 1850, 1,850, 1.850 or a provisional 1850P12. 0 for unrated; None if it is no rating."""
+    plain = unicodedata.normalize("NFKC", text.removeprefix("'"))
+    if plain.casefold() in _UNRATED:
+        return 0.0
+    if grouped := _GROUPED.fullmatch(plain):
+        plain = plain.replace(grouped[1], "")
+    elif provisional := _PROVISIONAL.fullmatch(plain):
+        plain = provisional[1] or provisional[2]
+    value = number(plain)
+    return value if value is not None and 0 <= value <= MAX_RATING else None
+
+
+def read_rating(source: Source, text: str, row: int) -> int | None:
+    value = rating_value(text)
+    if value is None:
+        source.remark(f"The rating is not a number from 0 to {MAX_RATING:,}, so the player is unrated.", row)
+    return round(value or 0) or None
+
+
+def read_name(source: Source, text: str, row: int) -> str:
+    if _ERROR.fullmatch(text):
+        raise source.refusal(f"A spreadsheet has replaced the name with {quoted(text)}. {AS_TEXT}", row)
+    try:
+        name = clean_name(text)
+    except TourneyError as error:
+        raise source.refusal(str(error), row) from None
+    if _RETYPED.fullmatch(name) or looks_like_date(name):
+        source.remark(
+            "The name looks like a number or a date. Check it: a spreadsheet turns 007 into 7 and 3-4 into "
+            "a day, unless the column is formatted as Text.",
+            row,
+        )
+    elif _GARBLED.search(text):
+        source.remark("The name seems to have been garbled when the file was saved. Check it.", row)
+    return name
+
+
+def check_room(source: Source, players: int, row: int) -> None:
+    """Before one more player is added."""
+    if players >= MAX_PLAYERS:
+        raise source.refusal(f"There are more than {MAX_PLAYERS:,} players. Split them into sections.", row)
+
+
+class Namesakes:
+    """Hands out "Ada (2)", "Ada (3)", … at a constant cost each, avoiding every name in the file."""
+
+    def __init__(self, names: list[str]) -> None:
+        self._taken = {name_key(name) for name in names}
+        self._last: dict[str, int] = {}
+
+    def distinct(self, name: str) -> str:
+        """The name itself the first time it is asked for."""
+        key = name_key(name)
+        if key not in self._last:
+            self._last[key] = 1
+            return name
+        while True:
+            self._last[key] += 1
+            suffix = f" ({self._last[key]})"
+            candidate = name[: MAX_NAME_LENGTH - len(suffix)].rstrip() + suffix
+            if name_key(candidate) not in self._taken:
+                self._taken.add(name_key(candidate))
+                return candidate
