@@ -1,0 +1,173 @@
+"""Collects a file's players and matches in any order, and lays them out in rounds."""
+
+import re
+from dataclasses import dataclass
+
+from tourney.domain.archive import Archive, PastBye, PastMatch, PastSkip
+from tourney.domain.limits import MAX_NAME_LENGTH, MAX_ROUNDS, MAX_TABLE_ROWS
+from tourney.domain.names import name_key, printable
+from tourney.domain.player import Entrant
+from tourney.domain.result import Result
+from tourney.domain.wording import count
+from tourney.files.source import Source, quoted
+from tourney.files.values import check_room, read_name
+
+# "3", "R3", "Round 3", "3. Runde", and PGN's "3.2" for round 3, board 2.
+_WORD = r"(?:r|rd|rnd|round|runde|ronde|ronda|week|day|match ?day|spieltag)"
+_NUMBERED_ROUND = re.compile(
+    rf"(?:{_WORD}\.? ?)?#?([0-9]{{1,9}})(?:[.,][0-9]+)*(?:st|nd|rd|th|\.)?(?: {_WORD})?:?", re.IGNORECASE
+)
+BYE_NAMES = frozenset(
+    {"bye", "(bye)", "[bye]", "-bye-", "*bye*", "spielfrei", "freilos", "exempt", "-", "–", "—"}
+)
+
+Round = int | str | None  # a number, a label such as "Final", or not given
+
+
+def read_round(text: str) -> Round:
+    label = printable(text)
+    if numbered := _NUMBERED_ROUND.fullmatch(label):
+        return int(numbered[1])
+    return None if label in ("", "?", "-") else label.casefold()
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    row: int
+    players: tuple[int, ...]
+    result: Result | None = None
+    points: float | None = None
+    skipped: bool = False
+
+    @property
+    def requested(self) -> bool:
+        return self.skipped or self.points is not None
+
+
+class Ledger:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._players: list[Entrant] = []
+        self._by_key: dict[str, int] = {}
+        self._by_spelling: dict[str, int] = {}
+        self._rounds: dict[Round, list[_Entry]] = {}
+        self._size = 0
+        self.matches = 0
+
+    def player(self, text: str, row: int) -> int:
+        """The position of the player so named, who is added on first sight."""
+        if text not in self._by_spelling:
+            name = read_name(self.source, text, row)
+            key = name_key(name)
+            if key not in self._by_key:
+                check_room(self.source, len(self._players), row)
+                self._by_key[key] = len(self._players)
+                self._players.append(Entrant(name))
+            self._by_spelling[text] = self._by_key[key]
+        return self._by_spelling[text]
+
+    def knows(self, text: str) -> bool:
+        return name_key(text) in self._by_key
+
+    def rate(self, player: int, rating: int | None) -> None:
+        """The first rating given stands: it is the one that the player brought."""
+        if rating is not None and self._players[player].rating is None:
+            self._players[player] = Entrant(self._players[player].name, rating)
+
+    def match(self, round_: Round, a: int, b: int, result: Result | None, row: int) -> None:
+        if a == b:
+            raise self.source.refusal(
+                f"{quoted(self._players[a].name)} is on both sides. Correct one of the names.",
+                row,
+            )
+        if result is None:
+            self.source.remark("No result, so the match is still to be played.", row)
+        self.matches += 1
+        self._add(round_, _Entry(row, (a, b), result))
+
+    def bye(self, round_: Round, player: int, points: float | None, row: int) -> None:
+        self._add(round_, _Entry(row, (player,), points=points))
+
+    def skip(self, round_: Round, player: int, row: int) -> None:
+        self._add(round_, _Entry(row, (player,), skipped=True))
+
+    def _add(self, round_: Round, entry: _Entry) -> None:
+        self._size += 1
+        if self._size > min(MAX_TABLE_ROWS, MAX_ROUNDS):
+            raise self.source.refusal(
+                f"There are more than {MAX_TABLE_ROWS:,} matches and byes. Keep only this event's.", entry.row
+            )
+        self._rounds.setdefault(round_, []).append(entry)
+
+    def archive(self, name: str | None = None, planned_rounds: int | None = None) -> Archive:
+        rounds = [packed for label in self._labels() for packed in self._pack(label)]
+        while rounds and all(entry.requested for entry in rounds[-1]):
+            for entry in rounds.pop():
+                self.source.remark(
+                    "A bye or absence in a round not yet paired was left out. Enter it again for that round.",
+                    entry.row,
+                )
+        matches, byes, skips = [], [], []
+        for number, entries in enumerate(rounds, 1):
+            for entry in entries:
+                if len(entry.players) == 2:
+                    matches.append(PastMatch(number, entry.players[0], entry.players[1], entry.result))
+                elif entry.skipped:
+                    skips.append(PastSkip(number, entry.players[0]))
+                else:
+                    byes.append(PastBye(number, entry.players[0], entry.points))
+        if planned_rounds is not None and not max(1, len(rounds)) <= planned_rounds <= MAX_ROUNDS:
+            self.source.remark(
+                f"The planned number of rounds, {planned_rounds:,}, does not fit and was ignored."
+            )
+            planned_rounds = None
+        if None in self._rounds and len(self._rounds) == 1:
+            self.source.remark(
+                f"No rounds are given, so the matches were packed into {count(len(rounds), 'round')}."
+            )
+        title = printable(name or "")[:MAX_NAME_LENGTH].strip() or None
+        return Archive(
+            title,
+            tuple(self._players),
+            tuple(matches),
+            tuple(byes),
+            tuple(skips),
+            planned_rounds,
+            self.source.remarks,
+        )
+
+    def _labels(self) -> list[Round]:
+        """Numbered rounds by number. A label such as "Final" follows the highest number seen before it."""
+        order: dict[Round, tuple[int, bool]] = {}
+        highest = -1
+        for label in self._rounds:
+            if isinstance(label, int):
+                highest = max(highest, label)
+                order[label] = (label, False)
+            else:
+                order[label] = (highest, True)
+        labels = sorted(order, key=order.__getitem__)
+        paired = [label for label in labels if not all(entry.requested for entry in self._rounds[label])]
+        if paired and labels != [None]:
+            upto = labels[: labels.index(paired[-1]) + 1]
+            if upto != list(range(1, len(upto) + 1)):
+                self.source.remark("The rounds do not run 1, 2, 3, … and were numbered that way, in order.")
+        return labels
+
+    def _pack(self, label: Round) -> list[list[_Entry]]:
+        """Each entry goes into the first round after the previous ones of its players."""
+        rounds: list[list[_Entry]] = []
+        free_from: dict[int, int] = {}
+        for entry in self._rounds[label]:
+            place = max(free_from.get(player, 0) for player in entry.players)
+            if place == len(rounds):
+                rounds.append([])
+            rounds[place].append(entry)
+            for player in entry.players:
+                free_from[player] = place + 1
+            if place and label is not None:
+                self.source.remark(
+                    "A player is already in that round, so an extra round was put in after it.",
+                    entry.row,
+                )
+        return rounds

@@ -1,0 +1,176 @@
+"""Which columns of a match log hold the two sides, the round and the result."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tourney.files.result_words import is_unplayed, written_result
+from tourney.files.source import Source, quoted
+from tourney.files.tables import Row, header_key
+from tourney.files.values import looks_like_date, number
+
+# The words for the two sides, in the order in which they are tried.
+_SIDES = (
+    ("a", "b"),
+    ("white", "black"),
+    ("home", "away"),
+    ("1", "2"),
+    ("one", "two"),
+    ("left", "right"),
+    ("first", "second"),
+    ("red", "blue"),
+    ("home", "visitor"),
+    ("weiss", "schwarz"),
+    ("heim", "gast"),
+    ("blancs", "noirs"),
+    ("blancas", "negras"),
+    ("winner", "loser"),
+    ("winning", "losing"),
+    ("sieger", "verlierer"),
+    ("", "opponent"),
+)
+_SIDE_WORDS = {word for pair in _SIDES for word in pair if word}
+_FILLERS = {"player", "team", "name", "p", "side", "spieler", "joueur", "model", "bot", "engine", "entrant"}
+_FILLERS |= {"participant", "competitor", "s", "full", "of"}
+_MEASURES = dict.fromkeys(
+    ("score", "goals", "games", "sets", "legs", "frames", "wins", "tore", "result"), "score"
+)
+_MEASURES |= dict.fromkeys(("points", "pts", "punkte"), "points") | dict.fromkeys(
+    ("elo", "rating", "rtg"), "rating"
+)
+_ALIASES = {"fthg": "home goals", "ftag": "away goals", "hg": "home goals", "ag": "away goals"}
+_ROLES = {
+    "round": r"(round|rnd|rd|r|runde|ronde|ronda|matchday|week|gameweek|spieltag)(no|nr|number)?",
+    "result": r"(match|game|final)?(results?|outcome|scores?)|res|ftr|ft|games|sets"
+    r"|ergebnis|resultat|resultado",
+    "winner": r"winner(name)?|winning(player|team)|wonby|whowon|victor|sieger|gewinner",
+    "state": r"state|status",
+    "points": r"points",
+}
+_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class LogColumns:
+    a: int
+    b: int
+    sides: tuple[str, str] = ("a", "b")
+    results: tuple[int, ...] = ()
+    scores: tuple[int, int] | None = None
+    winner: int | None = None
+    round: int | None = None
+    state: int | None = None
+    points: int | None = None
+    a_rating: int | None = None
+    b_rating: int | None = None
+
+    @property
+    def a_is_winner(self) -> bool:
+        return self.sides[0] in ("winner", "winning", "sieger")
+
+    @property
+    def tells_results(self) -> bool:
+        return bool(self.results or self.scores or self.winner is not None or self.a_is_winner)
+
+
+def _meaning(label: str) -> tuple[str, str] | None:
+    """The side and what the column says of it: "Home goals" is ("home", "score")."""
+    key = header_key(label)
+    words = _ALIASES.get(key, key).split()
+    if len(words) == 1:  # "hometeam", "playera", "whiteelo"
+        for part in (*_FILLERS - {"p", "s", "of"}, *_MEASURES):
+            for rest in (key.removeprefix(part), key.removesuffix(part)):
+                if rest != key and rest in _SIDE_WORDS:
+                    words = [rest, part]
+    sides = [word for word in words if word in _SIDE_WORDS]
+    measures = [_MEASURES[word] for word in words if word in _MEASURES]
+    others = [word for word in words if word not in _SIDE_WORDS and word not in _MEASURES]
+    if (
+        not words
+        or len(sides) > 1
+        or not set(others) <= _FILLERS
+        or (key.isdecimal() or key in ("p", "s", "of"))
+    ):
+        return None
+    return "".join(sides), measures[0] if measures else "name"
+
+
+def _places(cells: Sequence[str]) -> dict[tuple[str, str], list[int]]:
+    places: dict[tuple[str, str], list[int]] = {}
+    for place, label in enumerate(cells[:300]):
+        if meaning := label and _meaning(label):
+            places.setdefault(meaning, []).append(place)
+    return places
+
+
+def _roles(cells: Sequence[str]) -> dict[str, list[int]]:
+    words = [header_key(label).replace(" ", "") for label in cells[:300]]
+    return {
+        role: [place for place, word in enumerate(words) if pattern.fullmatch(word)]
+        for role, pattern in _PATTERNS.items()
+    }
+
+
+def _pair(
+    places: dict[tuple[str, str], list[int]], what: str, sides: tuple[str, str]
+) -> tuple[int, int] | None:
+    a, b = places.get((sides[0], what), []), places.get((sides[1], what), [])
+    if sides[0] == sides[1]:  # the same header twice, as in "Name, Result, Name"
+        return (a[0], a[1]) if len(a) == 2 else None
+    return (a[0], b[0]) if a and b else None
+
+
+def _sides(places: dict[tuple[str, str], list[int]]) -> tuple[str, str] | None:
+    return next((sides for sides in (*_SIDES, ("", "")) if _pair(places, "name", sides)), None)
+
+
+def header_score(cells: Sequence[str]) -> int:
+    if len(cells) < 2 or _sides(_places(cells)) is None:
+        return 0
+    return 2 + sum(map(bool, _roles(cells).values()))
+
+
+def from_header(source: Source, header: Row) -> LogColumns:
+    """For a row that `header_score` has accepted."""
+    places, roles = _places(header.cells), _roles(header.cells)
+    sides = _sides(places) or ("", "")
+    a, b = _pair(places, "name", sides) or (0, 1)
+    for rivals in (roles["round"], *(places[side, "name"] for side in sides if sides[0] != sides[1])):
+        keys = [header_key(header.cells[place]) for place in rivals]
+        if len(set(keys)) < len(keys):
+            raise source.refusal(
+                f"Two columns are called {quoted(header.cells[rivals[0]])}. Rename or delete one.",
+                header.number,
+            )
+    # "Home, Away, Score 1, Score 2" is plain enough, but "Winner score" says nothing of home and away.
+    kinds = (sides, ("a", "b"), ("1", "2"), ("", ""))
+    scores = next(filter(None, (_pair(places, "score", kind) for kind in kinds)), None)
+    results = tuple(place for place in roles["result"] if place not in (scores or ()))
+    if scores is None and not results:  # beside a result, points are more often running totals
+        scores = next(filter(None, (_pair(places, "points", kind) for kind in kinds)), None)
+    ratings = _pair(places, "rating", sides) or _pair(places, "rating", ("", "")) or (None, None)
+    winner, round_, state, points = (
+        next((place for place in roles[role] if place not in (a, b)), None)
+        for role in ("winner", "round", "state", "points")
+    )
+    return LogColumns(a, b, sides, results, scores, winner, round_, state, points, *ratings)
+
+
+def from_content(rows: Sequence[Row]) -> LogColumns | None:
+    """With no header: two columns of names and one of results, after an optional round number."""
+    sample = rows[:200]
+    width = max((len(row.cells) for row in sample), default=0)
+    if width not in (3, 4):
+        return None
+    results, names = [], []
+    for place in range(width - 3, width):
+        cells = [row.cell(place) for row in sample if not is_unplayed(row.cell(place))]
+        if cells and all(written_result(cell) or looks_like_date(cell) for cell in cells):
+            results.append(place)
+        elif any(number(cell) is None for cell in cells):
+            names.append(place)
+    if len(results) != 1 or len(names) != 2:
+        return None
+    if width == 4 and not all(row.cell(0).isdecimal() for row in sample):
+        return None
+    return LogColumns(names[0], names[1], results=(results[0],), round=0 if width == 4 else None)

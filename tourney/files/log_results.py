@@ -1,0 +1,191 @@
+"""The result of one row of a match log, from every column that speaks of it."""
+
+import re
+from collections.abc import Sequence
+
+from tourney.domain.names import name_key
+from tourney.domain.result import Outcome, Result
+from tourney.files.cells import unguard
+from tourney.files.log_columns import LogColumns
+from tourney.files.result_words import (
+    SIDE_THAT_WON,
+    as_forfeit,
+    from_scores,
+    is_unplayed,
+    says_forfeit,
+    spelling,
+    written_result,
+)
+from tourney.files.source import Source, quoted
+from tourney.files.tables import Row, header_key
+from tourney.files.values import AS_TEXT, looks_like_date, number
+
+_A_WON, _B_WON, _DRAW = Result(Outcome.A_WON), Result(Outcome.B_WON), Result(Outcome.DRAW)
+_NUMBERS = {1.0: _A_WON, 0.5: _DRAW, 0.0: _B_WON, 2.0: _B_WON}
+# January 2000 is what 1-0 turns into, and no other score does. Any other date has two readings.
+_ONE_NIL = re.compile(r"jan(uary)?[-. ]+(20)?00|2000-01-01|0?1[/.]0?1[/.]2000", re.IGNORECASE)
+_SETS = re.compile(r"\d+[-:–]\d+(\(\d+\))?([ ,;/]+\d+[-:–]\d+(\(\d+\))?)+( ret\.?)?", re.IGNORECASE)
+
+
+class LogResults:
+    def __init__(self, source: Source, columns: LogColumns, rows: Sequence[Row]) -> None:
+        self._source, self._columns = source, columns
+        self._written: dict[str, Result | None] = {}
+        self._chess = columns.sides[0] in ("white", "weiss", "blancs", "blancas")
+        # Where 2 means that the second side won, 0 could be a draw or a loss.
+        self._has_twos = {place: any(row.cell(place) == "2" for row in rows) for place in columns.results}
+
+    def read(self, row: Row) -> Result | None:
+        columns = self._columns
+        told: list[Result] = []
+        unread: list[str] = []
+        for place in columns.results:
+            if (text := row.cell(place)) and (result := self._result(row, place)):
+                told.append(result)
+            elif not is_unplayed(text):
+                unread.append(text)
+        if columns.scores and (result := self._scores(row, *columns.scores)):
+            told.append(result)
+        winner = self._winner(row, told)
+        if unread and not (winner or told):
+            raise self._source.refusal(_not_a_result(unread[0]), row.number)
+        for text in unread:
+            if winner and says_forfeit(text):
+                winner = as_forfeit(winner)
+            elif looks_like_date(text) or (number(text) or 0) > 30_000:
+                self._source.remark(
+                    "A spreadsheet made a date of the score; only who won is kept.", row.number
+                )
+            elif _SETS.fullmatch(text):
+                self._source.remark("The score is given set by set; only who won is kept.", row.number)
+            else:
+                raise self._source.refusal(_not_a_result(text), row.number)
+        return self._agreed(row, winner, told)
+
+    def _result(self, row: Row, place: int) -> Result | None:
+        text = row.cell(place)
+        if text not in self._written:
+            self._written[text] = written_result(text)
+        result = self._written[text]
+        if result is None:
+            return self._worded(row, place)
+        if result.games == (0, 0) and self._chess:
+            self._source.remark("0-0 between White and Black was read as a double forfeit.", row.number)
+            return Result(Outcome.BOTH_ABSENT)
+        if result == _DRAW and text.isalpha() and (named := self._by_name(row, text)):
+            return named  # a player called D
+        if (
+            result.games is None
+            and result.outcome in (Outcome.A_WON, Outcome.B_WON)
+            and place != self._columns.results[0]
+        ):
+            return Result.from_score(
+                *((1, 0) if result == _A_WON else (0, 1))
+            )  # beside a result, 1-0 is a score
+        return result
+
+    def _worded(self, row: Row, place: int) -> Result | None:
+        text = row.cell(place)
+        word, value = spelling(text), number(text)
+        if _ONE_NIL.fullmatch(text):
+            self._source.remark(
+                "January 2000 was read as 1-0, which a spreadsheet turns into it.", row.number
+            )
+            return _A_WON
+        if value is not None:
+            if place != self._columns.results[0] or (value == 0 and self._has_twos[place]):
+                return None
+            return _NUMBERS.get(value)
+        if named := self._by_name(row, text) or self._by_side(text):
+            return named
+        if word in ("w", "win", "won"):
+            return _A_WON
+        return _B_WON if word in ("l", "loss", "lost", "lose") else _DRAW if word == "x" else None
+
+    def _by_name(self, row: Row, text: str) -> Result | None:
+        names = [unguard(row.cell(self._columns.a)), unguard(row.cell(self._columns.b))]
+        wanted = unguard(text)
+        if wanted not in names:
+            names, wanted = [name_key(name) for name in names], name_key(wanted)
+        return (_A_WON, _B_WON)[names.index(wanted)] if wanted in names else None
+
+    def _by_side(self, text: str) -> Result | None:
+        """ "White", "H", "model_b", "Player 2 wins". A is the away side only where there is one."""
+        words = [
+            w
+            for w in header_key(text).split()
+            if w not in ("win", "wins", "won", "player", "team", "p", "model")
+        ]
+        for side, result in zip(self._columns.sides, (_A_WON, _B_WON), strict=True):
+            if side and words in ([side], [side[0]]):
+                return result
+        return None
+
+    def _scores(self, row: Row, a: int, b: int) -> Result | None:
+        texts = row.cell(a), row.cell(b)
+        if all(map(is_unplayed, texts)):
+            return None
+        result = from_scores(*texts)
+        if result is None and not any(number(text) is not None for text in texts):
+            result = written_result("-".join(texts))  # + and -
+        if result is None:
+            raise self._source.refusal(
+                f"{quoted(texts[0])} and {quoted(texts[1])} are not two scores. Give a number from 0 up on "
+                "each side, or leave both empty for a match not yet played.",
+                row.number,
+            )
+        return result
+
+    def _winner(self, row: Row, told: list[Result]) -> Result | None:
+        if self._columns.a_is_winner:
+            # With a draw, the two names have to go somewhere.
+            return None if any(result.outcome not in SIDE_THAT_WON for result in told) else _A_WON
+        text = row.cell(self._columns.winner)
+        if not text:
+            return None
+        winner = self._by_name(row, text) or self._by_side(text) or written_result(text)
+        if winner is None and header_key(text).startswith(("tie ", "draw ")):
+            return _DRAW
+        if winner is None and not is_unplayed(text):
+            names = " nor ".join(quoted(row.cell(place)) for place in (self._columns.a, self._columns.b))
+            raise self._source.refusal(
+                f"The winner {quoted(text)} is neither {names}. Write one of the two names, or draw.",
+                row.number,
+            )
+        return winner
+
+    def _agreed(self, row: Row, winner: Result | None, told: list[Result]) -> Result | None:
+        level = told and all(result.games and result.outcome is Outcome.DRAW for result in told)
+        if winner and winner.outcome in SIDE_THAT_WON and level:
+            self._source.remark("The score is level but a winner is named; the win is kept.", row.number)
+            return winner
+        results = [winner, *told] if winner else told
+        if len(results) < 2:
+            return results[0] if results else None
+        unplayed = [result for result in results if not result.outcome.played]
+        if unplayed and unplayed[0].outcome not in SIDE_THAT_WON and not winner:
+            return unplayed[0]  # a void match may still show its score
+        scores = {result.games for result in results if result.games}
+        if len({SIDE_THAT_WON.get(result.outcome) for result in results}) > 1:
+            said = " but also that ".join(
+                dict.fromkeys(
+                    r.describe(quoted(row.cell(self._columns.a)), quoted(row.cell(self._columns.b)))
+                    for r in results
+                )
+            )
+            raise self._source.refusal(f"It says that {said}. Correct one of them.", row.number)
+        if unplayed:
+            return unplayed[0]
+        return next(result for result in results if result.games or not scores)
+
+
+def _not_a_result(text: str) -> str:
+    if looks_like_date(text) or (number(text) or 0) > 30_000 or re.fullmatch(r"\d+[-/.]\d+\.?", text):
+        return (
+            f"The result {quoted(text)} looks like a date. A spreadsheet makes one of a score such as 2-1, "
+            f"and which side won is then lost. {AS_TEXT}"
+        )
+    return (
+        f"{quoted(text)} is not a result. Use 1-0, 0-1, draw, a score such as 2-1, a-absent, b-absent, "
+        "both-absent or void, or leave it empty for a match not yet played."
+    )

@@ -1,0 +1,226 @@
+"""A table with one match a row."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from tourney.domain.archive import Archive
+from tourney.domain.result import Outcome, Result
+from tourney.domain.wording import listing
+from tourney.files.cells import unguard
+from tourney.files.ledger import BYE_NAMES, Ledger, Round, read_round
+from tourney.files.log_columns import LogColumns, from_content, from_header, header_score
+from tourney.files.log_results import LogResults
+from tourney.files.result_words import (
+    SIDE_THAT_WON,
+    as_forfeit,
+    is_unplayed,
+    says_forfeit,
+    spelling,
+    written_result,
+)
+from tourney.files.source import quoted
+from tourney.files.tables import Row, Table
+from tourney.files.values import looks_like_date, looks_like_footer, number, read_rating
+
+_OUR_MATCH_STATES = {"queued", "playing", "postponed", "done"}
+_MOST_POINTS = 1000  # far below the number that a spreadsheet keeps for a date
+_SKIPS = {"skip", "skipped", "absent", "not paired", "z"}
+
+
+def read_log(table: Table) -> Archive:
+    source = table.source
+    if not table.rows:
+        raise source.refusal(
+            "It is empty. A match log has a header such as round,a,b,result and one match a row."
+        )
+    place = table.header(header_score)
+    if place is not None:
+        columns, rows = from_header(source, table.rows[place]), list(table.below(place))
+        if not columns.tells_results:
+            raise source.refusal(
+                "No column tells who won. Add one called result or winner, or two: score a and score b.",
+                table.rows[place].number,
+            )
+        above = table.rows[:place]
+    elif guessed := from_content(table.rows):
+        columns, rows, above = guessed, list(table.rows), ()
+        source.remark("There is no header, so each result was read with the first name's score first.")
+    else:
+        widest = max(table.rows[:10], key=lambda row: len(row.filled))
+        raise source.refusal(
+            f"The two sides are not among {listing([quoted(cell) for cell in widest.filled[:9]], 9)}. "
+            "Call their columns a and b, white and black, home and away, or winner and loser.",
+            widest.number,
+        )
+    log = _Log(Ledger(source), columns, rows)
+    for row in above:
+        if not log.take_heading(row):
+            source.remark("Left out, above the header.", row.number)
+    return log.archive()
+
+
+class _Log:
+    def __init__(self, ledger: Ledger, columns: LogColumns, rows: Sequence[Row]) -> None:
+        self._ledger, self._source, self._columns, self._rows = ledger, ledger.source, columns, rows
+        self._results = LogResults(ledger.source, columns, rows)
+        self._round: Round = None
+        self._round_text = ""
+        self._paired = {row.cell(p) for row in rows if all(self._names(row)) for p in (columns.a, columns.b)}
+        # Sheets kept per player list each match from both sides. These wait for their other half.
+        self._unmirrored: dict[tuple[Round, int, int], list[tuple[Result | None, int]]] = {}
+
+    def archive(self) -> Archive:
+        for row in self._rows:
+            self._take(row)
+        if not self._ledger.matches:
+            raise self._source.refusal("There are no matches in it. List one match a row, under the header.")
+        if self._columns.sides[1] == "opponent":
+            self._check_not_doubled()
+        return self._ledger.archive()
+
+    def take_heading(self, row: Row) -> bool:
+        """A row that says only "Round 2" starts that round."""
+        filled = row.filled
+        if len(filled) != 1 or not isinstance(round_ := read_round(filled[0]), int):
+            return False
+        if filled[0] in self._paired or (filled[0].isdecimal() and not row.cell(self._columns.round)):
+            return False
+        self._round, self._round_text = round_, filled[0]
+        return True
+
+    def _names(self, row: Row) -> tuple[str, str]:
+        return row.cell(self._columns.a), row.cell(self._columns.b)
+
+    def _take(self, row: Row) -> None:
+        names = self._names(row)
+        state = row.cell(self._columns.state).casefold()
+        if not all(names) and state not in ("bye", "skip") and self._is_not_an_entry(row):
+            return
+        self._follow_round(row)
+        # In our own export the state tells a bye, and Bye may be somebody's name.
+        present = [
+            side
+            for side, name in enumerate(names)
+            if name and (state in _OUR_MATCH_STATES or name.casefold() not in BYE_NAMES | {"not paired"})
+        ]
+        if names[0] and not names[1]:
+            present = [0]
+        if len(present) == 2 and state not in ("bye", "skip"):
+            self._match(row, state)
+        elif len(present) == 1 and state not in _OUR_MATCH_STATES:
+            self._alone(row, present[0], state)
+        else:
+            cause = (
+                f"The state is {state}, but there are two players"
+                if len(present) == 2
+                else "A name is missing"
+            )
+            raise self._source.refusal(f"{cause}. A match has two names, and a bye has one.", row.number)
+
+    def _is_not_an_entry(self, row: Row) -> bool:
+        if self.take_heading(row):
+            return True
+        name = "".join(self._names(row))
+        alone = len(row.filled) == 1 and name not in self._paired
+        unnamed = not name and not any(row.cell(place) for place in self._columns.results)
+        if alone or unnamed or (looks_like_footer(row.filled[0]) and row.filled[0] not in self._paired):
+            self._source.remark("Left out, as it is not a match.", row.number)
+            return True
+        return False
+
+    def _follow_round(self, row: Row) -> None:
+        """An empty cell continues the round above, as merged cells do."""
+        text = row.cell(self._columns.round)
+        if text and text != self._round_text:
+            self._round, self._round_text = read_round(text), text
+            if isinstance(self._round, str) and looks_like_date(text):
+                self._source.remark("The rounds are dates, and were taken in the order of the rows.")
+
+    def _player(self, row: Row, side: int) -> int:
+        player = self._ledger.player(unguard(self._names(row)[side]), row.number)
+        if rating := row.cell((self._columns.a_rating, self._columns.b_rating)[side]):
+            self._ledger.rate(player, read_rating(self._source, rating, row.number))
+        return player
+
+    def _match(self, row: Row, state: str) -> None:
+        a, b = self._player(row, 0), self._player(row, 1)
+        result = self._results.read(row)
+        if result and says_forfeit(state):
+            result = as_forfeit(result)
+        elif state and written_result(state) == Result(Outcome.VOID):
+            result = Result(Outcome.VOID)
+        if self._columns.sides[1] == "opponent" and self._is_mirror(row, a, b, result):
+            return
+        self._ledger.match(self._round, a, b, result, row.number)
+
+    def _is_mirror(self, row: Row, a: int, b: int, result: Result | None) -> bool:
+        waiting = self._unmirrored.get((self._round, b, a))
+        if self._round is None or not waiting:
+            self._unmirrored.setdefault((self._round, a, b), []).append((result, row.number))
+            return False
+        other, other_row = waiting.pop()
+        if _winner(result, a, b) != _winner(other, b, a):
+            raise self._source.refusal(
+                f"Row {other_row} gives this match another result. Correct one of them.", row.number
+            )
+        self._source.remark("Matches that are listed from both sides were counted once.")
+        return True
+
+    def _check_not_doubled(self) -> None:
+        listed = Counter(
+            (a, b, _winner(result, a, b))
+            for (round_, a, b), entries in self._unmirrored.items()
+            if round_ is None
+            for result, _ in entries
+        )
+        if listed and all(listed[b, a, winner] == times for (a, b, winner), times in listed.items()):
+            raise self._source.refusal(
+                "Every match seems to be listed twice, once from each side. Add a round column, or if they "
+                "are all different matches, call the sides a and b.",
+                self._rows[0].number,
+            )
+
+    def _alone(self, row: Row, side: int, state: str) -> None:
+        player = self._player(row, side)
+        columns = self._columns
+        told = next(filter(None, map(row.cell, columns.results)), "")
+        if _SKIPS & {state, told.casefold(), self._names(row)[1 - side].casefold()} and not number(told):
+            self._ledger.skip(self._round, player, row.number)
+            return
+        if "bye" not in (state, told.casefold()) and not self._names(row)[1 - side]:
+            self._source.remark("There is no opponent, so this was read as a bye.", row.number)
+        if points := row.cell(columns.points):
+            self._ledger.bye(self._round, player, self._points(row, number(points), points), row.number)
+            return
+        worth = self._worth(row, side, told or (row.cell(columns.scores[side]) if columns.scores else ""))
+        self._ledger.bye(self._round, player, None if worth == 1 else worth, row.number)
+
+    def _worth(self, row: Row, side: int, told: str) -> float:
+        """A whole point is an ordinary bye. Anything less was asked for."""
+        if is_unplayed(told) or spelling(told) in ("bye", "w", "win", "+"):
+            return 1
+        if (points := number(told)) is not None:
+            return min(1, self._points(row, points, told))
+        result = written_result(told)
+        if result and result.outcome is Outcome.DRAW and result.games is None:
+            return 0.5
+        if result and result.outcome in SIDE_THAT_WON and (result.games is None or all(self._names(row))):
+            return float(SIDE_THAT_WON[result.outcome] == side)
+        raise self._source.refusal(
+            f"There is a result, {quoted(told)}, but no opponent. Add the name, or write bye as the result.",
+            row.number,
+        )
+
+    def _points(self, row: Row, points: float | None, text: str) -> float:
+        if points is None or not 0 <= points <= _MOST_POINTS:
+            raise self._source.refusal(
+                f"{quoted(text)} is not a number of points for a bye. Write one such as 0.5.", row.number
+            )
+        return points
+
+
+def _winner(result: Result | None, a: int, b: int) -> int | Outcome | None:
+    """The same whichever side tells it."""
+    if result is None:
+        return None
+    return (a, b)[SIDE_THAT_WON[result.outcome]] if result.outcome in SIDE_THAT_WON else result.outcome
