@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from tourney.domain.errors import SettingError
 from tourney.domain.settings import COMMON, KNOWN, Settings, checked, spelled
 from tourney.domain.wording import listing
-from tourney.formats import borda, elimination
+from tourney.formats import borda, elimination, race, round_robin
 from tourney.formats.contest import Contest, Format
 from tourney.formats.rounds import Field
 
@@ -15,6 +15,8 @@ FORMATS: dict[str, Format] = {
     for format_ in (
         elimination.FORMAT,
         borda.FORMAT,
+        race.FORMAT,
+        round_robin.FORMAT,
     )
 }
 DEFAULT_FORMAT = elimination.FORMAT.name

@@ -1,33 +1,104 @@
-"""The strength model: what the results say about how strong each player is."""
+"""The strength model: what the results say about how strong each player is. All of it is an estimate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from tourney.stats.arrays import Floats, Mask
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.maximum import chances_of_largest
 from tourney.stats.meetings import Meetings
+from tourney.stats.posterior import Pairs, blur, logistic, posterior_of, prior_spread
+
+_OPPONENTS_SAMPLED = 128
+_DECISIVE_GAMES_ASSUMED = 4
+_Z_95 = 1.96
 
 
 @dataclass(frozen=True)
 class Strengths:
-    """Strengths are in log-odds: a's expected score against b is 1 / (1 + exp(b − a))."""
+    """Strengths are in log-odds: a's expected score against b is 1 / (1 + exp(b − a)).
+
+    `covariance` is that of the seats in `front`. Everyone else is treated as independent.
+    """
 
     mean: Floats
     deviation: Floats
+    front: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    covariance: Floats = field(default_factory=lambda: np.zeros((0, 0)))
 
     def sample(self, draws: int, rng: np.random.Generator) -> Floats:
         """Plausible strengths, one row a draw."""
-        return rng.normal(self.mean, self.deviation, (draws, len(self.mean)))
+        noise = rng.standard_normal((draws, len(self.mean)))
+        linked = noise[:, self.front] @ np.linalg.cholesky(self.covariance).T
+        noise *= self.deviation
+        noise[:, self.front] = linked
+        noise += self.mean
+        return noise
+
+    def only(self, seats: Ints) -> "Strengths":
+        """The same estimates for these seats alone, numbered from 0 in the order given."""
+        place = np.full(len(self.mean), -1)
+        place[seats] = np.arange(len(seats))
+        kept = place[self.front] >= 0
+        covariance = self.covariance[kept][:, kept]
+        return Strengths(self.mean[seats], self.deviation[seats], place[self.front[kept]], covariance)
 
     def chances(self, among: Mask) -> Floats:
         """Each player's estimated chance of being the strongest of those marked."""
-        draws = np.where(among, self.sample(2000, np.random.default_rng(0)), -np.inf)
-        return np.bincount(draws.argmax(axis=1), minlength=len(self.mean)) / len(draws)
+        chances = np.zeros(len(self.mean))
+        if among.any():
+            kept, loose = among[self.front], among.copy()
+            loose[self.front] = False
+            front, rest = self.front[kept], np.flatnonzero(loose)
+            chances[np.concatenate([front, rest])] = chances_of_largest(
+                self.mean[front], self.covariance[kept][:, kept], self.mean[rest], self.deviation[rest]
+            )
+        return chances
+
+    def scores(self, against: Mask) -> tuple[Floats, Floats, Floats]:
+        """Each player's expected score against the others marked, with the ends of a 95% interval."""
+        seats = np.flatnonzero(against)
+        if len(seats) < 2:
+            seats = np.arange(len(self.mean))
+        if len(seats) < 2:
+            return np.full(len(seats), 0.5), np.zeros(len(seats)), np.ones(len(seats))
+        # The opponents' average is uncertain too, which matters in a small field.
+        variance = self.deviation**2
+        own = np.isin(np.arange(len(variance)), seats)
+        shared = (variance[seats].sum() - own * variance) / (len(seats) - own) ** 2
+        margin = _Z_95 * np.sqrt(variance + shared)
+        if len(seats) > _OPPONENTS_SAMPLED:
+            quantiles = (np.arange(_OPPONENTS_SAMPLED) + 0.5) / _OPPONENTS_SAMPLED
+            seats = seats[np.argsort(self.mean[seats])][(quantiles * len(seats)).astype(int)]
+            counted = np.ones((1, len(seats)), bool)
+        else:
+            counted = np.arange(len(variance))[:, None] != seats
+        gaps = self.mean[:, None] - self.mean[seats]
+        factor = blur(variance[seats] * (1 - 1 / (len(seats) - 1)))
+        score, low, high = (
+            (logistic(factor * (gaps + side * margin[:, None])) * counted).sum(axis=1) / counted.sum(axis=1)
+            for side in (0, -1, 1)
+        )
+        return score, low, high
 
 
 def fit_strengths(meetings: Meetings) -> Strengths:
-    sides = np.concatenate([meetings.a, meetings.b])
-    games = np.bincount(sides, np.tile(meetings.games, 2), meetings.players) + 4.0
-    margin = (meetings.wins - meetings.losses) / 2
-    surplus = np.bincount(sides, np.concatenate([margin, -margin]), meetings.players)
-    return Strengths(4 * surplus / games, 2 / np.sqrt(games))
+    """Players without a game get the field's average, and do not affect anyone else's estimate."""
+    mean = np.zeros(meetings.players)
+    if not len(meetings.a):
+        return Strengths(mean, np.full(meetings.players, prior_spread()))
+    played = np.zeros(meetings.players, bool)
+    played[meetings.a] = played[meetings.b] = True
+    seats, place = np.flatnonzero(played), np.cumsum(played) - 1
+    games = meetings.games.astype(np.float64)
+    worth = _worth_of_a_game(int(games.sum()), int(meetings.draws.sum()))
+    score = meetings.wins + meetings.draws / 2
+    fit = posterior_of(Pairs(len(seats), place[meetings.a], place[meetings.b], worth * games, worth * score))
+    deviation = np.full(meetings.players, fit.spread)
+    mean[seats], deviation[seats] = fit.mean, np.sqrt(fit.variance)
+    return Strengths(mean, deviation, seats[fit.front], fit.covariance)
+
+
+def _worth_of_a_game(games: int, draws: int) -> float:
+    """Draws make scores vary less than coin tosses do, so each game says more: a quasi-likelihood."""
+    return (games + _DECISIVE_GAMES_ASSUMED) / (games - draws + _DECISIVE_GAMES_ASSUMED)

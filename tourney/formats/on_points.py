@@ -1,0 +1,125 @@
+"""What the formats without a guarantee share: the most points win, and the model says how sure that is."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from tourney.domain.settings import Settings
+from tourney.domain.standing import EndedBy
+from tourney.formats.contest import Assessment, Contest, Ending, Results
+from tourney.formats.history import History
+from tourney.formats.ranking import Ranking
+from tourney.formats.rounds import Field, Round
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.strength import Strengths, fit_strengths
+
+
+class PointsContest(Contest):
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        self.history = History(len(field))
+        self._fitted: tuple[Ints, Strengths] | None = None
+
+    @abstractmethod
+    def points_to_come(self) -> Floats:
+        """The most that each player can still earn in the rounds not yet taken."""
+
+    @abstractmethod
+    def played_out(self) -> bool:
+        """Whether the last round has been taken."""
+
+    def sent_home_in(self) -> Ints:
+        """The round after which each player stopped playing, or 0."""
+        return np.zeros_like(self.out_in)
+
+    def why_home(self, seat: int) -> str:
+        return f"Went home after round {self.out_in[seat]}."
+
+    def caveats(self, results: Results) -> list[str]:
+        return []
+
+    @property
+    def at_home(self) -> Mask:
+        home: Mask = (self.sent_home_in() > 0) & (self.out_in > 0)
+        return home
+
+    @property
+    def playing(self) -> Mask:
+        return ~self.at_home & ~self.field.withdrawn
+
+    @property
+    def protected(self) -> Mask:
+        reinstated: Mask = self.field.reinstated_after >= max(self.round, 1)
+        return reinstated
+
+    @property
+    def match_points(self) -> float:
+        """The most that one match can bring."""
+        return max(self.settings.win_points, self.settings.forfeit_points)
+
+    def strengths(self) -> Strengths:
+        """Fitted once for each state of the history, which replaces its counts whenever it changes."""
+        if self._fitted is None or self._fitted[0] is not self.history.counts:
+            self._fitted = self.history.counts, fit_strengths(self.history.meetings())
+        return self._fitted[1]
+
+    def ranking(self) -> Ranking:
+        points = self.tally.points(self.settings)
+        return Ranking.of(points, self.history.meetings(), self.strengths(), self.settings.seed)
+
+    def take(self, round_: Round) -> None:
+        super().take(round_)
+        self.history.add(round_)
+
+    def decide(self) -> None:
+        """Decided afresh each round, so that more rounds or other points bring a player back."""
+        home_in = self.sent_home_in()
+        points = self.tally.points(self.settings)
+        lead = points[(home_in == 0) & ~self.field.withdrawn].max(initial=0)
+        at_most = points + self.points_to_come() + self.history.postponed * self.match_points
+        beyond_reach = (at_most < lead - 1e-9) & ~self.field.struck
+        out = (beyond_reach | (home_in > 0)) & ~self.protected
+        since = np.where(home_in > 0, home_in, self.round)
+        # Whoever is sent home is out from then on, unless the lead was out of their reach before.
+        earlier = (self.out_in > 0) & beyond_reach & (self.out_in < since)
+        self.out_in[:] = np.where(earlier, self.out_in, since) * out
+
+    def ending(self) -> Ending | None:
+        if not self.round or not self.played_out() or not (playing := self.playing).any():
+            return None
+        points = np.where(playing, self.tally.points(self.settings), -1)
+        leaders = np.flatnonzero(points == points.max())
+        winner = leaders[0] if len(leaders) == 1 else self._order(self.ranking())[0]
+        return Ending(EndedBy.LIMIT, int(winner))
+
+    def assess(self, results: Results) -> Assessment:
+        points = results.tally.points(self.settings)
+        ranking = Ranking.of(points, results.meetings, results.strengths, self.settings.seed)
+        order, home = self._order(ranking), self.at_home
+        score, low, high = results.strengths.scores(~self.field.withdrawn)
+        known = results.tally.played > 0
+        reasons: dict[int, str] = {}
+        for group in (self.playing, home & ~self.field.withdrawn) if points.any() else ():
+            reasons |= ranking.explain_ties(order[group[order]], results.names)
+        for seat in np.flatnonzero(self.out_in).tolist():
+            why = self.why_home(seat) if home[seat] else self._why_beyond_reach(seat)
+            reasons[seat] = f"{why} {reasons.get(seat, '')}".strip()
+        return Assessment(
+            order=order,
+            score=np.where(known, score, np.nan),
+            low=np.where(known, low, 0),
+            high=np.where(known, high, 1),
+            reasons=reasons,
+            notes=tuple(self.caveats(results)),
+        )
+
+    def _order(self, ranking: Ranking) -> Ints:
+        """By points; then those who went home; then those who withdrew while they could still win."""
+        group = np.where(self.field.struck, 3, 1 + self.at_home)
+        able = ranking.order[self.playing[ranking.order]]
+        group[able[:1]] = 0
+        return ranking.order[np.argsort(group[ranking.order], kind="stable")]
+
+    def _why_beyond_reach(self, seat: int) -> str:
+        plays_on = "" if self.played_out() or self.field.withdrawn[seat] else " They play on for their place."
+        return f"First place has been out of reach on points since round {self.out_in[seat]}.{plays_on}"

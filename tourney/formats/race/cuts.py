@@ -1,0 +1,146 @@
+"""The races in which players go home.
+
+Who is at home follows from the rounds taken alone. In a replay, anyone found at a table was not at
+home, whatever the corrected results would have said.
+"""
+
+import math
+
+import numpy as np
+
+from tourney.domain.settings import Settings
+from tourney.domain.wording import count
+from tourney.formats.contest import Results
+from tourney.formats.race.plain import Race
+from tourney.formats.rounds import Field, Round
+from tourney.stats.arrays import Ints, Mask
+
+_NEGLIGIBLE = 0.02
+_NEGLIGIBLE_SHARE = 0.4  # of an even chance among those still playing; the lower bar in a large field
+_ROUNDS_FOR_ALL = 2
+
+
+class _Shrinking(Race):
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        self.home_in = np.zeros(len(field), np.int64)
+        self.arrived = np.zeros(len(field), bool)
+
+    def sent_home_in(self) -> Ints:
+        return self.home_in
+
+    def note_seated(self, round_: Round) -> Mask:
+        seated = np.zeros(len(self.field), bool)
+        seated[round_.a] = seated[round_.b] = seated[round_.byes] = True
+        self.home_in[seated] = 0
+        self.arrived |= seated | round_.present
+        return seated
+
+    def keep_two(self) -> None:
+        """After withdrawals, recall the best of those at home so that there is still a match."""
+        missing = 2 - np.count_nonzero((self.home_in == 0) & ~self.field.withdrawn)
+        if missing > 0:
+            order = self.ranking().order
+            self.home_in[order[((self.home_in > 0) & ~self.field.withdrawn)[order]][:missing]] = 0
+
+
+class RaceWithCut(_Shrinking):
+    """The cut looks at chances and not at the rounds left, so adding a round recalls nobody."""
+
+    rule = "race/cut/1"
+
+    def take(self, round_: Round) -> None:
+        super().take(round_)
+        seated = self.note_seated(round_)
+        self.home_in[self.protected] = 0
+        staying = (self.home_in == 0) & ~self.field.withdrawn & self.arrived
+        if self.round >= _ROUNDS_FOR_ALL and np.count_nonzero(staying) > 2:
+            self.home_in[self._negligible(staying, seated)] = self.round
+        self.keep_two()
+
+    def _negligible(self, staying: Mask, seated: Mask) -> Ints:
+        chances = self.strengths().chances(self.arrived & ~self.field.withdrawn)
+        points, left = self.tally.points(self.settings), np.count_nonzero(staying)
+        bar = min(_NEGLIGIBLE, _NEGLIGIBLE_SHARE / left)
+        going = np.flatnonzero(staying & (chances < bar) & (points < points[staying].max()) & ~self.protected)
+        # The likeliest stay on where that avoids a bye, whose free point would distort a small field.
+        spare = going[seated[going]]
+        lot = np.random.default_rng(self.settings.seed).random(len(staying))
+        spare = spare[np.lexsort((lot[spare], -chances[spare].round(9)))]
+        remaining = left - len(going)
+        return np.setdiff1d(going, spare[: max(remaining % 2, 2 - remaining)], assume_unique=True)
+
+    def why_home(self, seat: int) -> str:
+        return (
+            f"Cut after round {self.home_in[seat]}: the estimated chance of being the strongest "
+            f"had fallen below {_NEGLIGIBLE:.0%}."
+        )
+
+
+def league_size(starters: int, finalists: int, rounds: int, number: int) -> int:
+    """How many play in that round: all at first, then fewer by a steady ratio, in even numbers."""
+    for_all = min(_ROUNDS_FOR_ALL, rounds - 1)
+    if number <= for_all or starters <= finalists:
+        return starters
+    if number >= rounds:
+        return finalists
+    size = starters * (finalists / starters) ** ((number - for_all) / (rounds - for_all))
+    return min(starters, 2 * math.ceil(size / 2 - 1e-9))
+
+
+class SurvivalLeague(_Shrinking):
+    rule = "race/cut-to/1"
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        self.line_up = np.zeros(0, np.int64)  # those who faced the last cut, best first
+        self.recalled = np.zeros(len(field), bool)  # cut in error, and safe until they have played again
+
+    def size_in(self, number: int) -> int:
+        starters = np.count_nonzero(self.arrived if self.round else ~self.field.withdrawn)
+        return league_size(int(starters), self.settings.cut_to or 2, self.settings.rounds or 1, number)
+
+    def take(self, round_: Round) -> None:
+        seated = self.note_seated(round_)
+        if round_.present.any():
+            self._review_cut(seated | round_.contenders)
+        self.recalled &= ~seated
+        super().take(round_)
+        self.home_in[self.protected] = 0
+        facing = (self.home_in == 0) & self.arrived & ~self.recalled & ~self.protected
+        order = self.ranking().order
+        self.line_up = order[facing[order]]
+        if self.rounds_left:
+            active = self.line_up[~self.field.withdrawn[self.line_up]]
+            self.home_in[active[self.size_in(self.round + 1) :]] = self.round
+        self.keep_two()
+
+    def _review_cut(self, kept: Mask) -> None:
+        """Judge the last cut by the places it really had, which a longer schedule cannot change."""
+        line_up = self.line_up[(kept | ~self.field.withdrawn)[self.line_up]]
+        earned = np.arange(len(line_up)) < np.count_nonzero(kept[line_up])
+        self.home_in[line_up] = self.round * (~kept[line_up] & ~earned)
+        self.recalled[line_up] = ~kept[line_up] & earned
+
+    def why_home(self, seat: int) -> str:
+        return f"Cut after round {self.home_in[seat]}: below the line when the field shrank, as scheduled."
+
+    def outlook(self) -> str | None:
+        players = np.count_nonzero(~self.field.withdrawn)
+        if self.round == 0 and 1 < players <= (self.settings.cut_to or 2):
+            return f"With cut-to at {self.settings.cut_to:,} and {players:,} players, nobody will go home."
+        return super().outlook()
+
+    def caveats(self, results: Results) -> list[str]:
+        """The schedule, so that everyone knows it from the start."""
+        rounds, size = self.settings.rounds or 1, int(np.count_nonzero(self.playing))
+        cuts = []
+        for number in range(self.round + 2, rounds + 1):
+            if size <= (self.settings.cut_to or 2):
+                break
+            if (smaller := self.size_in(number)) < size:
+                size = smaller
+                cuts.append(f"{size:,} after round {number - 1:,}")
+        if len(cuts) > 8:
+            cuts[6:-1] = [f"{count(len(cuts) - 7, 'more step')}"]
+        return [*super().caveats(results), *([f"The field shrinks to {', '.join(cuts)}."] if cuts else [])]

@@ -1,0 +1,139 @@
+"""The race in which everyone plays every round."""
+
+import numpy as np
+
+from tourney.domain.wording import count
+from tourney.formats.contest import Results
+from tourney.formats.on_points import PointsContest
+from tourney.formats.race.extra_round import worth_of_a_round
+from tourney.formats.race.pairing import FRONT_RUNNERS, pair_neighbours
+from tourney.formats.rounds import Draw
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.matching import FREE
+
+_BYES_TRIED = 8
+
+
+class Race(PointsContest):
+    rule = "race/1"
+
+    @property
+    def rounds_left(self) -> int:
+        return max((self.settings.rounds or 0) - self.round, 0)
+
+    def points_to_come(self) -> Floats:
+        return np.full(len(self.field), self.rounds_left * max(self.match_points, self.settings.bye_points))
+
+    def played_out(self) -> bool:
+        return not self.rounds_left or self._all_have_met(self.playing)
+
+    def draw(self, present: Mask, rng: np.random.Generator) -> Draw:
+        seats = self._by_strength(rng.permutation(np.flatnonzero(present & self.playing)))
+        if len(seats) < 2:
+            return Draw(seats[:0], seats[:0], seats[:0])
+        one, other = self._best_pairs(seats)
+        free = np.zeros(len(self.field), bool)
+        free[seats] = bool(len(one))
+        free[one] = free[other] = False
+        byes = np.flatnonzero(free & (self.history.byes == self.history.byes[seats].min()))
+        return Draw(*self.history.with_sides(one, other, rng), byes)
+
+    def explain(self, draw: Draw) -> list[str | None]:
+        seats = np.concatenate([draw.a, draw.b])
+        front = np.zeros(len(self.field), bool)
+        front[self._by_strength(seats)[:FRONT_RUNNERS]] = True
+        met = self.history.times_paired(draw.a, draw.b).tolist()
+        leading = (front[draw.a] & front[draw.b]).tolist()
+        sentences: list[str | None] = [self._why_paired(*case) for case in zip(met, leading, strict=True)]
+        if len(draw.byes) > 1:
+            bye = "Everyone who is still free has met this player as often as max-meetings allows."
+        elif self.round == 0 and not self._seeded:
+            bye = "The number of players is odd, and the lot fell on this one."
+        else:
+            bye = "The number of players is odd: the bye goes to the back of those who have had the fewest."
+        return sentences + [bye] * len(draw.byes)
+
+    def obstacle(self, present: Mask) -> str:
+        if np.count_nonzero(present & self.playing) < 2:
+            return super().obstacle(present)
+        return (
+            "Everyone who is here has met everyone else as often as max-meetings allows. "
+            "Check in the missing players, or finish the event."
+        )
+
+    def outlook(self) -> str | None:
+        players, limit = int(np.count_nonzero(self.playing)), self.settings.max_meetings
+        if self.round > 0 or players < 2:
+            return None
+        if limit is not None and (possible := limit * (players - 1 + players % 2)) < self.rounds_left:
+            return (
+                f"With max-meetings at {limit:,}, {players:,} players run out of opponents after about "
+                f"{count(possible, 'round')}, and the race ends there."
+            )
+        if 2 ** min(self.rounds_left, 20) < players:
+            return (
+                f"In {count(self.rounds_left, 'round')}, several of {players:,} players can win every match, "
+                f"and a tie-break will pick the winner. It takes {(players - 1).bit_length()} to avoid that."
+            )
+        return None
+
+    def caveats(self, results: Results) -> list[str]:
+        if self.rounds_left and self.round and self._all_have_met(self.playing):
+            return ["The race ends early: those still playing have met as often as max-meetings allows."]
+        return []
+
+    def one_more_round(self, results: Results) -> str | None:
+        rng = np.random.default_rng(self.settings.seed)
+        draw = self.draw(self.playing, rng)
+        if not len(draw.a):
+            return "Another round is not possible: no two players are left who may meet."
+        order = self.assess(results).order
+        return worth_of_a_round(
+            self.settings, results, draw, order[self.playing[order]], ~self.field.withdrawn
+        )
+
+    @property
+    def _seeded(self) -> bool:
+        return not np.isnan(self.field.ratings).all()
+
+    def _all_have_met(self, among: Mask) -> bool:
+        if self.settings.max_meetings is None or (players := np.count_nonzero(among)) < 2:
+            return False
+        return bool(
+            len(self.history.paired_among(among, self.settings.max_meetings)[0]) * 2 == players**2 - players
+        )
+
+    def _by_strength(self, seats: Ints) -> Ints:
+        """Strongest first. Ratings order those whom the results cannot tell apart."""
+        rating = np.nan_to_num(self.field.ratings[seats], nan=-np.inf)
+        return seats[np.lexsort((-rating, -self.strengths().mean[seats].round(4)))]
+
+    def _best_pairs(self, seats: Ints) -> tuple[Ints, Ints]:
+        """The pairs in table order. In an odd field, try byes from the back until the rest can all play."""
+        byes = self.history.byes[seats]
+        sitting_out = np.flatnonzero(byes == byes.min())[::-1][: len(seats) % 2 * _BYES_TRIED]
+        best = seats[:0], seats[:0]
+        for rest in [*(np.delete(seats, place) for place in sitting_out), seats]:
+            if self.round == 0 and self._seeded:
+                # Top half against bottom half, so that the favourites do not start by beating each other.
+                return rest[: len(rest) // 2], rest[len(rest) // 2 :]
+            partner = pair_neighbours(rest, self.history, self.settings.max_meetings)
+            first = partner > np.arange(len(rest))
+            if np.count_nonzero(first) > len(best[0]):
+                best = rest[first], rest[partner[first]]
+            if FREE not in partner:
+                break
+        return best
+
+    def _why_paired(self, met: int, leading: bool) -> str:
+        if self.round == 0:
+            if self._seeded:
+                return "There are no results yet, so the top half by rating plays the bottom half."
+            return "There are no results yet, so the first round is drawn by lot."
+        if leading and met:
+            return "Two front-runners meet again, because their match says the most about who is strongest."
+        if leading:
+            return "Two front-runners meet, because their match says the most about who is strongest."
+        if met:
+            return "A rematch, because no new opponent of similar estimated strength was free."
+        return "They have not met, and are as close in estimated strength as the draw allowed."

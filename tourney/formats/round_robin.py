@@ -1,0 +1,154 @@
+"""Round robin: everyone plays everyone once."""
+
+import numpy as np
+
+from tourney.domain.wording import count
+from tourney.formats.contest import Format, Results
+from tourney.formats.on_points import PointsContest
+from tourney.formats.rounds import Draw
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.matching import FREE, complete_matching
+
+
+def rounds_for(players: int) -> int:
+    """The rounds that an undisturbed round robin takes."""
+    return players - 1 + players % 2 if players > 1 else 0
+
+
+def circle(players: int, number: int) -> tuple[Ints, Ints]:
+    """A round of the circle method, counted from 0. Over all rounds, sides differ by at most one."""
+    ring = rounds_for(players)
+    steps = np.arange(1, ring // 2 + 1)
+    # Turning half the ring each round makes the sides alternate.
+    centre = number * (ring + 1) // 2 % ring
+    ahead, behind = (centre + steps) % ring, (centre - steps) % ring
+    a, b = np.where(steps % 2, ahead, behind), np.where(steps % 2, behind, ahead)
+    if players % 2:
+        return a, b
+    first, second = (ring, centre) if number % 2 else (centre, ring)
+    return np.append(first, a), np.append(second, b)
+
+
+class RoundRobin(PointsContest):
+    rule = "round-robin/1"
+    draws_ahead = True
+
+    def owed(self) -> Ints:
+        """The opponents that each player has yet to be paired with."""
+        active = ~self.field.withdrawn
+        met = np.bincount(np.concatenate(self.history.paired_among(active)), minlength=len(active))
+        owed: Ints = (np.count_nonzero(active) - 1 - met) * active
+        return owed
+
+    @property
+    def last_round(self) -> int | None:
+        """With nobody missing from here on. Absences and late entries can move it."""
+        owed, cap = self.owed(), self.settings.rounds
+        if not owed.any():
+            return self.round or cap
+        tables = int(np.count_nonzero(owed)) // 2
+        last = self.round + max(int(owed.max()), -(-int(owed.sum()) // (2 * tables)))
+        if self._on_schedule(owed):
+            last = max(last, rounds_for(len(self.field)) if self.field.withdrawn.any() else 0)
+        return last if cap is None else min(last, cap)
+
+    def played_out(self) -> bool:
+        capped = self.settings.rounds is not None and self.round >= self.settings.rounds
+        return capped or bool(np.count_nonzero(~self.field.withdrawn) > 1 and not self.owed().any())
+
+    def points_to_come(self) -> Floats:
+        owed = self.owed()
+        rounds_left = np.inf if self.settings.rounds is None else max(self.settings.rounds - self.round, 0)
+        matches = np.minimum(owed, rounds_left) * self.match_points
+        bye = self._bye_due(owed) * self.settings.bye_points * bool(owed.any())
+        most = max(self.match_points, self.settings.bye_points) * min(rounds_left, len(owed))
+        to_come: Floats = np.minimum(matches + bye, most)
+        return to_come
+
+    def draw(self, present: Mask, rng: np.random.Generator) -> Draw:
+        present, owed = present & ~self.field.withdrawn, self.owed()
+        a = b = np.zeros(0, np.int64)
+        if self._on_schedule(owed):
+            a, b = circle(len(self.field), self.round)
+            here = present[a] & present[b]
+            a, b = a[here], b[here]
+        if not len(a):
+            a, b = self.history.with_sides(*self._catch_up(present, owed, rng), rng)
+        free = present & self._bye_due(owed) & bool(len(a))
+        free[a] = free[b] = False
+        return Draw(a, b, np.flatnonzero(free))
+
+    def explain(self, draw: Draw) -> list[str | None]:
+        match = (
+            "Everyone plays everyone once, and the schedule has these two now."
+            if self._on_schedule(self.owed())
+            else "These two have not met yet; those with the most matches to catch up were paired first."
+        )
+        bye = "No opponent is free for this player in this round. Nobody gets more than one bye."
+        return [*[match] * len(draw.a), *[bye] * len(draw.byes)]
+
+    def obstacle(self, present: Mask) -> str:
+        if np.count_nonzero(present & ~self.field.withdrawn) < 2:
+            return super().obstacle(present)
+        return (
+            "Everyone who is here has played everyone else who is here. "
+            "Check in or withdraw the missing players, or finish the event."
+        )
+
+    def outlook(self) -> str | None:
+        players, cap = int(np.count_nonzero(~self.field.withdrawn)), self.settings.rounds
+        if cap is None or self.round > 0 or cap >= rounds_for(players):
+            return None
+        return (
+            f"A round robin of {players:,} takes {rounds_for(players):,} rounds, so in {count(cap, 'round')} "
+            "some will never meet. For the best chance of the right winner in few rounds, choose race."
+        )
+
+    def caveats(self, results: Results) -> list[str]:
+        active = ~self.field.withdrawn
+        owed, byes = self.owed(), self.history.byes[active]
+        if owed.any() or not self.settings.bye_points or not active.any():
+            return []
+        if np.ptp(byes) == 0 or np.ptp(self._turns(owed)[active]) == 0:
+            return []
+        return [
+            "Not everyone had a bye, and byes earn points. Set the points for a bye to 0 to leave them out."
+        ]
+
+    def _turns(self, owed: Ints) -> Ints:
+        """Each player's chances to score: matches past and to come, and byes so far."""
+        everyone = np.ones(len(owed), bool)
+        met = np.bincount(np.concatenate(self.history.paired_among(everyone)), minlength=len(owed))
+        turns: Ints = met + owed + self.history.byes
+        return turns
+
+    def _bye_due(self, owed: Ints) -> Mask:
+        """Waiting for a latecomer earns nothing: a bye only ever evens out the chances to score."""
+        turns = self._turns(owed)
+        due: Mask = (self.history.byes == 0) & (turns < max(rounds_for(len(owed)), turns.max(initial=0)))
+        return due
+
+    def _on_schedule(self, owed: Ints) -> bool:
+        rounds_left = rounds_for(len(self.field)) - self.round
+        if rounds_left <= 0 or owed.max() > rounds_left:
+            return False
+        return not self.history.times_paired(*circle(len(self.field), self.round)).any()
+
+    def _catch_up(self, present: Mask, owed: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
+        seats = rng.permutation(np.flatnonzero(present & (owed > 0)))
+        seats = seats[np.argsort(-owed[seats], kind="stable")]
+        barred = self.history.barred(seats, 1)
+        partner = [FREE] * len(seats)
+        waiting = list(range(len(seats)))
+        while waiting:
+            one = waiting.pop(0)
+            if (other := next((place for place in waiting if place not in barred[one]), None)) is not None:
+                waiting.remove(other)
+                partner[one], partner[other] = other, one
+        complete_matching(partner, lambda one, other: other not in barred[one])
+        partners = np.array(partner, np.int64)
+        first = partners > np.arange(len(seats))
+        return seats[first], seats[partners[first]]
+
+
+FORMAT = Format("round-robin", "Everyone plays everyone", {}, RoundRobin)

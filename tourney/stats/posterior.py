@@ -1,0 +1,195 @@
+"""A Gaussian approximation to the Bradley-Terry posterior, averaged over the field's unknown spread.
+
+Expectation propagation (Minka, 2001): each game is replaced by the Gaussian, in the difference of its
+players' strengths, that moves the posterior's mean and variance as the game itself would. A Laplace
+fit at the mode is simpler, and too unsure of a leader.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourney.stats.arrays import Floats, Ints
+from tourney.stats.maximum import levelled
+
+ELO = float(np.log(10) / 400)  # one Elo point, in log-odds
+_SPREADS = np.geomspace(10, 1600, 45) * ELO
+_TYPICAL_SPREAD = 180 * ELO
+_LOG_PRIOR = -0.5 * (np.log(_SPREADS / _TYPICAL_SPREAD) / 0.6) ** 2
+_PRECISIONS = _SPREADS[:, None] ** -2.0
+
+_EXACT_UP_TO = 96  # players; beyond, only the front-runners keep their covariance
+FRONT = 48
+_WON = np.array([[1.0], [0.0]])
+_FULL_STEPS = 5
+_MOST_STEPS = 30
+_SETTLED = 0.02  # in standard deviations
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Distinct pairs with their games and a's total score. Every player is in at least one."""
+
+    players: int
+    a: Ints
+    b: Ints
+    games: Floats
+    score: Floats
+
+    def by_player(self, for_a: Floats, for_b: Floats) -> Floats:
+        total = np.bincount(self.a, for_a, self.players) + np.bincount(self.b, for_b, self.players)
+        return np.asarray(total, np.float64)
+
+
+@dataclass(frozen=True)
+class Posterior:
+    mean: Floats
+    variance: Floats
+    front: Ints
+    covariance: Floats  # of the front
+    spread: float
+
+
+def logistic(x: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(0.5 * x)
+
+
+def blur(variance: Floats) -> Floats:
+    """The mean of logistic(x) for a Gaussian x is close to logistic(blur × its mean)."""
+    return 1 / np.sqrt(1 + np.pi / 8 * variance)
+
+
+def prior_spread() -> float:
+    return _spread(_normalised(_LOG_PRIOR))
+
+
+def posterior_of(pairs: Pairs) -> Posterior:
+    return _in_full(pairs) if pairs.players <= _EXACT_UP_TO else _by_messages(pairs)
+
+
+class _Sites:
+    """The Gaussians that stand in for one win and one loss of each pair."""
+
+    def __init__(self, pairs: Pairs) -> None:
+        self.counts = np.array([pairs.score, pairs.games - pairs.score])
+        self.own_share = np.minimum(self.counts, 1)
+        self.weight = np.full(self.counts.shape, 0.19)  # those of a first game in a typical field
+        self.pull = np.tile(0.52 * (2 * _WON - 1), len(pairs.a))
+        self.steps = 0
+
+    def totals(self) -> tuple[Floats, Floats]:
+        """Each pair's Gaussian: its precision, and its precision times its mean."""
+        return (self.counts * self.weight).sum(axis=0), (self.counts * self.pull).sum(axis=0)
+
+    def refine(self, gap: Floats, gap_variance: Floats) -> None:
+        """Take one game out of the posterior, and see what putting the real one back would do."""
+        variance = 1 / np.maximum(1 / gap_variance - self.own_share * self.weight, _PRECISIONS[-1])
+        gap = variance * (gap / gap_variance - self.own_share * self.pull)
+        factor = blur(variance)
+        expected = logistic(factor * gap)
+        curvature = factor**2 * expected * (1 - expected)
+        scale = 1 / (1 - self.own_share * variance * curvature)
+        # Long runs of one result make full steps overshoot.
+        self.steps += 1
+        step = 1 if self.steps <= _FULL_STEPS else 0.6
+        self.weight += step * (scale * curvature - self.weight)
+        self.pull += step * (scale * (factor * (_WON - expected) + gap * curvature) - self.pull)
+
+
+def _over_spreads(precision: Floats, pull: Floats) -> tuple[Floats, Floats]:
+    """For independent Gaussian observations: each spread's probability, and the variances under it."""
+    variances = 1 / (precision + _PRECISIONS)
+    evidence = 0.5 * (variances @ pull**2 + np.log(variances * _PRECISIONS).sum(axis=1))
+    return _normalised(evidence + _LOG_PRIOR), variances
+
+
+def _normalised(logs: Floats) -> Floats:
+    weights: Floats = np.exp(logs - logs.max())
+    return weights / float(weights.sum())
+
+
+def _spread(probabilities: Floats) -> float:
+    return float(np.sqrt(probabilities @ _SPREADS**2))
+
+
+def _in_full(pairs: Pairs) -> Posterior:
+    """In the eigenbasis of the pairs' precision matrix, every spread's posterior is diagonal."""
+    a, b, size = pairs.a, pairs.b, pairs.players
+    mean, sites = np.zeros(size), _Sites(pairs)
+    links = np.zeros((size, size))
+    for _ in range(_MOST_STEPS):
+        weight, pull = sites.totals()
+        links[a, b] = links[b, a] = -weight
+        links.flat[:: size + 1] = pairs.by_player(weight, weight)
+        precision, basis = np.linalg.eigh(links)
+        pull = pairs.by_player(pull, -pull) @ basis
+        probabilities, variances = _over_spreads(precision, pull)
+        means = (variances * pull) @ basis.T
+        previous, mean = mean, probabilities @ means
+        means -= mean
+        covariance = (basis * (probabilities @ variances)) @ basis.T + (means.T * probabilities) @ means
+        variance = covariance.diagonal()
+        gap_variance, moved = variance[a] + variance[b] - 2 * covariance[a, b], mean - previous
+        if sites.steps and ((moved[a] - moved[b]) ** 2 / gap_variance).max() < _SETTLED**2:
+            break
+        sites.refine(mean[a] - mean[b], gap_variance)
+    covariance = levelled(levelled(covariance, np.ones(size)), 1 / covariance.diagonal())
+    return Posterior(mean, covariance.diagonal().copy(), np.arange(size), covariance, _spread(probabilities))
+
+
+def _by_messages(pairs: Pairs) -> Posterior:
+    """At a cost in proportion to the pairs: variances by belief propagation, means by a sparse solve."""
+    a, b, size = pairs.a, pairs.b, pairs.players
+    mean, sites = np.zeros(size), _Sites(pairs)
+    known, to_a, to_b = np.zeros(size), np.zeros(len(a)), np.zeros(len(a))
+    spread = _TYPICAL_SPREAD
+    for _ in range(_MOST_STEPS):
+        weight, pull = sites.totals()
+        prior = spread**-2
+        for _ in range(2):
+            a_alone, b_alone = 1 / (prior + known[a] - to_a), 1 / (prior + known[b] - to_b)
+            to_a, to_b = weight / (1 + weight * b_alone), weight / (1 + weight * a_alone)
+            known = pairs.by_player(to_a, to_b)
+        previous, mean = mean, _solve(pairs, weight, prior, pairs.by_player(pull, -pull), mean)
+        if sites.steps and ((mean - previous) ** 2 * (known + prior)).max() < _SETTLED**2:
+            break
+        sites.refine(mean[a] - mean[b], 1 / (weight + 1 / (a_alone + b_alone)))
+        # Both sides of a game tell of the spread here, so a full step would overshoot.
+        spread = float(np.sqrt(spread * _spread(_over_spreads(known, mean * (known + prior))[0])))
+
+    variance = 1 / (known + prior)
+    front = np.sort(np.argsort(-mean - 2 * np.sqrt(variance), kind="stable")[:FRONT])
+    place = np.full(size, -1)
+    place[front] = np.arange(FRONT)
+    inside = (place[a] >= 0) & (place[b] >= 0)
+    precision = np.diag(
+        pairs.by_player(np.where(inside, weight, to_a), np.where(inside, weight, to_b))[front]
+    )
+    row, column = place[a[inside]], place[b[inside]]
+    precision[row, column] = precision[column, row] = -weight[inside]
+    covariance = np.linalg.inv(precision + prior * np.eye(FRONT)).astype(np.float64)
+    variance[front] = covariance.diagonal()
+    return Posterior(mean, variance, front, covariance, spread)
+
+
+def _solve(pairs: Pairs, weight: Floats, prior: float, pull: Floats, start: Floats) -> Floats:
+    """The means under one spread, by preconditioned conjugate gradients."""
+
+    def times(vector: Floats) -> Floats:
+        flow = weight * (vector[pairs.a] - vector[pairs.b])
+        return pairs.by_player(flow, -flow) + prior * vector
+
+    diagonal = pairs.by_player(weight, weight) + prior
+    mean, residual = start, pull - times(start)
+    direction = residual / diagonal
+    error = first_error = (residual * direction).sum()
+    for _ in range(100):
+        if error <= 1e-3 * first_error or error < 1e-12:
+            break
+        pushed = times(direction)
+        step = error / (direction * pushed).sum()
+        mean, residual = mean + step * direction, residual - step * pushed
+        error, last_error = (residual**2 / diagonal).sum(), error
+        direction = residual / diagonal + error / last_error * direction
+    centred: Floats = mean - mean.mean()
+    return centred
