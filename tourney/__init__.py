@@ -1,0 +1,35 @@
+"""Run a live tournament, and know how sure you are of the winner. docs/python.md says what is public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tourney.domain.change import Change
+from tourney.domain.errors import TourneyError
+from tourney.domain.match import Match
+from tourney.domain.player import Entrant, Player
+from tourney.domain.standing import Standing, Standings
+
+if TYPE_CHECKING:
+    from tourney.api import Event, create, import_event, open, restore
+
+__all__ = [
+    "Change",
+    "Entrant",
+    "Event",
+    "Match",
+    "Player",
+    "Standing",
+    "Standings",
+    "TourneyError",
+    "create",
+    "import_event",
+    "open",
+    "restore",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that the simulator's workers do not pay for the store.
+    if name in __all__:
+        return getattr(import_module("tourney.api"), name)
+    raise AttributeError(f"module 'tourney' has no attribute {name!r}")

@@ -15,5 +15,9 @@ class EventFileError(TourneyError):
     title = "Problem with the event file"
 
 
+class DamagedFileError(EventFileError):
+    """Missing, unreadable or not an event: what a backup can mend."""
+
+
 class InputFileError(TourneyError):
     title = "Cannot read that file"

@@ -38,11 +38,26 @@ class Match:
     games: tuple[int, int] | None
     origin: Origin
     reason: str | None
+    bye_points: float | None = None  # for a bye that is not worth the event's usual
 
     @property
     def is_open(self) -> bool:
         """Its round is waiting for it."""
         return self.state in (State.QUEUED, State.PLAYING)
+
+    @property
+    def by_hand(self) -> bool:
+        return self.origin in (Origin.SWAPPED, Origin.ADDED)
+
+    @property
+    def explanation(self) -> str:
+        """Why these two meet."""
+        return self.reason or ("Imported." if self.origin == Origin.IMPORTED else "Drawn by lot.")
+
+    @property
+    def shown_result(self) -> str:
+        """The score or result if there is one, and otherwise the state."""
+        return "{}-{}".format(*self.games) if self.games else (self.result or self.state).value
 
     def describe(self) -> str:
         if self.b is None:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from tourney.domain.wording import listing
+
 
 class Status(StrEnum):
     """Presence alone. Whether a player can still win is a matter for the standings."""
@@ -18,6 +20,18 @@ class Player:
     name: str
     rating: int | None
     status: Status
+    fixed_table: int | None = None
+    skips: tuple[int, ...] = ()  # the rounds still to come that they sit out
+
+    @property
+    def presence(self) -> str:
+        """The status, with any skipped rounds and fixed table."""
+        parts = [self.status.value]
+        if self.skips and self.status != Status.WITHDRAWN:
+            parts.append(f"skips round {listing([str(number) for number in self.skips], 4)}")
+        if self.fixed_table is not None:
+            parts.append(f"table {self.fixed_table}")
+        return ", ".join(parts)
 
 
 @dataclass(frozen=True, slots=True)

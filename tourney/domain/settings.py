@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -50,6 +51,18 @@ COMMON = ("name", "seed", "rounds", "tables", "best_of", "round_minutes", *POINT
 def spelled(setting: str) -> str:
     """A setting's name as the command line writes it."""
     return setting.replace("_", "-")
+
+
+def parse_setting(setting: str, text: str) -> object:
+    """The value that was typed for a setting. What is no number stays text, for `checked` to refuse."""
+    if setting == "name":
+        return text
+    if text.strip().casefold() in ("none", ""):
+        return None
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return text
 
 
 def _whole(least: int, most: int) -> Callable[[object], int]:

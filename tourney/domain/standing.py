@@ -1,5 +1,6 @@
 """The standings, and how an event ended."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -34,6 +35,26 @@ class Standing:
     chance: float | None
     tier: int | None
     reason: str | None  # why they are out, or how their tie was broken
+
+    @property
+    def record(self) -> str:
+        return f"{self.wins}-{self.draws}-{self.losses}"
+
+    @property
+    def shown_bounds(self) -> str:
+        """Rounded outward, so that they never look tighter than they are."""
+        low, high = self.low or 0, 1 if self.high is None else self.high
+        return f"{math.floor(low * 100 + 1e-9) / 100:.2f}–{math.ceil(high * 100 - 1e-9) / 100:.2f}"
+
+    @property
+    def fate(self) -> str:
+        """Where they stand, in a few words."""
+        if self.out_in_round is not None:
+            return f"out in round {self.out_in_round}" + ", withdrawn" * (self.status == Status.WITHDRAWN)
+        if self.status != Status.ACTIVE:
+            return self.status.value
+        percent = math.floor((self.evidence_against or 0) * 100)
+        return f"{percent}% of the way out" if percent else "in"
 
 
 @dataclass(frozen=True)

@@ -56,9 +56,8 @@ class Contest(Memory, ABC):
     `take` reads `out_in` only through `contenders_in`, and `decide` changes nothing but `out_in`.
     """
 
-    rule: ClassVar[
-        str
-    ]  # stored with each verdict; its number goes up when the same results could decide otherwise
+    rule: ClassVar[str]  # stored with each verdict; its number goes up when the same results could decide otherwise
+    title: ClassVar[str] = "the strongest"  # what the winner is claimed to be
     guaranteed: ClassVar[bool] = False
     draws_ahead: ClassVar[bool] = False
     fixed_roster: ClassVar[bool] = False
@@ -106,6 +105,11 @@ class Contest(Memory, ABC):
     @abstractmethod
     def assess(self, results: Results) -> Assessment:
         """Rank the players and bound their scores. This changes nothing."""
+
+    def plotted_bounds(self, results: Callable[[], Results]) -> tuple[Floats, Floats, Floats]:
+        """Score, low and high alone. `results` fits the model, so it is called only if needed."""
+        assessment = self.assess(results())
+        return assessment.score, assessment.low, assessment.high
 
     def explain(self, draw: Draw) -> list[str | None]:
         """A sentence without names for each match of a draw just made, then one for each bye."""

@@ -1,8 +1,7 @@
 """What the rules with a guarantee share: players go out on evidence until one is left."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
-from typing import ClassVar
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -27,7 +26,6 @@ _ALMOST_OUT = 0.999
 class GuaranteedContest(Contest):
     guaranteed = True
     draws_ahead = True
-    title: ClassVar[str] = "the strongest"
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
@@ -51,7 +49,7 @@ class GuaranteedContest(Contest):
 
     @abstractmethod
     def rounds_to_separate(self, gaps: Floats, seats: Ints) -> Floats:
-        """An estimate of the rounds left, for each row of true score gaps between these players and the best."""
+        """An estimate of the rounds left, for each row of these players' true gaps to the best."""
 
     def caveats(self, results: Results) -> list[str]:
         """Anything that the organizer should know before trusting the verdict."""
@@ -103,19 +101,22 @@ class GuaranteedContest(Contest):
             score=score,
             low=low,
             high=high,
-            evidence=np.where(out, 1, np.clip(self.evidence(), 0, _ALMOST_OUT) * ~self.field.struck),
+            evidence=np.where(out, 1, np.clip(self.evidence().round(9), 0, _ALMOST_OUT) * ~self.field.struck),
             reasons={int(seat): self._why_out(int(seat), score[seat]) for seat in np.flatnonzero(out)},
             notes=(*self.caveats(results), *_repetition_warning(results)),
             rounds_left=self._rounds_left(results.strengths),
         )
 
+    def plotted_bounds(self, results: Callable[[], Results]) -> tuple[Floats, Floats, Floats]:
+        return self.bounds()
+
     def outlook(self) -> str | None:
         if self.last_round is None or self.round > 0:
             return None
         # Before anyone has entered, speak for a club night.
-        players = np.count_nonzero(self.contenders)
+        players = int(self.contenders.sum())
         players = players if players > 1 else 16
-        fresh = type(self)(self.settings, Field.of(int(players)))
+        fresh = type(self)(self.settings, Field.of(players))
         imagined = np.random.default_rng(0).normal(0, _TYPICAL_SPREAD, (_FIELDS_IMAGINED, players))
         needed = fresh._rounds_needed(imagined, np.arange(players))
         if np.mean(needed <= self.last_round) >= 0.25:
@@ -129,13 +130,15 @@ class GuaranteedContest(Contest):
     def _order(self, tally: Tally) -> Ints:
         # One imaginary win and loss keep a late entry's first win from topping the table.
         record = (tally.wins + tally.draws / 2 + 1) / (tally.played + 2)
+        if not self.totals.matches.any():
+            record = tally.points(self.settings)  # An imported event stands as its own table had it.
         return np.lexsort((-self.form(), -record, -self.out_in, ~self.contenders, self.field.struck))
 
     def _why_out(self, seat: int, score: float) -> str:
         record = "" if np.isnan(score) else f", scoring {score:.0%} a match,"
         return (
             f"Out in round {self.out_in[seat]}{record} too far behind the front-runners for luck to explain: "
-            f"{self.title} player falls that far behind in at most {percent(round(self.settings.delta, 12))} "
+            f"{self.title} falls that far behind in at most {percent(round(self.settings.delta, 12))} "
             "of events."
         )
 

@@ -32,7 +32,8 @@ class Form(Memory):
         self._matches[seats] += 1
 
     def edge(self) -> Floats:
-        return self._total / self._matches
+        edge: Floats = self._total / self._matches
+        return edge
 
     def error(self, seats: Ints) -> float:
         return 0.5 / math.sqrt(self._matches[seats].sum() / len(seats))

@@ -1,0 +1,77 @@
+"""Commands that begin, adjust and end an event."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tourney import api
+from tourney.cli.options import ANY_PATH, column_option, event_file, room_options, settings_options
+from tourney.cli.output import VIA, act, opened, say
+from tourney.domain.settings import parse_setting
+from tourney.domain.wording import count
+from tourney.files.roster import read_roster
+
+
+@click.command()
+@event_file
+@click.option("--roster", type=ANY_PATH, help="A list of players: text, CSV, TSV or XLSX.")
+@column_option
+@settings_options
+@room_options
+def new(file: Path, roster: Path | None, column: str | None, **settings: Any) -> None:
+    """Create an event. An existing file is never overwritten.
+
+    \b
+    tourney new club.tourney --format race --rounds 7
+    """
+    if column is not None and roster is None:
+        raise click.UsageError("--column chooses a column of the --roster, and none was given.")
+    found = None if roster is None else read_roster(roster, column)
+    with api.create(file, players=found.entrants if found else (), via=VIA, **settings) as event:
+        say(f"Created {file} ({event.settings.format}) with {count(len(event.players()), 'player')}.")
+        for remark in [*(api.roster_remarks(found) if found else ()), event.outlook()]:
+            if remark:
+                say(remark)
+
+
+@click.command("set", context_settings={"ignore_unknown_options": True})
+@event_file
+@click.argument("setting")
+@click.argument("value")
+def set_(file: Path, setting: str, value: str) -> None:
+    """Change a setting that no guarantee was fixed on.
+
+    \b
+    SETTING is name, rounds, tables, best-of, round-minutes, points (such as 3,1,0
+    for a win, a draw and a loss), or one of win-points, draw-points, loss-points,
+    bye-points and forfeit-points. The VALUE none removes a limit.
+
+    \b
+    tourney set club.tourney tables 4
+    """
+    act(file, lambda event: event.set(setting, parse_setting(setting, value)))
+
+
+@click.command()
+@event_file
+def finish(file: Path) -> None:
+    """End the event now and name its leader, not certified.
+
+    \b
+    tourney finish club.tourney
+    """
+    with opened(file) as event:
+        event.finish()
+        say(event.standings().summary)
+
+
+@click.command()
+@event_file
+def reopen(file: Path) -> None:
+    """Play on after finish.
+
+    \b
+    tourney reopen club.tourney
+    """
+    act(file, lambda event: event.reopen())

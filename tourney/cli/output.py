@@ -1,0 +1,48 @@
+"""Printing: data to stdout, and what happened to stderr."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import click
+from rich.cells import cell_len
+
+from tourney import api
+from tourney.domain.change import Change
+
+VIA = "command line"
+
+
+def opened(file: Path) -> api.Event:
+    return api.open(file, via=VIA)
+
+
+def say(message: object) -> None:
+    click.echo(str(message), err=True)
+
+
+def act(file: Path, action: Callable[[api.Event], Change], dry_run: bool = False) -> None:
+    with opened(file) as event:
+        if not dry_run:
+            say(action(event))
+            return
+        with event.rehearsal():
+            say(f"Nothing is changed yet. This would happen: {action(event)}")
+
+
+def print_json(data: object) -> None:
+    # ASCII, so that names survive a pipe in any encoding.
+    click.echo(json.dumps(data, indent=2, allow_nan=False))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A header that starts with ">" is aligned to the right. None is an empty cell."""
+    lines = [[title.lstrip(">") for title in header]]
+    lines += [["" if cell is None else str(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = []
+        for title, cell, width in zip(header, line, widths, strict=True):
+            padding = " " * (width - cell_len(cell))
+            cells.append(padding + cell if title.startswith(">") else cell + padding)
+        click.echo("  ".join(cells).rstrip())

@@ -1,0 +1,264 @@
+"""Commands for the roster."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tourney import Change, Entrant, api
+from tourney.cli.options import ANY_PATH, column_option, dry_run_flag, event_file, json_flag
+from tourney.cli.output import act, opened, print_json, print_table, say
+from tourney.domain.player import Status
+from tourney.files.records import player_record
+
+names_argument = click.argument("names", nargs=-1, required=True, metavar="NAME...")
+absent_flag = click.option("--absent", is_flag=True, help="Leave them out of draws until they check in.")
+keep_evidence_flag = click.option(
+    "--keep-evidence", is_flag=True, help="Borda: keep the evidence so far, and give up a certified winner."
+)
+
+
+class NumberOrNone(click.ParamType):  # type: ignore[type-arg]
+    name = "N|none"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int | None:
+        return None if value.casefold() == "none" else click.INT.convert(value, param, ctx)
+
+
+@click.group()
+def players() -> None:
+    """Add, list and look after the players.
+
+    A name that starts with a dash goes after --.
+
+    \b
+    tourney players list club.tourney
+    """
+
+
+@players.command()
+@event_file
+@names_argument
+@click.option("--rating", type=int, help="Seeds the first pairings of a race.")
+@click.option("--seat", is_flag=True, help="Play at once, opposite whoever has the bye.")
+@absent_flag
+@keep_evidence_flag
+@dry_run_flag
+def add(
+    file: Path,
+    names: tuple[str, ...],
+    rating: int | None,
+    seat: bool,
+    absent: bool,
+    keep_evidence: bool,
+    dry_run: bool,
+) -> None:
+    """Enter players. A namesake gets a suffix.
+
+    \b
+    tourney players add club.tourney Ada Bram "Chen Larkspur"
+    """
+
+    def enter(event: api.Event) -> Change:
+        with event.batch():
+            change = event.add([Entrant(name, rating) for name in names], absent=absent, keep_evidence=keep_evidence)
+            latecomers = event.players()[-len(names) :] if seat else []
+            return change.with_remarks(*(str(event.seat(player.name)) for player in latecomers))
+
+    act(file, enter, dry_run)
+
+
+@players.command("import")
+@event_file
+@click.argument("roster", type=ANY_PATH)
+@column_option
+@absent_flag
+@keep_evidence_flag
+@dry_run_flag
+def import_(file: Path, roster: Path, column: str | None, absent: bool, keep_evidence: bool, dry_run: bool) -> None:
+    """Enter the players of a text, CSV, TSV or XLSX file.
+
+    Those already entered are reported and left out.
+
+    \b
+    tourney players import club.tourney roster.csv
+    """
+    act(
+        file,
+        lambda event: event.import_players(roster, column, absent=absent, keep_evidence=keep_evidence),
+        dry_run,
+    )
+
+
+@players.command("list")
+@event_file
+@json_flag
+def list_(file: Path, as_json: bool) -> None:
+    """List the players, in order of entry.
+
+    \b
+    tourney players list club.tourney --json
+    """
+    with opened(file) as event:
+        entered = event.players()
+    if as_json:
+        print_json([*map(player_record, entered)])
+    elif entered:
+        print_table([">Id", "Player", ">Rating", "Status"], [(p.id, p.name, p.rating, p.presence) for p in entered])
+    else:
+        say("There are no players yet. Add some with tourney players add.")
+
+
+@players.command()
+@event_file
+@names_argument
+@click.option("--forfeit", "open_match", flag_value="forfeit", help="Their unplayed matches are forfeits.")
+@click.option("--void", "open_match", flag_value="void", help="Their unplayed matches are void.")
+@keep_evidence_flag
+@dry_run_flag
+def withdraw(file: Path, names: tuple[str, ...], open_match: str | None, keep_evidence: bool, dry_run: bool) -> None:
+    """Take players out of the event. Their results stay.
+
+    Whoever went out only because of them comes back.
+
+    \b
+    tourney players withdraw club.tourney Ada --forfeit
+    """
+    act(
+        file,
+        lambda event: event.withdraw(*names, open_match=open_match, keep_evidence=keep_evidence),
+        dry_run,
+    )
+
+
+@players.command("return")
+@event_file
+@names_argument
+@keep_evidence_flag
+@dry_run_flag
+def return_(file: Path, names: tuple[str, ...], keep_evidence: bool, dry_run: bool) -> None:
+    """Undo a withdrawal.
+
+    \b
+    tourney players return club.tourney Ada
+    """
+    act(file, lambda event: event.return_(*names, keep_evidence=keep_evidence), dry_run)
+
+
+@players.command("check-in")
+@event_file
+@names_argument
+def check_in(file: Path, names: tuple[str, ...]) -> None:
+    """Mark players as here, so that they are paired.
+
+    \b
+    tourney players check-in club.tourney Ada Bram
+    """
+    act(file, lambda event: event.check_in(*names))
+
+
+@players.command("check-out")
+@event_file
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--all", "everyone", is_flag=True, help="Everyone, to begin a check-in.")
+def check_out(file: Path, names: tuple[str, ...], everyone: bool) -> None:
+    """Leave players out of every draw until they check in.
+
+    \b
+    tourney players check-out club.tourney --all
+    """
+    if everyone == bool(names):
+        raise click.UsageError("Name the players, or give --all.")
+    act(
+        file,
+        lambda event: event.check_out(*names or [p.name for p in event.players() if p.status != Status.WITHDRAWN]),
+    )
+
+
+@players.command()
+@event_file
+@click.argument("name")
+@click.option("--round", "round_", type=int, metavar="N", help="[default: the next]")
+@click.option("--cancel", is_flag=True, help="They will play that round after all.")
+def skip(file: Path, name: str, round_: int | None, cancel: bool) -> None:
+    """Leave a player out of one round.
+
+    \b
+    tourney players skip club.tourney Ada --round 3
+    """
+    act(file, lambda event: event.skip(name, round_, cancel=cancel))
+
+
+@players.command()
+@event_file
+@names_argument
+def reinstate(file: Path, names: tuple[str, ...]) -> None:
+    """Overrule an elimination. The case against them starts again.
+
+    \b
+    tourney players reinstate club.tourney Ada
+    """
+    act(file, lambda event: event.reinstate(*names))
+
+
+@players.command()
+@event_file
+@click.argument("old")
+@click.argument("new")
+def rename(file: Path, old: str, new: str) -> None:
+    """Change a player's name everywhere.
+
+    \b
+    tourney players rename club.tourney Ada "Ada Quill"
+    """
+    act(file, lambda event: event.rename(old, new))
+
+
+@players.command()
+@event_file
+@click.argument("name")
+@click.argument("rating", type=NumberOrNone())
+def rate(file: Path, name: str, rating: int | None) -> None:
+    """Set a player's rating, or none. Ratings never enter the ranking.
+
+    \b
+    tourney players rate club.tourney Ada 1850
+    """
+    act(file, lambda event: event.rate(name, rating))
+
+
+@players.command("fix-table")
+@event_file
+@click.argument("name")
+@click.argument("table", type=NumberOrNone())
+def fix_table(file: Path, name: str, table: int | None) -> None:
+    """Have a player always play at one table, or none.
+
+    \b
+    tourney players fix-table club.tourney Ada 1
+    """
+    act(file, lambda event: event.fix_table(name, table))
+
+
+@players.command()
+@event_file
+@click.argument("name")
+def seat(file: Path, name: str) -> None:
+    """Give a latecomer the seat opposite whoever has the bye.
+
+    \b
+    tourney players seat club.tourney Ada
+    """
+    act(file, lambda event: event.seat(name))
+
+
+@players.command()
+@event_file
+@names_argument
+def remove(file: Path, names: tuple[str, ...]) -> None:
+    """Delete players who were entered by mistake, before any draw with them.
+
+    \b
+    tourney players remove club.tourney Ada
+    """
+    act(file, lambda event: event.remove(*names))

@@ -1,0 +1,106 @@
+"""Commands for drawing rounds and entering results."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from tourney.cli.options import dry_run_flag, event_file, json_flag
+from tourney.cli.output import act, opened, print_json, print_table, say
+from tourney.domain.match import Match
+from tourney.files.records import match_record
+
+why_flag = click.option("--why", is_flag=True, help="Add the reason for each pairing.")
+
+
+@click.command()
+@event_file
+@click.option("--ahead", type=int, default=0, metavar="N", help="Also draw the N rounds after this one.")
+@why_flag
+@json_flag
+def pair(file: Path, ahead: int, why: bool, as_json: bool) -> None:
+    """Draw the next round, or list the matches still to be played.
+
+    \b
+    tourney pair club.tourney
+    """
+    with opened(file) as event:
+        if event.round == 0 and (warning := event.outlook()):
+            say(warning)
+        _show(event.pair(ahead), why, as_json)
+
+
+@click.command()
+@event_file
+@click.option("--round", "round_", type=int, metavar="N", help="[default: the current round]")
+@click.option("--all", "every_round", is_flag=True, help="Every round.")
+@why_flag
+@json_flag
+def matches(file: Path, round_: int | None, every_round: bool, why: bool, as_json: bool) -> None:
+    """List a round's matches, with their ids and results.
+
+    \b
+    tourney matches club.tourney --all
+    """
+    if every_round and round_ is not None:
+        raise click.UsageError("Give --round or --all, not both.")
+    with opened(file) as event:
+        _show(event.matches(round_, all=every_round), why, as_json)
+
+
+@click.command()
+@event_file
+@click.argument("match_id", type=int)
+@click.argument("result")
+@click.option("--correct", is_flag=True, help="Change a result that is already recorded.")
+@dry_run_flag
+def result(file: Path, match_id: int, result: str, correct: bool, dry_run: bool) -> None:
+    """Record a result. The last of a round decides it.
+
+    \b
+    RESULT is 1-0 (the first-named player won), 0-1, draw, a score such as 2-1,
+    a-absent, b-absent, both-absent or void.
+
+    \b
+    tourney result club.tourney 1 1-0
+    """
+    act(file, lambda event: event.record(match_id, result, correct), dry_run)
+
+
+@click.command()
+@event_file
+@click.argument("match_id", type=int)
+def postpone(file: Path, match_id: int) -> None:
+    """Let the round close without a match, and record it later.
+
+    \b
+    tourney postpone club.tourney 1
+    """
+    act(file, lambda event: event.postpone(match_id))
+
+
+@click.command()
+@event_file
+@click.argument("first", metavar="NAME")
+@click.argument("second", metavar="NAME")
+def swap(file: Path, first: str, second: str) -> None:
+    """Exchange the places of two players on open tables.
+
+    \b
+    tourney swap club.tourney Ada Bram
+    """
+    act(file, lambda event: event.swap(first, second))
+
+
+def _show(listed: Sequence[Match], why: bool, as_json: bool) -> None:
+    if as_json:
+        print_json([*map(match_record, listed)])
+    elif not listed:
+        say("No round has been drawn yet. Draw one with tourney pair.")
+    else:
+        header = [">Id", ">Round", ">Table", "Player", "Result", "Player", "Note"]
+        print_table(header, [(m.id, m.round, m.table, m.a, m.shown_result, m.b, _note(m, why)) for m in listed])
+
+
+def _note(match: Match, why: bool) -> str | None:
+    return match.explanation if why else "made by hand" if match.by_hand else None

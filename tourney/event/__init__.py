@@ -1,0 +1,1 @@
+"""The organizer's actions, each one transaction. Front ends change an event only through here."""

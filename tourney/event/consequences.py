@@ -1,0 +1,46 @@
+"""What an action changed in the verdicts, read off its edits."""
+
+from tourney.domain.change import Change
+from tourney.domain.wording import listing, percent
+from tourney.event.ledger import Ledger
+from tourney.store.queries import EndingRow
+
+
+def describe(ledger: Ledger, summary: str) -> Change:
+    was_out: dict[int, bool] = {}
+    is_out: dict[int, bool] = {}
+    ending_changed = False
+    for edit in ledger.write.edits:
+        if edit.table == "eliminations":
+            was_out.setdefault(edit.key, edit.before is not None)
+            is_out[edit.key] = edit.after is not None
+        ending_changed |= edit.table == "ending"
+    if not (is_out or ending_changed):
+        return Change(summary, tuple(ledger.remarks))
+
+    roster = ledger.roster
+    moved = [player for player, out in is_out.items() if out != was_out[player] and player in roster.seat_of]
+    went_out = tuple(roster.name_of(player) for player in moved if is_out[player])
+    came_back = tuple(roster.name_of(player) for player in moved if not is_out[player])
+    sentences = [*ledger.remarks]
+    ending = ledger.read.ending()
+    if came_back:
+        sentences.append(f"{listing(came_back)} {'is' if len(came_back) == 1 else 'are'} back in contention.")
+    if went_out and ledger.contest.guaranteed:
+        sentences.append(f"{listing(went_out)} {'is' if len(went_out) == 1 else 'are'} out.")
+    elif went_out and ending is None:
+        sentences.append(f"{listing(went_out)} can no longer win.")
+    if ending_changed:
+        sentences.append(_ending(ledger, ending))
+    return Change(summary, tuple(sentences), went_out, came_back)
+
+
+def _ending(ledger: Ledger, ending: EndingRow | None) -> str:
+    if ending is None:
+        return "The event is open again."
+    if ending.winner_id is None:
+        return "The event ends with no leader to name."
+    name = ledger.roster.name_of(ending.winner_id)
+    if ending.certified:
+        return f"{name} wins, certified at {percent(ledger.settings.confidence or 0)} confidence."
+    return f"{name} finishes first, not certified."

@@ -1,0 +1,138 @@
+"""An event's file together with what has been worked out from it."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from tourney import formats
+from tourney.domain.errors import TourneyError
+from tourney.domain.match import Match
+from tourney.domain.settings import Settings
+from tourney.event.roster import Roster
+from tourney.event.stored_rounds import as_match, read_rounds
+from tourney.formats.contest import Contest
+from tourney.formats.rounds import Round
+from tourney.stats.arrays import Ints
+from tourney.store.cache import Cache
+from tourney.store.database import EventFile
+from tourney.store.journal import Journal
+from tourney.store.queries import MatchRow, Queries
+
+# The format's state is saved this often, so catching up never takes more rounds than this.
+CHECKPOINT_EVERY = 32
+
+
+class Ledger:
+    """The cached properties hold until `forget`. Whoever changes what they rest on calls it."""
+
+    def __init__(self, file: EventFile) -> None:
+        self.file = file
+        self.read = Queries(file)
+        self.write = Journal(file)
+        self.cache = Cache(file)
+        self.saving = False  # checkpoints are written only by actions, never by a reader
+        self.remarks: list[str] = []  # what the running action wants the organizer to know
+        self._outside_version: int | None = None
+        self._played: list[Ints] = []
+        self._played_up_to = 0
+
+    def forget(self) -> None:
+        for name in ("settings", "roster", "fingerprint", "contest"):
+            vars(self).pop(name, None)
+        self._played, self._played_up_to = [], 0
+
+    def catch_up(self) -> None:
+        """Call at the start of each transaction: another program may have written."""
+        version = self.file.outside_version()
+        if version != self._outside_version:
+            self._outside_version = version
+            self.forget()
+
+    @cached_property
+    def settings(self) -> Settings:
+        try:
+            stored = {name: json.loads(value) for name, value in self.read.settings().items()}
+            return formats.settings_for(formats.format_named(stored.pop("format", None)), stored)
+        except (ValueError, TourneyError) as error:
+            raise self.file.damaged(f"its settings are unreadable: {error}") from error
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster(self.read.players())
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Everything but the results that the format's state depends on."""
+        contest = self.fresh_contest()
+        settings = replace(self.settings, name="", tables=None, best_of=None, round_minutes=None)
+        digest = hashlib.sha256(repr((contest.rule, sorted(contest.arrays()), settings)).encode())
+        for array in (self.roster.ids, *vars(self.roster.field).values()):
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    @cached_property
+    def contest(self) -> Contest:
+        """The format after the last decided round, with the verdicts as they were announced."""
+        return self.follow(self.fresh_contest(), self.read.last_decided_round())
+
+    def fresh_contest(self) -> Contest:
+        return formats.start(self.settings, self.roster.field)
+
+    def follow(self, contest: Contest, number: int) -> Contest:
+        """Bring a contest up to the end of a decided round without deciding anything anew."""
+        if (saved := self.cache.latest(contest.round, number, self.fingerprint)) is not None:
+            contest.restore(saved)
+        announced = self.announced_out()
+        contest.out_in = np.where(announced <= number, announced, 0)
+        for round_ in self.rounds(contest.round + 1, number):
+            self.take(contest, round_)
+        return contest
+
+    def take(self, contest: Contest, round_: Round) -> None:
+        contest.take(round_)
+        if self.saving and round_.number % CHECKPOINT_EVERY == 0:
+            self.cache.save(round_.number, self.fingerprint, contest.arrays())
+
+    def announced_out(self) -> Ints:
+        out_in = np.zeros(len(self.roster), np.int64)
+        eliminations = self.read.eliminations()
+        out_in[self.roster.seats([*eliminations])] = [*eliminations.values()]
+        return out_in
+
+    def rounds(self, first: int, last: int) -> Iterator[Round]:
+        try:
+            yield from read_rounds(self.read, self.roster, first, last)
+        except (ValueError, KeyError) as error:
+            raise self.file.damaged("a round names a player who is not in it") from error
+
+    def played(self) -> Ints:
+        """Every played match as a row: its round, the two player ids, and a's score in half points."""
+        decided, last = self.read.last_decided_round(), self.read.last_round()
+        if decided > self._played_up_to:
+            self._played = [np.concatenate([*self._played, self._read_played(self._played_up_to + 1, decided)])]
+            self._played_up_to = decided
+        return np.concatenate([*self._played, self._read_played(decided + 1, last)])
+
+    def match_row(self, match_id: object) -> MatchRow:
+        is_id = isinstance(match_id, int | np.integer) and not isinstance(match_id, bool)
+        row = self.read.match(int(match_id)) if is_id else None  # type: ignore[call-overload]
+        if row is None:
+            raise TourneyError(f"There is no match {match_id!r:.40}. The list of matches shows each one's id.")
+        return row
+
+    def as_match(self, row: MatchRow) -> Match:
+        return as_match(row, self.roster)
+
+    def refuse_if_finished(self, attempt: str) -> None:
+        if (ending := self.read.ending()) is not None:
+            way_out = {"organizer": "reopen it", "limit": "give it more rounds"}.get(
+                ending.ended_by, "correct or undo the results that decided it"
+            )
+            raise TourneyError(f"The event is finished. To {attempt}, first {way_out}.")
+
+    def _read_played(self, first: int, last: int) -> Ints:
+        return np.array(self.read.played(first, last), np.int64).reshape(-1, 4)

@@ -1,0 +1,76 @@
+"""Storing an event's settings, and changing those that may change."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from tourney import formats
+from tourney.domain.errors import SettingError
+from tourney.domain.settings import KNOWN, POINTS, Settings, parse_setting, spelled
+from tourney.domain.wording import count, listing
+from tourney.event import tables, verdicts
+from tourney.event.ledger import Ledger
+
+CHANGEABLE = ("name", "rounds", "tables", "best_of", "round_minutes", *POINTS)
+_CAN_BE_UNSET = ("rounds", "tables", "best_of", "round_minutes")
+
+
+def write(ledger: Ledger, settings: Settings) -> None:
+    for name, value in asdict(settings).items():
+        if value is None:
+            ledger.write.delete("settings", name)
+        else:
+            ledger.write.put("settings", name, value=json.dumps(value, ensure_ascii=False))
+    ledger.forget()
+
+
+def store(ledger: Ledger, **changes: object) -> None:
+    given = asdict(ledger.settings) | changes
+    write(ledger, formats.settings_for(formats.format_named(given.pop("format")), given))
+
+
+def change(ledger: Ledger, changes: Mapping[str, object]) -> str:
+    before, changes = ledger.settings, _with_points_spelled_out(changes)
+    if not changes:
+        raise SettingError("Name a setting to change, and its new value.")
+    for setting, value in changes.items():
+        if setting not in CHANGEABLE and setting in (*KNOWN, "format"):
+            raise SettingError(
+                f"The setting {spelled(setting)} is fixed when an event is created, because the draws and the "
+                f"guarantee rest on it. You can change {listing([*map(spelled, CHANGEABLE)], 12)}."
+            )
+        if value is None and setting in CHANGEABLE and setting not in _CAN_BE_UNSET:
+            raise SettingError(f"The setting {spelled(setting)} needs a value.")
+    store(ledger, **changes)
+    after, drawn = ledger.settings, ledger.read.last_round()
+    if after.rounds is not None and after.rounds < drawn:
+        raise SettingError(f"The event already has {count(drawn, 'round')}. Choose {drawn} or more, or finish it.")
+    for player_id, table in ledger.roster.fixed_tables.items():
+        if after.tables is not None and table > after.tables:
+            name = ledger.roster.name_of(player_id)
+            raise SettingError(f"{name} always plays at table {table}. Give them another table first.")
+    changed = [setting for setting in CHANGEABLE if getattr(before, setting) != getattr(after, setting)]
+    if {"rounds", *POINTS} & {*changed}:
+        # Evidence does not depend on points or on the rounds left, so those verdicts stand as announced.
+        (verdicts.settle if ledger.contest.guaranteed else verdicts.replay)(ledger)
+    tables.call_next(ledger)
+    described = [f"{spelled(setting)} to {_shown(getattr(after, setting))}" for setting in changed or changes]
+    return f"Set {listing(described, len(CHANGEABLE))}"
+
+
+def _with_points_spelled_out(changes: Mapping[str, object]) -> dict[str, object]:
+    """`points` is short for a win's, a draw's and a loss's. A bye and a forfeit follow the win unless given."""
+    spelled_out = dict(changes)
+    if "points" not in spelled_out:
+        return spelled_out
+    given = spelled_out.pop("points")
+    if isinstance(given, str):
+        given = [parse_setting("points", part) for part in re.split(r"(?<=\d)[,;/\s-]+", given.strip())]
+    if not isinstance(given, list | tuple) or not 3 <= len(given) <= len(POINTS):
+        raise SettingError("Give the points for a win, a draw and a loss, such as 3,1,0. A bye's may follow.")
+    return dict(zip(POINTS, [*given, given[0], given[0]], strict=False)) | spelled_out
+
+
+def _shown(value: object) -> str:
+    return "none" if value is None else f"{value:g}" if isinstance(value, float) else str(value)

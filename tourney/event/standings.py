@@ -1,0 +1,137 @@
+"""The standings: the one function that every screen and export shows."""
+
+import math
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tourney.domain.match import State
+from tourney.domain.player import Status
+from tourney.domain.standing import EndedBy, Standing, Standings
+from tourney.domain.wording import count
+from tourney.event import summary
+from tourney.event.ledger import Ledger
+from tourney.event.roster import Roster
+from tourney.formats.contest import Assessment, Contest, Results
+from tourney.formats.tally import Tally
+from tourney.stats.arrays import Floats, Ints
+from tourney.stats.meetings import Meetings
+from tourney.stats.strength import fit_strengths
+from tourney.store.queries import EndingRow
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A private copy of an event's state. The statistics run on it without holding up the file."""
+
+    roster: Roster
+    contest: Contest
+    tally: Tally  # including the open rounds
+    played: Ints
+    round: int
+    skipping: frozenset[int]
+    ending: EndingRow | None
+    notes: list[str]
+
+    @cached_property
+    def results(self) -> Results:
+        return results_of(self.roster, self.tally, self.played)
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        return self.contest.assess(self.results)
+
+    def leader(self) -> int | None:
+        if not self.contest.contenders.any() or not len(self.played):
+            return None
+        return int(next(seat for seat in self.assessment.order if self.contest.contenders[seat]))
+
+    def standings(self) -> Standings:
+        settings, ending = self.contest.settings, self.ending
+        players = self._players() if len(self.roster) else []
+        outlook = self.contest.outlook() if self.round == 0 and ending is None else None
+        standings = Standings(
+            name=settings.name,
+            format=settings.format,
+            round=self.round,
+            confidence=settings.confidence,
+            epsilon=settings.epsilon,
+            finished=ending is not None,
+            ended_by=ending and EndedBy(ending.ended_by),
+            winner=None if ending is None or ending.winner_id is None else self.roster.name_of(ending.winner_id),
+            certified=ending is not None and bool(ending.certified),
+            summary="",
+            notes=[*([outlook] if outlook else []), *self.notes, *(self.assessment.notes if players else ())],
+            guaranteed_bounds=self.contest.guaranteed,
+            estimated_rounds_left=self.assessment.rounds_left if players and ending is None else None,
+            players=players,
+        )
+        return summary.summed_up(standings, self.contest)
+
+    def _players(self) -> list[Standing]:
+        assessment, contest, tally = self.assessment, self.contest, self.tally
+        order = assessment.order.tolist()
+        if self.ending is not None and self.ending.winner_id is not None:
+            winner = self.roster.seat_of[self.ending.winner_id]
+            order.sort(key=lambda seat: seat != winner)
+        staying = ~contest.field.withdrawn
+        chance = self.results.strengths.chances(staying) if staying.any() else np.zeros(len(order))
+        points, contenders = tally.points(contest.settings), contest.contenders
+        evidence = np.full(len(order), np.nan) if assessment.evidence is None else assessment.evidence
+        return [
+            Standing(
+                id=(row := self.roster.rows[seat]).id,
+                rank=rank,
+                name=self.roster.names[seat],
+                status=Status.ABSENT if row.id in self.skipping and staying[seat] else Status(row.status),
+                contender=bool(contenders[seat]),
+                out_in_round=int(contest.out_in[seat]) or None,
+                evidence_against=_known(evidence, seat),
+                points=float(points[seat]),
+                wins=int(tally.wins[seat]),
+                draws=int(tally.draws[seat]),
+                losses=int(tally.losses[seat]),
+                score=_known(assessment.score, seat),
+                low=_known(assessment.low, seat),
+                high=_known(assessment.high, seat),
+                chance=float(chance[seat]),
+                tier=None,
+                reason=assessment.reasons.get(seat),
+            )
+            for rank, seat in enumerate(order, 1)
+        ]
+
+
+def gather(ledger: Ledger) -> Snapshot:
+    contest, last = deepcopy(ledger.contest), ledger.read.last_round()
+    tally = deepcopy(contest.tally)
+    for round_ in ledger.rounds(contest.round + 1, last):
+        tally.add(round_)
+    current = contest.round + 1
+    skipping = frozenset(skip.player_id for skip in ledger.read.skips(current, current))
+    ending = ledger.read.ending()
+    return Snapshot(ledger.roster, contest, tally, ledger.played(), last, skipping, ending, _notes(ledger))
+
+
+def results_of(roster: Roster, tally: Tally, played: Ints) -> Results:
+    meetings = Meetings.of(len(roster), roster.seats(played[:, 1]), roster.seats(played[:, 2]), played[:, 3] / 2)
+    return Results(roster.names, tally, meetings, fit_strengths(meetings))
+
+
+def _notes(ledger: Ledger) -> list[str]:
+    notes = []
+    if ledger.contest.guaranteed and (imported := ledger.read.imported_rounds()):
+        notes.append(
+            f"{count(imported, 'imported round')} gave points and estimates but no evidence: "
+            "the pairings were not drawn by lot."
+        )
+    if postponed := len(ledger.read.waiting(State.POSTPONED)):
+        notes.append(f"{count(postponed, 'postponed match', 'postponed matches')} still to be played.")
+    return notes
+
+
+def _known(values: Floats, seat: int) -> float | None:
+    value = float(values[seat])
+    return None if math.isnan(value) else value + 0.0  # Adding zero turns -0.0 into 0.0.

@@ -1,0 +1,71 @@
+"""Stored rows as the values that formats and callers work with."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from tourney.domain.match import Match, Origin, State
+from tourney.domain.names import printable
+from tourney.domain.result import Outcome
+from tourney.event.roster import Roster
+from tourney.formats.rounds import Code, Round
+from tourney.store.queries import MatchRow, Queries, RoundRow
+
+_CODES: dict[str | None, int] = {outcome.value: Code[outcome.name].value for outcome in Outcome}
+_CODES[None] = Code.UNPLAYED.value
+_DISTURBED = (Origin.SWAPPED.value, Origin.POSTPONED.value)
+_DRAWN = (Origin.DRAWN.value, *_DISTURBED)
+_ROUNDS_AT_A_TIME = 32
+
+
+def as_match(row: MatchRow, roster: Roster) -> Match:
+    return Match(
+        id=row.id,
+        round=row.round,
+        table=row.table_number,
+        a=roster.name_of(row.a_id),
+        b=None if row.b_id is None else roster.name_of(row.b_id),
+        a_id=row.a_id,
+        b_id=row.b_id,
+        state=State(row.state),
+        result=None if row.result is None else Outcome(row.result),
+        games=None if row.a_games is None or row.b_games is None else (row.a_games, row.b_games),
+        origin=Origin(row.origin),
+        reason=row.reason and printable(row.reason),
+        bye_points=row.bye_points,
+    )
+
+
+def read_rounds(read: Queries, roster: Roster, first: int, last: int) -> Iterator[Round]:
+    for start in range(first, last + 1, _ROUNDS_AT_A_TIME):
+        end = min(start + _ROUNDS_AT_A_TIME - 1, last)
+        matches = {number: [*rows] for number, rows in groupby(read.matches(start, end), lambda row: row.round)}
+        for row in read.rounds(start, end):
+            yield _as_round(row, matches.get(row.number, ()), roster)
+
+
+def _as_round(row: RoundRow, rows: Sequence[MatchRow], roster: Roster) -> Round:
+    seat = roster.seat_of
+    tables = np.array(
+        [
+            (seat[m.a_id], seat[m.b_id], _CODES[m.result], m.origin in _DRAWN, m.origin in _DISTURBED)
+            for m in rows
+            if m.b_id is not None
+        ],
+        np.int64,
+    ).reshape(-1, 5)
+    byes = [m for m in rows if m.b_id is None]
+    return Round(
+        number=row.number,
+        a=tables[:, 0],
+        b=tables[:, 1],
+        outcome=tables[:, 2],
+        drawn=tables[:, 3] == 1,
+        disturbed=tables[:, 4] == 1,
+        byes=np.array([seat[bye.a_id] for bye in byes], np.int64),
+        bye_awards=np.array([bye.bye_points for bye in byes], float),
+        unseated=np.array([seat[bye.a_id] for bye in byes if bye.origin in _DISTURBED], np.int64),
+        present=roster.from_ranges(row.present),
+        contenders=roster.from_ranges(row.contenders),
+    )

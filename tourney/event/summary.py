@@ -1,0 +1,59 @@
+"""Where the event stands, in a sentence or two that claim no more than is known."""
+
+from dataclasses import replace
+
+from tourney.domain.player import Status
+from tourney.domain.standing import EndedBy, Standings
+from tourney.domain.wording import count, listing, odds, percent, roughly
+from tourney.formats.contest import Contest
+
+_PLAUSIBLE = 0.02  # an estimated chance that is worth a mention
+
+
+def summed_up(standings: Standings, contest: Contest) -> Standings:
+    return replace(standings, summary=(_ended if standings.finished else _under_way)(standings, contest))
+
+
+def _under_way(standings: Standings, contest: Contest) -> str:
+    staying = [player for player in standings if player.status != Status.WITHDRAWN]
+    if len(staying) < 2:
+        if standings.round == 0:
+            return "Add at least two players to begin."
+        return "Too few players are left for a round. Add or bring back players, or finish the event."
+    if not any(player.wins + player.draws for player in standings):
+        return "No results yet." if standings.round else f"{len(staying):,} players are ready for round 1."
+    leader = (standings.contenders or staying)[0]
+    if not contest.guaranteed:
+        return f"{leader.name} leads, with an estimated {odds(leader.chance or 0)} chance of being {contest.title}."
+    left, cap = standings.estimated_rounds_left, contest.last_round
+    if left is None:
+        return f"{leader.name} leads. Nobody is certain yet."
+    pace = f"at this pace, an estimated {roughly(left)} more round{'s' * (left != 1)}"
+    if cap is not None and left > cap - contest.round:
+        pace += f", and the event has {cap - contest.round:,} left"
+    return f"{leader.name} leads. Nobody is certain yet: {pace}."
+
+
+def _ended(standings: Standings, contest: Contest) -> str:
+    if standings.winner is None:
+        return "The event ended with no leader to name."
+    winner = standings[0]
+    if standings.certified:
+        level = f"certified at {percent(standings.confidence or 0)} confidence"
+        if standings.ended_by == EndedBy.EPSILON:
+            return f"{winner.name} wins: {contest.title}, or within {standings.epsilon:g} a match of it, {level}."
+        return f"{winner.name} wins: {contest.title}, {level}."
+    after = f"after {count(max(contest.round, 1), 'round')}"
+    if contest.guaranteed:
+        rivals = [player.name for player in standings.contenders[1:]]
+        doubt = f": {listing(rivals)} could still be the best" if rivals else ""
+        return f"{winner.name} leads {after}. This is not certified{doubt}."
+    plausible = sorted(
+        (player for player in standings[1:] if (player.chance or 0) >= _PLAUSIBLE),
+        key=lambda p: -(p.chance or 0),
+    )
+    others = listing([f"{player.name} ({odds(player.chance or 0)})" for player in plausible], 4)
+    return (
+        f"{winner.name} wins {after}. This is not certified: the chance that they are {contest.title} is an "
+        f"estimated {odds(winner.chance or 0)}{f', and {others} could still be the best' if others else ''}."
+    )

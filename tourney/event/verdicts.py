@@ -1,0 +1,75 @@
+"""Deciding rounds in order, replaying them after a change, and storing what is announced."""
+
+import numpy as np
+
+from tourney.domain.standing import EndedBy
+from tourney.event.ledger import Ledger
+from tourney.event.standings import gather
+from tourney.formats.contest import Contest
+
+
+def settle(ledger: Ledger) -> None:
+    """Decide each round whose results are all in, and end the event if that settles it."""
+    contest, stored = ledger.contest, ledger.read.ending()
+    called_off = stored is not None and stored.ended_by == EndedBy.ORGANIZER
+    last = ledger.read.last_round()
+    while (ending := contest.ending() if contest.round else None) is None:
+        number = contest.round + 1
+        if called_off or number > last or ledger.read.round_is_open(number):
+            break
+        ledger.take(contest, next(ledger.rounds(number, number)))
+        contest.decide()
+        ledger.write.update("rounds", number, decided_by=contest.rule)
+    _announce_eliminations(ledger, contest)
+    if _strike_withdrawn_contenders(ledger, contest):
+        replay(ledger)
+    elif ending is not None:
+        _announce_ending(ledger, ending.by, ending.winner, ending.certified)
+    elif called_off:
+        call_off(ledger)
+    else:
+        ledger.write.delete("ending", 1)
+
+
+def replay(ledger: Ledger, first_round: int = 1) -> None:
+    """Decide the closed rounds again from this one on. The stored pairings stay as they are."""
+    ledger.forget()
+    ledger.cache.forget_from(first_round)
+    decided = ledger.read.last_decided_round()
+    contest = ledger.follow(ledger.fresh_contest(), min(first_round - 1, decided))
+    for round_ in ledger.rounds(first_round, decided):
+        ledger.take(contest, round_)
+        contest.decide()
+    for row in ledger.read.rounds(first_round, decided):
+        if row.decided_by != contest.rule:
+            ledger.write.update("rounds", row.number, decided_by=contest.rule)
+    ledger.contest = contest
+    settle(ledger)
+
+
+def call_off(ledger: Ledger) -> None:
+    """End the event where it stands, naming whoever tops the standings."""
+    _announce_ending(ledger, EndedBy.ORGANIZER, gather(ledger).leader(), certified=False)
+
+
+def _announce_eliminations(ledger: Ledger, contest: Contest) -> None:
+    for seat in np.flatnonzero(contest.out_in != ledger.announced_out()):
+        player_id, round_ = int(ledger.roster.ids[seat]), int(contest.out_in[seat])
+        if round_:
+            ledger.write.put("eliminations", player_id, round=round_, rule=contest.rule)
+        else:
+            ledger.write.delete("eliminations", player_id)
+
+
+def _announce_ending(ledger: Ledger, by: EndedBy, winner: int | None, certified: bool) -> None:
+    winner_id = None if winner is None else int(ledger.roster.ids[winner])
+    rule = ledger.contest.rule
+    ledger.write.put("ending", 1, ended_by=by.value, winner_id=winner_id, certified=int(certified), rule=rule)
+
+
+def _strike_withdrawn_contenders(ledger: Ledger, contest: Contest) -> bool:
+    """Someone who left while they could still win must not be the reason that others are out."""
+    leavers = contest.field.withdrawn & ~contest.field.struck & (contest.out_in == 0)
+    for player_id in ledger.roster.ids[leavers].tolist():
+        ledger.write.update("players", player_id, struck=1)
+    return bool(leavers.any())

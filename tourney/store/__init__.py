@@ -1,0 +1,1 @@
+"""The event file. All SQL is in this package."""

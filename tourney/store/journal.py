@@ -1,0 +1,128 @@
+"""Every write goes through the journal, which keeps the rows before and after.
+
+Entries are only ever appended. Each names the entries that the next undo and the next redo would
+reverse, so the two stacks are linked lists and neither needs a search.
+"""
+
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from tourney.store.database import EventFile
+from tourney.store.schema import KEYS
+
+Row = dict[str, Any]
+
+
+class Edit(NamedTuple):
+    """An insert has no `before` and a delete no `after`. An update holds the changed columns alone."""
+
+    table: str
+    key: Any
+    before: Row | None
+    after: Row | None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: int
+    at: str
+    who: str
+    kind: str
+    summary: str
+    next_undo: int | None
+    next_redo: int | None
+
+
+_ENTRIES = "SELECT id, at, who, kind, summary, next_undo, next_redo FROM journal"
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def _quoted(column: str) -> str:
+    return '"' + column.replace('"', '""') + '"'
+
+
+class Journal:
+    def __init__(self, file: EventFile) -> None:
+        self._file = file
+        self.edits: list[Edit] = []
+
+    def insert(self, table: str, /, **row: Any) -> int:
+        row = {column: value for column, value in row.items() if value is not None}
+        columns, marks = ", ".join(map(_quoted, row)), ", ".join("?" * len(row))
+        cursor = self._file.execute(f"INSERT INTO {table} ({columns}) VALUES ({marks})", [*row.values()])
+        assert cursor.lastrowid is not None
+        self.edits.append(Edit(table, row.setdefault(KEYS[table], cursor.lastrowid), None, row))
+        return cursor.lastrowid
+
+    def update(self, table: str, key: Any, /, **values: Any) -> None:
+        row = self._row(table, key)
+        if row is None:
+            raise self._file.damaged(f"row {key} of {table} is missing")
+        after = {column: value for column, value in values.items() if row.get(column) != value}
+        if after:
+            assignments = ", ".join(f"{_quoted(column)} = ?" for column in after)
+            sql = f"UPDATE {table} SET {assignments} WHERE {KEYS[table]} = ?"
+            self._file.execute(sql, [*after.values(), key])
+            self.edits.append(Edit(table, key, {column: row[column] for column in after}, after))
+
+    def put(self, table: str, key: Any, /, **values: Any) -> None:
+        if self._row(table, key) is None:
+            self.insert(table, **{KEYS[table]: key}, **values)
+        else:
+            self.update(table, key, **values)
+
+    def delete(self, table: str, key: Any) -> None:
+        if (row := self._row(table, key)) is not None:
+            self._file.execute(f"DELETE FROM {table} WHERE {KEYS[table]} = ?", [key])
+            self.edits.append(Edit(table, key, row, None))
+
+    def append(self, kind: str, summary: str, who: str, reverses: Entry | None = None) -> int:
+        """Close the action that made `edits`."""
+        entry_id = self.last_id() + 1
+        under = None if reverses is None else self.entry(reverses.id - 1)
+        next_undo = {"create": None, "do": entry_id, "redo": entry_id}.get(kind, under and under.next_undo)
+        next_redo = {"undo": entry_id, "redo": under and under.next_redo}.get(kind)
+        # The creation cannot be undone, so an imported event need not be stored twice.
+        changes = json.dumps([] if kind == "create" else self.edits, ensure_ascii=False, separators=(",", ":"))
+        self._file.execute(
+            "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            [entry_id, now(), who, kind, summary, changes, next_undo, next_redo],
+        )
+        return entry_id
+
+    def reverse(self, entry: Entry) -> None:
+        try:
+            changes = json.loads(self._file.value("SELECT changes FROM journal WHERE id = ?", [entry.id]))
+            for table, key, before, after in reversed(changes):
+                if table not in KEYS:
+                    raise ValueError(table)
+                if before is None:
+                    self.delete(table, key)
+                elif after is None:
+                    self.insert(table, **before)
+                else:
+                    self.update(table, key, **before)
+        except (ValueError, TypeError, KeyError) as error:
+            raise self._file.damaged(f"entry {entry.id} of its history is unreadable") from error
+
+    def last_id(self) -> int:
+        return self._file.value("SELECT max(id) FROM journal") or 0
+
+    def entry(self, entry_id: int | None) -> Entry | None:
+        row = self._file.execute(f"{_ENTRIES} WHERE id = ?", [entry_id]).fetchone()
+        return None if row is None else Entry(*row)
+
+    def latest(self, limit: int | None) -> list[Entry]:
+        """Newest first."""
+        rows = self._file.execute(f"{_ENTRIES} ORDER BY id DESC LIMIT ?", [-1 if limit is None else limit])
+        return [Entry(*row) for row in rows]
+
+    def _row(self, table: str, key: Any) -> Row | None:
+        cursor = self._file.execute(f"SELECT * FROM {table} WHERE {KEYS[table]} = ?", [key])
+        row = cursor.fetchone()
+        return row and {column[0]: value for column, value in zip(cursor.description, row, strict=True)}

@@ -1,0 +1,129 @@
+"""Reading an event's tables."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from tourney.store.database import EventFile
+from tourney.store.schema import KEYS
+
+
+class PlayerRow(NamedTuple):
+    id: int
+    name: str
+    rating: int | None
+    status: str
+    fixed_table: int | None
+    struck: int
+    reinstated_after: int
+
+
+class RoundRow(NamedTuple):
+    number: int
+    present: str
+    contenders: str
+    clock_started: str | None
+    decided_by: str | None
+
+
+class MatchRow(NamedTuple):
+    id: int
+    round: int
+    table_number: int | None
+    a_id: int
+    b_id: int | None
+    state: str
+    result: str | None
+    a_games: int | None
+    b_games: int | None
+    origin: str
+    bye_points: float | None
+    reason: str | None
+
+
+class SkipRow(NamedTuple):
+    id: int
+    round: int
+    player_id: int
+
+
+class EndingRow(NamedTuple):
+    ended_by: str
+    winner_id: int | None
+    certified: int
+    rule: str
+
+
+_MATCHES = f"SELECT {', '.join(MatchRow._fields)} FROM matches"
+# Spelled as in the partial index, or SQLite would scan every match ever played.
+_WAITING = "state <> 'done' AND state <> 'bye' AND state"
+_LARGEST_INTEGER = 2**63 - 1
+
+
+class Queries:
+    def __init__(self, file: EventFile) -> None:
+        self._file = file
+
+    def settings(self) -> dict[str, str]:
+        return dict(self._file.execute("SELECT name, value FROM settings"))
+
+    def players(self) -> list[PlayerRow]:
+        rows = self._file.execute(f"SELECT {', '.join(PlayerRow._fields)} FROM players ORDER BY id")
+        return [*map(PlayerRow._make, rows)]
+
+    def last_round(self) -> int:
+        return self._file.value("SELECT max(number) FROM rounds") or 0
+
+    def last_decided_round(self) -> int:
+        undecided = self._file.value("SELECT min(number) FROM rounds WHERE decided_by IS NULL")
+        return self.last_round() if undecided is None else int(undecided) - 1
+
+    def rounds(self, first: int, last: int) -> list[RoundRow]:
+        sql = f"SELECT {', '.join(RoundRow._fields)} FROM rounds WHERE number BETWEEN ? AND ? ORDER BY number"
+        return [*map(RoundRow._make, self._file.execute(sql, [first, last]))]
+
+    def match(self, match_id: int) -> MatchRow | None:
+        if not 0 < match_id <= _LARGEST_INTEGER:
+            return None
+        return next(self._matches("id = ?", match_id), None)
+
+    def matches(self, first_round: int, last_round: int) -> list[MatchRow]:
+        return [*self._matches("round BETWEEN ? AND ? ORDER BY round, id", first_round, last_round)]
+
+    def matches_of(self, player_id: int) -> list[MatchRow]:
+        return [*self._matches("a_id = ? OR b_id = ? ORDER BY round, id", player_id, player_id)]
+
+    def waiting(self, state: str) -> list[MatchRow]:
+        """The queued, playing or postponed matches, oldest first."""
+        return [*self._matches(f"{_WAITING} = ? ORDER BY round, id", state)]
+
+    def round_is_open(self, number: int) -> bool:
+        sql = f"SELECT 1 FROM matches INDEXED BY waiting_matches WHERE {_WAITING} IN (?, ?) AND round = ?"
+        return self._file.value(sql, ["playing", "queued", number]) is not None
+
+    def played(self, first_round: int, last_round: int) -> list[tuple[int, int, int, int]]:
+        """The round, both players and a's score in half points, for each match that was played."""
+        sql = """SELECT round, a_id, b_id, CASE result WHEN '1-0' THEN 2 WHEN 'draw' THEN 1 ELSE 0 END
+                 FROM matches WHERE round BETWEEN ? AND ? AND result IN ('1-0', '0-1', 'draw') ORDER BY round"""
+        return self._file.execute(sql, [first_round, last_round]).fetchall()
+
+    def imported_rounds(self) -> int:
+        """They come first, and nobody was present at their draw."""
+        drawn = self._file.value("SELECT number FROM rounds WHERE present <> '' ORDER BY number LIMIT 1")
+        return self.last_round() if drawn is None else int(drawn) - 1
+
+    def skips(self, first_round: int = 1, last_round: int = _LARGEST_INTEGER) -> list[SkipRow]:
+        sql = "SELECT id, round, player_id FROM skips WHERE round BETWEEN ? AND ? ORDER BY round, player_id"
+        return [*map(SkipRow._make, self._file.execute(sql, [first_round, last_round]))]
+
+    def eliminations(self) -> dict[int, int]:
+        return dict(self._file.execute("SELECT player_id, round FROM eliminations"))
+
+    def ending(self) -> EndingRow | None:
+        row = self._file.execute(f"SELECT {', '.join(EndingRow._fields)} FROM ending").fetchone()
+        return row and EndingRow(*row)
+
+    def everything(self) -> dict[str, list[dict[str, Any]]]:
+        return {table: [*self._file.db.table(table).rows_where(order_by=key)] for table, key in KEYS.items()}
+
+    def _matches(self, where: str, *parameters: object) -> Iterator[MatchRow]:
+        return map(MatchRow._make, self._file.execute(f"{_MATCHES} WHERE {where}", parameters).fetchall())
