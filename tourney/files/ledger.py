@@ -17,18 +17,16 @@ _WORD = r"(?:r|rd|rnd|round|runde|ronde|ronda|week|day|match ?day|spieltag)"
 _NUMBERED_ROUND = re.compile(
     rf"(?:{_WORD}\.? ?)?#?([0-9]{{1,9}})(?:[.,][0-9]+)*(?:st|nd|rd|th|\.)?(?: {_WORD})?:?", re.IGNORECASE
 )
-BYE_NAMES = frozenset(
-    {"bye", "(bye)", "[bye]", "-bye-", "*bye*", "spielfrei", "freilos", "exempt", "-", "–", "—"}
-)
+BYE_NAMES = frozenset({"bye", "(bye)", "[bye]", "-bye-", "*bye*", "spielfrei", "freilos", "exempt", "-", "–", "—"})
 
 Round = int | str | None  # a number, a label such as "Final", or not given
 
 
 def read_round(text: str) -> Round:
-    label = printable(text)
+    label = name_key(text)
     if numbered := _NUMBERED_ROUND.fullmatch(label):
         return int(numbered[1])
-    return None if label in ("", "?", "-") else label.casefold()
+    return None if label in ("", "?", "-") else label
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +64,6 @@ class Ledger:
             self._by_spelling[text] = self._by_key[key]
         return self._by_spelling[text]
 
-    def knows(self, text: str) -> bool:
-        return name_key(text) in self._by_key
-
     def rate(self, player: int, rating: int | None) -> None:
         """The first rating given stands: it is the one that the player brought."""
         if rating is not None and self._players[player].rating is None:
@@ -93,7 +88,7 @@ class Ledger:
 
     def _add(self, round_: Round, entry: _Entry) -> None:
         self._size += 1
-        if self._size > min(MAX_TABLE_ROWS, MAX_ROUNDS):
+        if self._size > MAX_TABLE_ROWS:
             raise self.source.refusal(
                 f"There are more than {MAX_TABLE_ROWS:,} matches and byes. Keep only this event's.", entry.row
             )
@@ -117,14 +112,10 @@ class Ledger:
                 else:
                     byes.append(PastBye(number, entry.players[0], entry.points))
         if planned_rounds is not None and not max(1, len(rounds)) <= planned_rounds <= MAX_ROUNDS:
-            self.source.remark(
-                f"The planned number of rounds, {planned_rounds:,}, does not fit and was ignored."
-            )
+            self.source.remark(f"The planned number of rounds, {planned_rounds:,}, does not fit and was ignored.")
             planned_rounds = None
         if None in self._rounds and len(self._rounds) == 1:
-            self.source.remark(
-                f"No rounds are given, so the matches were packed into {count(len(rounds), 'round')}."
-            )
+            self.source.remark(f"No rounds are given, so the matches were packed into {count(len(rounds), 'round')}.")
         title = printable(name or "")[:MAX_NAME_LENGTH].strip() or None
         return Archive(
             title,
@@ -146,6 +137,9 @@ class Ledger:
                 order[label] = (label, False)
             else:
                 order[label] = (highest, True)
+        for label, entries in self._rounds.items():
+            if highest >= 0 and not isinstance(label, int):
+                self.source.remark("The round is not a number, so it became a round of its own.", entries[0].row)
         labels = sorted(order, key=order.__getitem__)
         paired = [label for label in labels if not all(entry.requested for entry in self._rounds[label])]
         if paired and labels != [None]:

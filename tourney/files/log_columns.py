@@ -32,12 +32,8 @@ _SIDES = (
 _SIDE_WORDS = {word for pair in _SIDES for word in pair if word}
 _FILLERS = {"player", "team", "name", "p", "side", "spieler", "joueur", "model", "bot", "engine", "entrant"}
 _FILLERS |= {"participant", "competitor", "s", "full", "of"}
-_MEASURES = dict.fromkeys(
-    ("score", "goals", "games", "sets", "legs", "frames", "wins", "tore", "result"), "score"
-)
-_MEASURES |= dict.fromkeys(("points", "pts", "punkte"), "points") | dict.fromkeys(
-    ("elo", "rating", "rtg"), "rating"
-)
+_MEASURES = dict.fromkeys(("score", "goals", "games", "sets", "legs", "frames", "wins", "tore", "result"), "score")
+_MEASURES |= dict.fromkeys(("points", "pts", "punkte"), "points") | dict.fromkeys(("elo", "rating", "rtg"), "rating")
 _ALIASES = {"fthg": "home goals", "ftag": "away goals", "hg": "home goals", "ag": "away goals"}
 _ROLES = {
     "round": r"(round|rnd|rd|r|runde|ronde|ronda|matchday|week|gameweek|spieltag)(no|nr|number)?",
@@ -47,7 +43,10 @@ _ROLES = {
     "state": r"state|status",
     "points": r"points",
 }
+_GAMES = ("games", "sets")
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
+
+_Places = dict[tuple[str, str], dict[str, list[int]]]  # by meaning, then by header
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +55,7 @@ class LogColumns:
     b: int
     sides: tuple[str, str] = ("a", "b")
     results: tuple[int, ...] = ()
+    games: frozenset[int] = frozenset()  # those of `results` in which 1-0 is a score
     scores: tuple[int, int] | None = None
     winner: int | None = None
     round: int | None = None
@@ -85,21 +85,16 @@ def _meaning(label: str) -> tuple[str, str] | None:
     sides = [word for word in words if word in _SIDE_WORDS]
     measures = [_MEASURES[word] for word in words if word in _MEASURES]
     others = [word for word in words if word not in _SIDE_WORDS and word not in _MEASURES]
-    if (
-        not words
-        or len(sides) > 1
-        or not set(others) <= _FILLERS
-        or (key.isdecimal() or key in ("p", "s", "of"))
-    ):
+    if not words or len(sides) > 1 or not set(others) <= _FILLERS or (key.isdecimal() or key in ("p", "s", "of")):
         return None
     return "".join(sides), measures[0] if measures else "name"
 
 
-def _places(cells: Sequence[str]) -> dict[tuple[str, str], list[int]]:
-    places: dict[tuple[str, str], list[int]] = {}
+def _places(cells: Sequence[str]) -> _Places:
+    places: _Places = {}
     for place, label in enumerate(cells[:300]):
         if meaning := label and _meaning(label):
-            places.setdefault(meaning, []).append(place)
+            places.setdefault(meaning, {}).setdefault(header_key(label), []).append(place)
     return places
 
 
@@ -111,16 +106,14 @@ def _roles(cells: Sequence[str]) -> dict[str, list[int]]:
     }
 
 
-def _pair(
-    places: dict[tuple[str, str], list[int]], what: str, sides: tuple[str, str]
-) -> tuple[int, int] | None:
-    a, b = places.get((sides[0], what), []), places.get((sides[1], what), [])
-    if sides[0] == sides[1]:  # the same header twice, as in "Name, Result, Name"
-        return (a[0], a[1]) if len(a) == 2 else None
-    return (a[0], b[0]) if a and b else None
+def _pair(places: _Places, what: str, sides: tuple[str, str]) -> tuple[int, int] | None:
+    a, b = places.get((sides[0], what), {}), places.get((sides[1], what), {})
+    if sides[0] == sides[1]:  # the very same header twice, as in "Name, Result, Name"
+        return next(((twice[0], twice[1]) for twice in a.values() if len(twice) == 2), None)
+    return (next(iter(a.values()))[0], next(iter(b.values()))[0]) if a and b else None
 
 
-def _sides(places: dict[tuple[str, str], list[int]]) -> tuple[str, str] | None:
+def _sides(places: _Places) -> tuple[str, str] | None:
     return next((sides for sides in (*_SIDES, ("", "")) if _pair(places, "name", sides)), None)
 
 
@@ -135,17 +128,19 @@ def from_header(source: Source, header: Row) -> LogColumns:
     places, roles = _places(header.cells), _roles(header.cells)
     sides = _sides(places) or ("", "")
     a, b = _pair(places, "name", sides) or (0, 1)
-    for rivals in (roles["round"], *(places[side, "name"] for side in sides if sides[0] != sides[1])):
-        keys = [header_key(header.cells[place]) for place in rivals]
-        if len(set(keys)) < len(keys):
+    keys = [header_key(label) for label in header.cells[:300]]
+    for place in (*roles["round"], *((a, b) if sides[0] != sides[1] else ())):
+        if keys.count(keys[place]) > 1:
             raise source.refusal(
-                f"Two columns are called {quoted(header.cells[rivals[0]])}. Rename or delete one.",
-                header.number,
+                f"Two columns are called {quoted(header.cells[place])}. Rename or delete one.", header.number
             )
     # "Home, Away, Score 1, Score 2" is plain enough, but "Winner score" says nothing of home and away.
     kinds = (sides, ("a", "b"), ("1", "2"), ("", ""))
     scores = next(filter(None, (_pair(places, "score", kind) for kind in kinds)), None)
     results = tuple(place for place in roles["result"] if place not in (scores or ()))
+    # Beside a result, a column called Score holds games too.
+    told = any("score" not in keys[place] and keys[place] not in _GAMES for place in results)
+    games = frozenset(place for place in results if keys[place] in _GAMES or (told and "score" in keys[place]))
     if scores is None and not results:  # beside a result, points are more often running totals
         scores = next(filter(None, (_pair(places, "points", kind) for kind in kinds)), None)
     ratings = _pair(places, "rating", sides) or _pair(places, "rating", ("", "")) or (None, None)
@@ -153,7 +148,7 @@ def from_header(source: Source, header: Row) -> LogColumns:
         next((place for place in roles[role] if place not in (a, b)), None)
         for role in ("winner", "round", "state", "points")
     )
-    return LogColumns(a, b, sides, results, scores, winner, round_, state, points, *ratings)
+    return LogColumns(a, b, sides, results, games, scores, winner, round_, state, points, *ratings)
 
 
 def from_content(rows: Sequence[Row]) -> LogColumns | None:

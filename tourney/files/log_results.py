@@ -42,7 +42,7 @@ class LogResults:
         for place in columns.results:
             if (text := row.cell(place)) and (result := self._result(row, place)):
                 told.append(result)
-            elif not is_unplayed(text):
+            elif not is_unplayed(text) and not (place in columns.games and re.fullmatch(r"\d\d?", text)):
                 unread.append(text)
         if columns.scores and (result := self._scores(row, *columns.scores)):
             told.append(result)
@@ -52,10 +52,8 @@ class LogResults:
         for text in unread:
             if winner and says_forfeit(text):
                 winner = as_forfeit(winner)
-            elif looks_like_date(text) or (number(text) or 0) > 30_000:
-                self._source.remark(
-                    "A spreadsheet made a date of the score; only who won is kept.", row.number
-                )
+            elif _became_date(text):
+                self._source.remark("A spreadsheet made a date of the score; only who won is kept.", row.number)
             elif _SETS.fullmatch(text):
                 self._source.remark("The score is given set by set; only who won is kept.", row.number)
             else:
@@ -74,27 +72,21 @@ class LogResults:
             return Result(Outcome.BOTH_ABSENT)
         if result == _DRAW and text.isalpha() and (named := self._by_name(row, text)):
             return named  # a player called D
-        if (
-            result.games is None
-            and result.outcome in (Outcome.A_WON, Outcome.B_WON)
-            and place != self._columns.results[0]
-        ):
-            return Result.from_score(
-                *((1, 0) if result == _A_WON else (0, 1))
-            )  # beside a result, 1-0 is a score
+        if place in self._columns.games and result in (_A_WON, _B_WON):
+            return Result.from_score(*((1, 0) if result == _A_WON else (0, 1)))
         return result
 
     def _worded(self, row: Row, place: int) -> Result | None:
         text = row.cell(place)
         word, value = spelling(text), number(text)
         if _ONE_NIL.fullmatch(text):
-            self._source.remark(
-                "January 2000 was read as 1-0, which a spreadsheet turns into it.", row.number
-            )
+            self._source.remark("January 2000 was read as 1-0, which a spreadsheet turns into it.", row.number)
             return _A_WON
         if value is not None:
-            if place != self._columns.results[0] or (value == 0 and self._has_twos[place]):
+            if place in self._columns.games or (value == 0 and self._has_twos[place]):
                 return None
+            if self._has_twos[place]:
+                self._source.remark("The results 1 and 2 were read as the side that won.")
             return _NUMBERS.get(value)
         if named := self._by_name(row, text) or self._by_side(text):
             return named
@@ -111,11 +103,7 @@ class LogResults:
 
     def _by_side(self, text: str) -> Result | None:
         """ "White", "H", "model_b", "Player 2 wins". A is the away side only where there is one."""
-        words = [
-            w
-            for w in header_key(text).split()
-            if w not in ("win", "wins", "won", "player", "team", "p", "model")
-        ]
+        words = [w for w in header_key(text).split() if w not in ("win", "wins", "won", "player", "team", "p", "model")]
         for side, result in zip(self._columns.sides, (_A_WON, _B_WON), strict=True):
             if side and words in ([side], [side[0]]):
                 return result
@@ -169,8 +157,7 @@ class LogResults:
         if len({SIDE_THAT_WON.get(result.outcome) for result in results}) > 1:
             said = " but also that ".join(
                 dict.fromkeys(
-                    r.describe(quoted(row.cell(self._columns.a)), quoted(row.cell(self._columns.b)))
-                    for r in results
+                    r.describe(quoted(row.cell(self._columns.a)), quoted(row.cell(self._columns.b))) for r in results
                 )
             )
             raise self._source.refusal(f"It says that {said}. Correct one of them.", row.number)
@@ -179,12 +166,19 @@ class LogResults:
         return next(result for result in results if result.games or not scores)
 
 
+def _became_date(text: str) -> bool:
+    """In full, as day and month, or as the count of days that a spreadsheet keeps."""
+    return looks_like_date(text) or bool(re.fullmatch(r"\d{1,4}[-/.]\d\d?\.?|[345]\d{4}", text))
+
+
 def _not_a_result(text: str) -> str:
-    if looks_like_date(text) or (number(text) or 0) > 30_000 or re.fullmatch(r"\d+[-/.]\d+\.?", text):
+    if _became_date(text):
         return (
             f"The result {quoted(text)} looks like a date. A spreadsheet makes one of a score such as 2-1, "
             f"and which side won is then lost. {AS_TEXT}"
         )
+    if text == "0":
+        return "Beside results of 2, a 0 could be a draw or a loss. Write 1-0, 0-1 or draw."
     return (
         f"{quoted(text)} is not a result. Use 1-0, 0-1, draw, a score such as 2-1, a-absent, b-absent, "
         "both-absent or void, or leave it empty for a match not yet played."

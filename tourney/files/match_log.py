@@ -24,15 +24,14 @@ from tourney.files.values import looks_like_date, looks_like_footer, number, rea
 
 _OUR_MATCH_STATES = {"queued", "playing", "postponed", "done"}
 _MOST_POINTS = 1000  # far below the number that a spreadsheet keeps for a date
+_NOBODY = BYE_NAMES | {"not paired"}
 _SKIPS = {"skip", "skipped", "absent", "not paired", "z"}
 
 
 def read_log(table: Table) -> Archive:
     source = table.source
     if not table.rows:
-        raise source.refusal(
-            "It is empty. A match log has a header such as round,a,b,result and one match a row."
-        )
+        raise source.refusal("It is empty. A match log has a header such as round,a,b,result and one match a row.")
     place = table.header(header_score)
     if place is not None:
         columns, rows = from_header(source, table.rows[place]), list(table.below(place))
@@ -73,7 +72,7 @@ class _Log:
         for row in self._rows:
             self._take(row)
         if not self._ledger.matches:
-            raise self._source.refusal("There are no matches in it. List one match a row, under the header.")
+            raise self._source.refusal("No row has two players. List one match a row, under the header.")
         if self._columns.sides[1] == "opponent":
             self._check_not_doubled()
         return self._ledger.archive()
@@ -98,23 +97,16 @@ class _Log:
             return
         self._follow_round(row)
         # In our own export the state tells a bye, and Bye may be somebody's name.
-        present = [
-            side
-            for side, name in enumerate(names)
-            if name and (state in _OUR_MATCH_STATES or name.casefold() not in BYE_NAMES | {"not paired"})
-        ]
+        ours = state in _OUR_MATCH_STATES and self._columns.points is not None
+        present = [side for side, name in enumerate(names) if name and (ours or name.casefold() not in _NOBODY)]
         if names[0] and not names[1]:
             present = [0]
         if len(present) == 2 and state not in ("bye", "skip"):
             self._match(row, state)
-        elif len(present) == 1 and state not in _OUR_MATCH_STATES:
+        elif len(present) == 1 and not ours:
             self._alone(row, present[0], state)
         else:
-            cause = (
-                f"The state is {state}, but there are two players"
-                if len(present) == 2
-                else "A name is missing"
-            )
+            cause = f"The state is {state}, but there are two players" if len(present) == 2 else "A name is missing"
             raise self._source.refusal(f"{cause}. A match has two names, and a bye has one.", row.number)
 
     def _is_not_an_entry(self, row: Row) -> bool:
@@ -187,7 +179,7 @@ class _Log:
         if _SKIPS & {state, told.casefold(), self._names(row)[1 - side].casefold()} and not number(told):
             self._ledger.skip(self._round, player, row.number)
             return
-        if "bye" not in (state, told.casefold()) and not self._names(row)[1 - side]:
+        if "bye" not in (state, spelling(told)) and not self._names(row)[1 - side]:
             self._source.remark("There is no opponent, so this was read as a bye.", row.number)
         if points := row.cell(columns.points):
             self._ledger.bye(self._round, player, self._points(row, number(points), points), row.number)

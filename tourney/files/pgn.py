@@ -46,9 +46,7 @@ def read_pgn(source: Source, text: str) -> Archive:
         round_ = round_ if given is None else given
         _enter(ledger, game, round_)
     if not ledger.matches:
-        raise source.refusal(
-            'There are no games. Each needs the tags [White "…"], [Black "…"] and [Result "…"].'
-        )
+        raise source.refusal('There are no games. Each needs the tags [White "…"], [Black "…"] and [Result "…"].')
     if len(events) > 1:
         source.remark(f"Games of several events were read as one: {listing([quoted(e) for e in events], 4)}.")
     return ledger.archive(next(iter(events)) if len(events) == 1 else None)
@@ -74,16 +72,10 @@ def _games(source: Source, text: str) -> Iterator[_Game]:
             game.tags[tag] = re.sub(r'\\(["\\])', r"\1", token["value"] + token["slashes"]).strip()
         elif token["moves"] and game:
             game.last_token = token["moves"].rsplit(None, 1)[-1]
-        elif token["broken"] and re.match(
-            r'\[\s*\w+\s*["“]|\[\s*(White|Black|Result|Round)\b', token["broken"]
-        ):
-            raise source.refusal(
-                f'The tag {quoted(token["broken"])} is broken. Write it as [Name "value"].', line
-            )
+        elif token["broken"] and re.match(r'\[\s*\w+\s*["“]|\[\s*(White|Black|Result|Round)\b', token["broken"]):
+            raise source.refusal(f'The tag {quoted(token["broken"])} is broken. Write it as [Name "value"].', line)
         elif (comment := token["comment"]) and (not comment.endswith("}") or '\n[White "' in comment):
-            raise source.refusal(
-                "A comment opens with { and hides the games after it. Close it with }.", line
-            )
+            raise source.refusal("A comment opens with { and hides the games after it. Close it with }.", line)
     if game:
         yield game
 

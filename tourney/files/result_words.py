@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_GAMES
-from tourney.domain.names import printable
+from tourney.domain.names import name_key
 from tourney.domain.result import Outcome, Result, parse_result
 from tourney.files.values import number
 
 _SPELLINGS = {
-    Outcome.DRAW: "d drawn drew tie tied remis unentschieden nul nulle ½ 1/2 0.5 0,5 .5 =-=",
+    Outcome.DRAW: "d drawn drew tie tied remis unentschieden nul nulle 1/2 0.5 0,5 .5 =-=",
     Outcome.A_ABSENT: "--+ -/+ 0f-1f 0f-1 0-1f 0-1ff 0-1(f) 0-1(ff) 0-1forfeit 0-1(forfeit) 0-1def",
     Outcome.B_ABSENT: "+-- +/- 1f-0f 1-0f 1f-0 1-0ff 1-0(f) 1-0(ff) 1-0forfeit 1-0(forfeit) 1-0def",
     Outcome.BOTH_ABSENT: "--- -/- 0f-0f 0-0f 0-0ff 0-0(f) doubleforfeit",
@@ -18,15 +18,15 @@ _SPELLINGS = {
 }
 SIDE_THAT_WON = {Outcome.A_WON: 0, Outcome.B_ABSENT: 0, Outcome.B_WON: 1, Outcome.A_ABSENT: 1}
 _AS_FORFEIT = {Outcome.A_WON: Outcome.B_ABSENT, Outcome.B_WON: Outcome.A_ABSENT}
-_FORFEITS = {"forfeit", "forfeited", "ff", "walkover", "w/o", "wo", "w.o.", "default", "unplayed", "noshow"}
+_FORFEITS = {"forfeit", "forfeited", "ff", "walkover", "w/o", "wo", "w.o", "default", "unplayed", "noshow"}
 _WORDS = {word: Result(outcome) for outcome, words in _SPELLINGS.items() for word in words.split()}
-_UNPLAYED = {"", "*", "-", "?", "v", "vs", "vs.", "tbd", "na", "n/a", "null", "pending", "postponed", "p-p"}
+_UNPLAYED = {"", "*", "-", "?", "v", "vs", "tbd", "na", "n/a", "null", "pending", "postponed", "p-p"}
 _DASHES = str.maketrans(dict.fromkeys(":‐‑–—−", "-") | {" ": None})
 
 
 def spelling(text: str) -> str:
     """Without case, spaces, a spreadsheet's leading apostrophe or a choice of dashes."""
-    return printable(text).removeprefix("'").casefold().translate(_DASHES)
+    return name_key(text).replace("⁄", "/").removeprefix("'").rstrip(".").translate(_DASHES)
 
 
 def is_unplayed(text: str) -> bool:
@@ -50,7 +50,7 @@ def written_result(text: str) -> Result | None:
         return None
     with suppress(TourneyError):
         return parse_result(word)
-    a, _, b = word.partition("-")
+    a, _, b = text.translate(_DASHES).partition("-")
     return from_scores(a, b)
 
 

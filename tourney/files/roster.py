@@ -8,11 +8,14 @@ from tourney.domain.limits import MAX_ROSTER_ROWS
 from tourney.domain.names import name_key, printable
 from tourney.domain.player import Entrant
 from tourney.files.cells import unguard
+from tourney.files.pgn import looks_like_pgn, read_pgn
 from tourney.files.roster_columns import Columns, Layout, WhichColumn, has_unknown_header, header_score
-from tourney.files.roster_lists import is_list, list_header, names_on_one_line, plain_names
-from tourney.files.source import PathLike, Source
-from tourney.files.tables import HEADER_WINDOW, Row, Table, parse_table, read_table
+from tourney.files.roster_lists import is_list, list_header, names_on_one_line, plain_names, with_ratings_apart
+from tourney.files.source import PathLike, Source, decode, load
+from tourney.files.tables import HEADER_WINDOW, Row, Table, parse_table, text_table, workbook_table
+from tourney.files.trf import looks_like_trf, read_trf
 from tourney.files.values import Namesakes, check_room, looks_like_footer, read_name, read_rating
+from tourney.files.workbook import is_workbook
 
 __all__ = ["Roster", "WhichColumn", "parse_roster", "read_roster"]
 
@@ -28,7 +31,14 @@ class Roster:
 
 def read_roster(path: PathLike, column: str | None = None) -> Roster:
     """`column` is a header or a number from 1. Two of them with a + between are joined."""
-    table = read_table(path, header_score, MAX_ROSTER_ROWS)
+    source, data = load(path)
+    if is_workbook(data):
+        return _roster(workbook_table(source, data, header_score, MAX_ROSTER_ROWS), column, typed=False)
+    text = decode(source, data)
+    if looks_like_trf(text) or looks_like_pgn(text):
+        event = read_trf(source, text) if looks_like_trf(text) else read_pgn(source, text)
+        return Roster(event.players, (), (), None, ("Only the players were read, and not their results.",))
+    table = text_table(source, text, header_score, MAX_ROSTER_ROWS)
     return _roster(table, column, typed=Path(path).suffix.lower() != ".csv")
 
 
@@ -55,18 +65,19 @@ def _header_and_body(table: Table, column: str | None, typed: bool) -> tuple[Row
     listed = is_list(table, typed)
     if listed:
         table = table.as_lines()
-    place = list_header(table.rows) if listed else table.header(header_score)
+    source = table.source
+    place = list_header(source, table.rows) if listed else table.header(header_score)
     if place is None and table.rows:
         place = _unknown_header(table, column)
     for row in table.rows[: place or 0]:
-        table.source.remark("Left out, above the header.", row.number)
-    if place is None:
-        if listed:
-            return None, plain_names(table.source, table.rows)
-        table.source.remark("No header was recognized, so the first row is a player.")
-        return None, list(table.rows)
-    body = list(table.below(place))
-    return table.rows[place], body
+        source.remark("Left out, above the header.", row.number)
+    if place is not None:
+        body = list(table.below(place))
+        return table.rows[place], plain_names(source, body) if listed else body
+    if listed:
+        return None, with_ratings_apart(plain_names(source, table.rows))
+    source.remark("No header was recognized, so the first row is a player.")
+    return None, plain_names(source, table.rows)
 
 
 def _unknown_header(table: Table, column: str | None) -> int | None:
@@ -118,9 +129,7 @@ class _People:
             self._seen.setdefault(None, set()).add(str(rating))
 
 
-def _entrants(
-    source: Source, body: Sequence[Row], layout: Layout
-) -> tuple[tuple[Entrant, ...], tuple[str, ...]]:
+def _entrants(source: Source, body: Sequence[Row], layout: Layout) -> tuple[tuple[Entrant, ...], tuple[str, ...]]:
     kept: list[Entrant] = []
     duplicates: list[str] = []
     people: dict[str, _People] = {}
@@ -138,9 +147,7 @@ def _entrants(
         else:
             check_room(source, len(kept), row.number)
             if key in people:
-                source.remark(
-                    "A namesake with another rating or ID, kept with a number after the name.", row.number
-                )
+                source.remark("A namesake with another rating or ID, kept with a number after the name.", row.number)
             kept.append(Entrant(name, rating))
         people.setdefault(key, _People()).add(ids, rating)
     if not kept:

@@ -32,7 +32,6 @@ _KINDS = {
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
 _SOMEONE_ELSES = re.compile(r"club|team|school|parent|guardian|contact|coach|event|tournament|file|partner")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s.]+\.[^@\s]+")
-NAME_KINDS = ("name", "first", "last", "alias", "team")
 
 
 class WhichColumn(InputFileError):
@@ -68,19 +67,25 @@ def _loose_kind(label: str) -> str | None:
 
 
 def header_score(cells: Sequence[str]) -> int:
-    filled = [cell for cell in cells[:200] if cell]
-    kinds = [kind for cell in filled if (kind := kind_of(cell))]
-    if len(filled) > 1 or any(cell.endswith("?") for cell in filled):
-        kinds += [kind for cell in filled if not kind_of(cell) and (kind := _loose_kind(cell))]
-    if len(kinds) == 1 and any(_is_data(cell) for cell in filled):
-        return 0  # a player called Ace or Bot, with a rating
-    if len(filled) == 1 and kinds == ["other"]:
+    """Answers such as No, Member or Player stand in data rows too, and must not outscore the header."""
+    filled = list(dict.fromkeys(cell for cell in cells[:200] if cell))
+    asked = len(filled) > 1 or any(cell.endswith("?") for cell in filled)
+    kinds = [
+        kind
+        for cell in filled
+        if (kind := kind_of(cell) or (asked and _loose_kind(cell))) and (cell.lower() != "no" or cell == filled[0])
+    ]
+    if len(kinds) == 1 and (kinds[0] in ("other", "id") or any(map(_is_data, filled))):
         return 0
-    return len(kinds)
+    if len(filled) > 1 and kinds == ["alias"] and kind_of(filled[0]) is None:
+        return 0
+    return len(kinds) + (
+        len(filled) > 1 and any(header_key(cell).endswith("name") and kind_of(cell) for cell in filled)
+    )
 
 
 def _is_data(cell: str) -> bool:
-    return number(cell) is not None or looks_like_date(cell) or _is_email(cell)
+    return number(cell) is not None or cell in "•·◦-*" or looks_like_date(cell) or _is_email(cell)
 
 
 def _is_email(cell: str) -> bool:
@@ -90,7 +95,7 @@ def _is_email(cell: str) -> bool:
 def has_unknown_header(rows: Sequence[Row]) -> bool:
     """A word on top of a column of numbers is a header in any language."""
     first, rest = rows[0], rows[1:200]
-    if any(_is_data(cell) for cell in first.cells):
+    if any(map(_is_data, first.filled)):
         return False
     for place, label in enumerate(first.cells[:200]):
         below = [row.cell(place) for row in rest if row.cell(place)]
@@ -186,28 +191,29 @@ class Columns:
         joined = self._two_parts()
         names = [place for place in self._of("name") if place not in joined]
         names = [place for place in names if place in wordy] or ([] if joined else names)
-        unlabelled = [place for place in wordy if not self._kinds[place]]
-        halves = self._of("first") + self._of("last")
         if joined and not names:
             return joined
-        for candidates in (names, self._of("asks name"), halves, self._of("alias"), self._of("team")):
-            if candidates:
-                break
-        else:
-            candidates = unlabelled or wordy
-            if self._header is None and len(self._labels) == 1:
-                candidates = list(self._labels)
-            elif self._header is None:  # a title or a note, given for a few players only
-                full = [place for place in candidates if len(self._values[place]) == len(self._body)]
-                candidates = full if len(full) == 1 else candidates
+        halves = self._of("first") + self._of("last")
+        ranked = (names, self._of("asks name"), halves, self._of("alias"), self._of("team"))
+        candidates = next(filter(None, ranked), None) or self._by_content(wordy)
         if len(candidates) == 1:
             return (candidates[0],)
         if not candidates:
             raise self._which("No column looks like names.")
-        options = [
-            f"{quoted(self._labels[place])} ({quoted(self._values[place][0])}, …)" for place in candidates[:7]
-        ]
+        options = [f"{quoted(self._labels[p])} ({quoted(self._values[p][0])}, …)" for p in candidates[:7]]
         raise self._which(f"The names could be in {listing(options, 7, 'or')}.")
+
+    def _by_content(self, wordy: list[int]) -> list[int]:
+        if self._header is None and len(self._labels) == 1:
+            return list(self._labels)
+        for label in self._header.filled if self._header else ():
+            if kind_of(label) == "name":
+                raise self._which(f"There are no names under {quoted(label)}.")
+        # Titles and notes are given for some players only.
+        candidates = [p for p in wordy if not self._kinds[p] and len(self._values[p]) > 0.8 * len(self._body)]
+        if len(candidates) == 1 and self._header:
+            self._source.remark(f"No header says Name, so names were taken from {quoted(self._labels[candidates[0]])}.")
+        return candidates
 
     def _find(self, column: str) -> tuple[int, ...]:
         whole = self._place(column)
@@ -239,14 +245,10 @@ class Columns:
         candidates = [place for place in candidates if place not in name]
         if not candidates or (self._header is None and len(candidates) > 1):
             return None
-        place = next(
-            (place for place in candidates if any(map(rating_value, self._values[place]))), candidates[0]
-        )
+        place = next((place for place in candidates if any(map(rating_value, self._values[place]))), candidates[0])
         label = quoted(self._labels[place])
         if any(0 < (value := rating_value(cell) or 0) < 100 and value % 1 for cell in self._values[place]):
-            self._source.remark(
-                f"{label} was left out: ratings here are whole numbers such as 1850, not 3.5."
-            )
+            self._source.remark(f"{label} was left out: ratings here are whole numbers such as 1850, not 3.5.")
             return None
         if self._header is None or len(candidates) > 1:
             self._source.remark(f"Ratings were taken from {label}.")
@@ -254,6 +256,4 @@ class Columns:
 
     def _like_ratings(self, place: int) -> bool:
         values = [rating_value(cell) for cell in self._values[place]]
-        return any(values) and all(
-            value is not None and (value == 0 or 100 <= value <= 4000) for value in values
-        )
+        return any(values) and all(value is not None and (value == 0 or 100 <= value <= 4000) for value in values)

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tourney.files.roster_columns import header_score
-from tourney.files.source import Source
-from tourney.files.tables import HEADER_WINDOW, Row, Table
-from tourney.files.values import rating_value
+from tourney.files.source import Source, quoted
+from tourney.files.tables import Row, Table, header_key
+from tourney.files.values import check_room, rating_value
 
 _NUMBERED = re.compile(r"[#(]?(\d{1,5})(?:[.):]\s*(?=\D)|[.):]\s+|\s+[-–—]\s+|[.)]$)")
 _COUNTED = re.compile(r"#?(\d{1,5})\s+")
 _BULLET = re.compile(r"[-*–—+]\s+(?:\[[ xX]\]\s+)?|[•·◦▪●‣]\s*")
-_RATED = re.compile(r"(.+) \((\d{3,4})\)")
+_RATED = re.compile(r"(.+) \(([1-3]\d{3}|[1-9]\d\d)\)")
 
 
 def is_list(table: Table, typed: bool) -> bool:
@@ -41,55 +42,56 @@ def names_on_one_line(table: Table) -> list[Row]:
     row = table.rows[0]
     if len(row.filled) < (2 if table.delimiter == ";" else 3) or table.delimiter not in (",", ";"):
         return []
-    if any(rating_value(cell) or "@" in cell[1:] for cell in row.cells):
+    if any(rating_value(cell) or "@" in cell[1:] for cell in row.cells[:200]):
         return []
+    check_room(table.source, len(row.filled) - 1, row.number)
     table.source.remark(f"The one line was read as {len(row.filled)} players.")
     return [Row(row.number, (cell,)) for cell in row.filled]
 
 
-def list_header(rows: Sequence[Row]) -> int | None:
-    """A word such as "Name" further down is a player, unless only a title stands above it."""
-    for place, row in enumerate(rows[:HEADER_WINDOW]):
-        after_title = place > 0 and row.number > rows[place - 1].number + 1 and place <= 3
-        if (place <= 1 or after_title) and header_score(row.cells):
+def list_header(source: Source, rows: Sequence[Row]) -> int | None:
+    """Further down, only "Name" or "Players" under a title is a header: Bot and Tag could be players."""
+    for place, row in enumerate(rows[:4]):
+        plain = header_key(row.cells[0]) in ("name", "names", "players", "player name", "participants")
+        if place == 0 and header_score(row.cells):
+            if not plain:
+                source.remark(f"{quoted(row.cells[0])} was taken for the header.", row.number)
+            return place
+        if plain and (place == 1 or row.number > rows[place - 1].number + 1):
             return place
     return None
 
 
 def plain_names(source: Source, rows: Sequence[Row]) -> list[Row]:
-    """The rows without list numbers, bullets and headings. "Ada (1850)" becomes two cells."""
-    lines = [row.cells[0] for row in rows]
-    marker = _marker(lines)
-    marked = [bool(marker and marker.match(line)) for line in lines]
-    first_marked = marked.index(True) if marker else 0
-    names = []
-    for place, (row, line) in enumerate(zip(rows, lines, strict=True)):
-        if not marked[place] and (place < first_marked or line.endswith(":") or line.startswith("# ")):
+    """The rows without list numbers, bullets and headings."""
+    marker = _marker([row.cells[0] for row in rows])
+    names: list[Row] = []
+    started = marker is None
+    for row in rows:
+        line = row.cells[0]
+        if marker and (mark := marker.match(line)):
+            line, started = line[mark.end() :], True
+        elif len(row.filled) == 1 and (not started or line.endswith(":") or line.startswith("# ")):
             source.remark("Left out as a heading.", row.number)
             continue
-        if marker and marked[place]:
-            line = marker.sub("", line, count=1)
-        rated = _RATED.fullmatch(line) if line.endswith(")") else None
-        if line:
-            names.append(Row(row.number, rated.groups() if rated else (line,)))
-    if (
-        len(names) > 2
-        and not marker
-        and names[1].number > names[0].number + 1
-        and names[2].number == names[1].number + 1
-    ):
+        if line or any(row.cells[1:]):
+            names.append(Row(row.number, (line, *row.cells[1:])))
+    gaps = [below.number - row.number > 1 for row, below in pairwise(names[:3])]
+    if not marker and gaps == [True, False]:
         source.remark("It stands apart like a title, but was read as a player.", names[0].number)
     return names
+
+
+def with_ratings_apart(rows: Sequence[Row]) -> list[Row]:
+    """ "Ada (1850)" as two cells."""
+    rated = (_RATED.fullmatch(row.cells[0]) for row in rows)
+    return [Row(row.number, match.groups()) if match else row for row, match in zip(rows, rated, strict=True)]
 
 
 def _marker(lines: list[str]) -> re.Pattern[str] | None:
     """A marker counts only if half the list has it, so that 1. FC Köln keeps its name."""
     numbers = [match[1] for line in lines if (match := _NUMBERED.match(line))]
-    if (
-        numbers
-        and 2 * len(numbers) > len(lines) - 1
-        and (len(set(numbers)) > 1 or len(numbers) == len(lines))
-    ):
+    if numbers and 2 * len(numbers) > len(lines) - 1 and (len(set(numbers)) > 1 or len(numbers) == len(lines)):
         return _NUMBERED
     bullets = sum(_BULLET.match(line) is not None for line in lines)
     if bullets and 2 * bullets > len(lines):

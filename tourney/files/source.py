@@ -1,7 +1,11 @@
 """Where input comes from: its bytes and text, and the refusals and remarks that point into it."""
 
+import codecs
+import json
 import os
+import re
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from tourney.domain.errors import InputFileError
@@ -18,11 +22,14 @@ _OTHER_KINDS = {
     b"%PDF-": "This is a PDF. Copy its table into a spreadsheet and save that as CSV or .xlsx.",
     b"{\\rtf": "This is rich text. Save it as plain text and try again.",
 }
-# Earlier ones win: on a few accented names, statistics cannot tell one code page from another.
-_ENCODINGS = (
-    ["cp1252"],
-    ["cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "big5", "mac_roman"],
+_CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "mac_roman"]
+_CODE_PAGES += ["cp932", "gb18030", "cp949", "big5"]
+# Statistics fail on a few accented names, so they are asked only about what Western text never holds:
+# a long run of accented letters, or a symbol inside a word.
+_NOT_WESTERN = re.compile(
+    rb"[\x81\x8d\x8f\x90\x9d]|[\xa1-\xbc\xbe-\xff]{4}|[\x82-\x89\x9f\xa3\xa5\xaf\xb3\xb9\xbe\xbf][a-z]"
 )
+_COLOUR_CODE = re.compile("\x1b\\[[0-9;]{0,20}m")
 
 
 class Source:
@@ -31,7 +38,7 @@ class Source:
     def __init__(self, name: str, unit: str = "row") -> None:
         self.name = printable(name)
         self.unit = unit
-        self._remarks: dict[str, list[int]] = {}
+        self._remarks: dict[str, set[int]] = {}
 
     def refusal(self, cause: str, row: int | None = None) -> InputFileError:
         place = self.name if row is None else f"{self.name}, {self.unit} {row}"
@@ -39,15 +46,15 @@ class Source:
 
     def remark(self, text: str, row: int | None = None) -> None:
         """Equal remarks become one that lists its rows."""
-        rows = self._remarks.setdefault(text, [])
-        if row is not None and row not in rows[-1:]:
-            rows.append(row)
+        rows = self._remarks.setdefault(text, set())
+        if row is not None:
+            rows.add(row)
 
     @property
     def remarks(self) -> tuple[str, ...]:
         return tuple(self._place(rows) + text for text, rows in self._remarks.items())
 
-    def _place(self, rows: list[int]) -> str:
+    def _place(self, rows: set[int]) -> str:
         if not rows:
             return ""
         unit = self.unit.capitalize() + ("s" if len(rows) > 1 else "")
@@ -93,31 +100,30 @@ def decode(source: Source, data: bytes) -> str:
     sample = (text or "")[:4096].rstrip("\x00")
     controls = sum(character < " " and character not in "\t\n\v\f\r\x1a" for character in sample)
     if text is None or controls > max(2, len(sample) // 50):
-        raise source.refusal(f"This is not text or a workbook. {_SAVE_AS}")
+        raise source.refusal("This is not text or a workbook. Save it as CSV UTF-8 or .xlsx and try again.")
     return tidy(text)
 
 
 def tidy(text: str) -> str:
-    """Text with one kind of line end, and without the marks that editors leave at either end."""
+    """Text with one kind of line end, and without the marks that editors and terminals leave."""
     text = text.lstrip("\ufeff").rstrip("\x00\x1a").replace("\r\r\n", "\n").replace("\r\n", "\n")
     for line_end in "\r\u2028\u2029":
         text = text.replace(line_end, "\n")
-    return text.replace("\n\ufeff", "\n")  # files that were joined end to end
+    return _COLOUR_CODE.sub("", text.replace("\n\ufeff", "\n"))  # a mark mid-file: two files were joined
 
 
 def _as_text(source: Source, data: bytes) -> str | None:
-    from charset_normalizer import from_bytes  # slow to import, and most commands read no file
+    with suppress(UnicodeDecodeError):
+        return data.decode(json.detect_encoding(data))  # UTF-8, -16 or -32, with or without a byte-order mark
+    encoding = "cp1252"
+    if _NOT_WESTERN.search(data):
+        from charset_normalizer import from_bytes  # slow to import, and seldom needed
 
-    wide = b"\x00" in data[:4096].rstrip(b"\x00") or data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    unicode = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"] if wide else ["utf_8"]
-    for encodings in (unicode, *_ENCODINGS):
-        match = from_bytes(data, cp_isolation=encodings, preemptive_behaviour=False).best()
-        if match is not None:
-            if encodings is not unicode:
-                name = match.encoding.replace("cp125", "Windows-125")
-                source.remark(
-                    f"The file is not UTF-8 and was read as {name}. "
-                    "If accents look wrong, save it as CSV UTF-8."
-                )
-            return str(match)
-    return None
+        matches = from_bytes(data, cp_isolation=_CODE_PAGES, preemptive_behaviour=False)
+        if (best := matches.best()) is None:
+            return None
+        if not any(encoding in match.could_be_from_charset and match.chaos <= best.chaos for match in matches):
+            encoding = best.encoding
+    name = encoding.replace("cp125", "Windows-125")
+    source.remark(f"The file is not UTF-8 and was read as {name}. If accents look wrong, save it as CSV UTF-8.")
+    return data.removeprefix(codecs.BOM_UTF8).decode(encoding, errors="replace")

@@ -16,12 +16,14 @@ HEADER_WINDOW = 30  # a header is among this many rows, below any titles
 HeaderScore = Callable[[Sequence[str]], int]
 
 _SAMPLE_ROWS = 200
-_SAMPLE_CHARACTERS = 200_000
+_SAMPLE_CHARACTERS = 100_000  # below the csv module's limit for one cell
+_ONE_CELL = "\x1f"  # a delimiter that text never holds
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _MARKUP = re.compile(
     r'\s*(<(\?xml|!doctype|html|table|meta)\b|(\[\s*)?\{\s*"[^"]*"\s*:|\[\s*"[^"]*"\s*[,\]])', re.IGNORECASE
 )
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep a spreadsheet's hands off 007 and 2-1
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # around text copied from a chat
 _RULE = re.compile(r"[-=:+|_ ]*[-=_]{3}[-=:+|_ ]*")
 
 
@@ -70,7 +72,12 @@ class Table:
         """The same text with one cell a line, for when its commas belong to names."""
         if self.text is None:
             return self
-        return Table(self.source, _rows(self.source, _lines(self.text), MAX_TABLE_ROWS), None, self.text)
+        return Table(
+            self.source,
+            _rows(self.source, _records(self.source, self.text, _ONE_CELL), MAX_TABLE_ROWS),
+            None,
+            self.text,
+        )
 
 
 def header_key(label: str) -> str:
@@ -103,7 +110,7 @@ def workbook_table(source: Source, data: bytes, score: HeaderScore, max_rows: in
     with open_workbook(source, data) as workbook:
         scores = {}
         for sheet in workbook.sheets:
-            if top := list(islice(filter(any, workbook.records(sheet)), HEADER_WINDOW)):
+            if top := list(islice(filter(any, islice(workbook.records(sheet, quietly=True), 10_000)), HEADER_WINDOW)):
                 scores[sheet] = max(score(record) for record in top)
         if not scores:
             return Table(source, (), None, None)
@@ -114,6 +121,8 @@ def workbook_table(source: Source, data: bytes, score: HeaderScore, max_rows: in
 
 
 def text_table(source: Source, text: str, score: HeaderScore, max_rows: int = MAX_TABLE_ROWS) -> Table:
+    if "```" in text:
+        text = _CODE_FENCE.sub("", text)
     if _MARKUP.match(text[:1000]):
         raise source.refusal("This is a web page, XML or JSON, not a table. Save it as CSV or .xlsx.")
     delimiter: str | None
@@ -121,7 +130,7 @@ def text_table(source: Source, text: str, score: HeaderScore, max_rows: int = MA
         text, delimiter = "\n" + text[declared.end() :], declared[1]
     else:
         delimiter = _delimiter(text[:_SAMPLE_CHARACTERS], score)
-    records = _lines(text) if delimiter is None else _records(source, text, delimiter)
+    records = _records(source, text, delimiter or _ONE_CELL)
     return Table(source, _rows(source, records, max_rows), delimiter, text)
 
 
@@ -144,13 +153,6 @@ def _delimiter(sample: str, score: HeaderScore) -> str | None:
     return best
 
 
-def _lines(text: str) -> Iterator[list[str]]:
-    for line in io.StringIO(text):
-        cell = line.strip()
-        in_quotes = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
-        yield [cell[1:-1].replace('""', '"') if in_quotes else cell]
-
-
 def _records(source: Source, text: str, delimiter: str) -> Iterator[list[str]]:
     lines = io.StringIO(text)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -168,14 +170,17 @@ def _records(source: Source, text: str, delimiter: str) -> Iterator[list[str]]:
 def _loosely_quoted(source: Source, line: str, delimiter: str, number: int) -> list[str]:
     """A line that CSV's rules forbid and people still write: "Big" Al, or space after a closing quote."""
     if len(line) > csv.field_size_limit():
-        raise source.refusal(
-            "It is far too long for a row of a table. Check that this is the right file.", number
-        )
-    if line.count('"') % 2 and delimiter != "\t":
+        raise source.refusal("It is far too long for a row of a table. Check that this is the right file.", number)
+    if line.count('"') % 2 and delimiter not in ("\t", _ONE_CELL):
         raise source.refusal("A double quote is opened and never closed. Close it or remove it.", number)
     mark = re.escape(delimiter)
     cells = re.findall(rf'(?:^|{mark})( *"(?:[^"]|"")*" *(?={mark}|$)|[^{mark}]*)', " " + line.rstrip("\n"))
-    return [next(_lines(cell + "\n"))[0] for cell in cells]
+    return [_unquoted(cell.strip()) for cell in cells]
+
+
+def _unquoted(cell: str) -> str:
+    in_quotes = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
+    return cell[1:-1].replace('""', '"') if in_quotes else cell
 
 
 def _rows(source: Source, records: Iterable[list[str]], max_rows: int) -> tuple[Row, ...]:
@@ -191,9 +196,7 @@ def _rows(source: Source, records: Iterable[list[str]], max_rows: int) -> tuple[
         if not content or (len(content) < 1000 and not content.strip("-=:+|_ ") and _is_rule(record)):
             continue
         if len(rows) == max_rows:
-            raise source.refusal(
-                f"There are more than {max_rows:,} rows. Keep only this event's rows.", number
-            )
+            raise source.refusal(f"There are more than {max_rows:,} rows. Keep only this event's rows.", number)
         cells = [cell.strip() for cell in record]
         if '="' in content:
             cells = [match[1] if (match := _TEXT_FORMULA.fullmatch(cell)) else cell for cell in cells]

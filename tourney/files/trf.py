@@ -92,9 +92,7 @@ def _card(source: Source, record: str, line: int) -> tuple[int, _Card]:
     player, rating, points, games = aligned
     for round_, game in enumerate(games, 1):
         if game.result not in _POINTS:
-            raise source.refusal(
-                f"{quoted(game.result)} in round {round_} is not a result. {_REEXPORT}", line
-            )
+            raise source.refusal(f"{quoted(game.result)} in round {round_} is not a result. {_REEXPORT}", line)
     name = read_name(source, name.strip(), line)
     return player, _Card(line, name, read_rating(source, rating, line), number(points), games)
 
@@ -119,9 +117,7 @@ def _fields(record: str) -> tuple[int, str, str, tuple[_Game, ...]] | None:
 def _ledger(source: Source, cards: dict[int, _Card]) -> Ledger:
     rounds = max(len(card.games) for card in cards.values())
     if rounds * len(cards) > 2 * MAX_TABLE_ROWS:
-        raise source.refusal(
-            f"There are more than {MAX_TABLE_ROWS:,} games and byes. Keep only this event's."
-        )
+        raise source.refusal(f"There are more than {MAX_TABLE_ROWS:,} games and byes. Keep only this event's.")
     ledger = Ledger(source)
     namesakes = Namesakes([card.name for card in cards.values()])
     places = {}
@@ -146,9 +142,7 @@ def _ledger(source: Source, cards: dict[int, _Card]) -> Ledger:
     return ledger
 
 
-def _enter_game(
-    ledger: Ledger, cards: dict[int, _Card], places: dict[int, int], round_: int, player: int
-) -> None:
+def _enter_game(ledger: Ledger, cards: dict[int, _Card], places: dict[int, int], round_: int, player: int) -> None:
     source, card = ledger.source, cards[player]
     game = card.game(round_)
     if game.opponent not in cards or game.opponent == player:
@@ -172,9 +166,7 @@ def _enter_game(
         return  # entered from White's line
     a, b, results = places[player], places[game.opponent], game.result + reply.result
     if results == "DD":
-        source.remark(
-            "A draw without a move counts as half a point each, and not as a played game.", card.line
-        )
+        source.remark("A draw without a move counts as half a point each, and not as a played game.", card.line)
         ledger.bye(round_, a, 0.5, card.line)
         ledger.bye(round_, b, 0.5, other.line)
     elif results in _OUTCOMES or results == "  ":
@@ -193,6 +185,4 @@ def _check_points(source: Source, card: _Card) -> None:
     total = sum(_POINTS[game.result] for game in card.games)
     ahead = _POINTS[card.games[-1].result] if card.games and not card.games[-1].opponent else 0
     if card.points is not None and card.points not in (total, total - ahead):
-        source.remark(
-            "The stated points differ from the games at 1, ½ and 0. The games were used.", card.line
-        )
+        source.remark("The stated points differ from the games at 1, ½ and 0. The games were used.", card.line)

@@ -28,7 +28,7 @@ class Workbook:
     def sheets(self) -> list[str]:
         return [sheet.title for sheet in self._formulas.worksheets if sheet.sheet_state == "visible"]
 
-    def records(self, sheet: str) -> Iterator[list[str]]:
+    def records(self, sheet: str, quietly: bool = False) -> Iterator[list[str]]:
         """Every row from the first, empty ones too."""
         saved: Iterator[tuple[int, Any]] | None = None
         for number, cells in _numbered_rows(self._formulas[sheet]):
@@ -40,7 +40,7 @@ class Workbook:
                 for place in formulas:
                     if values[place].value is not None or values[place].data_type == "str":
                         record[place] = _text(values[place])
-                    else:
+                    elif not quietly:
                         self._source.remark("A formula has no saved value, and was read as its text.", number)
             yield record
 
@@ -52,9 +52,7 @@ class Workbook:
     def _load(self, data_only: bool) -> Any:
         import openpyxl
 
-        return openpyxl.load_workbook(
-            io.BytesIO(self._data), read_only=True, data_only=data_only, keep_links=False
-        )
+        return openpyxl.load_workbook(io.BytesIO(self._data), read_only=True, data_only=data_only, keep_links=False)
 
     def close(self) -> None:
         self._formulas.close()
@@ -67,8 +65,7 @@ def open_workbook(source: Source, data: bytes) -> Iterator[Workbook]:
             parts = archive.infolist()
         if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
             raise source.refusal(
-                f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB. "
-                "Save the sheet you need as CSV."
+                f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB. Save the sheet you need as CSV."
             )
         if not any(part.filename.endswith("workbook.xml") for part in parts):
             raise source.refusal("This is not an .xlsx workbook. Save it as CSV or .xlsx and try again.")
