@@ -1,16 +1,22 @@
 """The Python API: an event's actions, together with the files that go in and out."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tourney.domain.change import Change
+from tourney.domain.errors import SettingError, TourneyError
 from tourney.domain.limits import MAX_NAME_LENGTH
 from tourney.domain.names import printable
 from tourney.domain.player import Entrant
-from tourney.domain.wording import listing
+from tourney.domain.settings import spelled
+from tourney.domain.wording import count, listing
 from tourney.event import creation
 from tourney.event.actions import Actions, as_entrants
+from tourney.event.ledger import Ledger
+from tourney.files import destination, event_json
+from tourney.files.export import writer_for
 from tourney.files.roster import Roster, read_roster
 from tourney.formats import DEFAULT_FORMAT
 from tourney.store import backups
@@ -21,6 +27,8 @@ PathLike = str | os.PathLike[str]
 
 class Event(Actions):
     """An open event. Get one from `create`, `open` or `import_event`."""
+
+    import_remarks: tuple[str, ...] = ()  # what `import_event` left out or assumed
 
     def import_players(
         self,
@@ -34,6 +42,38 @@ class Event(Actions):
         found = read_roster(Path(roster), column)
         change = self.add_new(found.entrants, absent=absent, keep_evidence=keep_evidence)
         return change.with_remarks(*roster_remarks(found))
+
+    def export(self, out: PathLike, what: str | None = None, round: int | None = None) -> Change:
+        """Write a .html, .csv or .json file. `round` chooses the pairings, slips or matches of one round."""
+        target = Path(out)
+        destination.check_place(target, self.path)
+        writer = writer_for(target, what)
+        with self._frozen() as event:
+            content, remarks = writer.content(event, round)
+        # Checked again, because a large page takes long enough for an event to have been put there.
+        replaced = destination.check_place(target, self.path)
+        destination.write_whole(target, content)
+        summary = f"Exported {writer.subject} to {printable(str(target))}"
+        return Change(summary + ", replacing the file that was there" * replaced, remarks)
+
+    @contextmanager
+    def _frozen(self) -> Iterator[Actions]:
+        """The event at one instant. It is a copy, so that a slow export holds up nobody's result."""
+        with self._lock:
+            if self._ledger.file.is_writing:  # A batch cannot be copied, and nobody else can write in one.
+                yield self
+                return
+            copy = EventFile.in_memory()
+            try:
+                with self._reading() as ledger:
+                    ledger.read.last_round()  # Takes the read lock, or says in plain words why it cannot.
+                    ledger.file.overwrite(copy)
+            except BaseException:
+                copy.close()
+                raise
+        copy.label = self._ledger.file.label
+        with Actions(copy, "export") as event:
+            yield event
 
 
 def create(
@@ -50,6 +90,52 @@ def create(
     chosen = creation.new_settings(format, _name_for(file), settings)
     entrants = as_entrants([players or (), () if roster is None else read_roster(Path(roster)).entrants])
     return Event._create(file, lambda ledger: creation.begin(ledger, chosen, entrants), via)
+
+
+def import_event(
+    path: PathLike | None,
+    source: PathLike,
+    format: str | None = None,
+    *,
+    via: str = "Python",
+    **settings: object,
+) -> Event:
+    """Create an event from a file of results, or from our own JSON, which brings its settings with it."""
+    file = None if path is None else Path(path)
+    given = {name: value for name, value in {"format": format, **settings}.items() if value is not None}
+    if event_json.is_json(source):
+        return _import_own(file, source, given, via)
+    from tourney.files.results import read_results  # four readers that no other command needs
+
+    archive = read_results(source)
+    chosen = creation.new_settings(format or DEFAULT_FORMAT, archive.name or _name_for(file), settings)
+    event = Event._create(file, lambda ledger: creation.from_archive(ledger, chosen, archive), via)
+    event.import_remarks = archive.remarks
+    if chosen.rounds is None and (planned := archive.planned_rounds or 0) > event.round:
+        event.import_remarks += (f"The file plans {count(planned, 'round')}. To stop there, set rounds to {planned}.",)
+    return event
+
+
+def _import_own(file: Path | None, path: PathLike, given: dict[str, object], via: str) -> Event:
+    source, tables = event_json.read_event(path)
+    if given:
+        raise SettingError(
+            f"{source.name} is a whole event, with its own settings. Leave out {listing([*map(spelled, given)])}; "
+            "the name, rounds and tables can be set after the import."
+        )
+    remarks: list[str] = []
+
+    def fill(ledger: Ledger) -> str:
+        try:
+            summary = creation.from_tables(ledger, tables)
+        except TourneyError as fault:
+            raise event_json.altered(source, str(fault)) from fault
+        remarks.extend(ledger.remarks)
+        return summary
+
+    event = Event._create(file, fill, via)
+    event.import_remarks = tuple(remarks)
+    return event
 
 
 def open(path: PathLike, *, via: str = "Python") -> Event:

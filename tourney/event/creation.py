@@ -1,21 +1,43 @@
 """Filling a new event: from settings and players, from another program's results, or from our own tables."""
 
+import json
+import re
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tourney import formats
 from tourney.domain.archive import Archive
-from tourney.domain.errors import SettingError, TourneyError
+from tourney.domain.errors import DamagedFileError, SettingError, TourneyError
+from tourney.domain.limits import MAX_GAMES, MAX_PLAYERS, MAX_RATING, MAX_ROUNDS
 from tourney.domain.match import Origin, State
+from tourney.domain.names import clean_name
 from tourney.domain.player import Entrant
 from tourney.domain.settings import Settings
+from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count
 from tourney.event import audit, players, settings, tables, verdicts
 from tourney.event.ledger import Ledger
+from tourney.event.standings import gather
 from tourney.store.schema import KEYS
 
 Tables = Mapping[str, Sequence[Mapping[str, Any]]]
+
+_LARGEST = 2**53  # exact in any JSON reader, and leaves room for the ids that follow
+_RANGES = {
+    "id": (1, _LARGEST),
+    "rating": (0, MAX_RATING),
+    **dict.fromkeys(("number", "round"), (1, MAX_ROUNDS)),
+    **dict.fromkeys(("table_number", "fixed_table"), (1, MAX_PLAYERS)),
+    **dict.fromkeys(("a_games", "b_games"), (0, MAX_GAMES)),
+}
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_CONSTRAINTS = {
+    r"UNIQUE constraint failed: (.*)": r"an earlier row has the same \1",
+    r"NOT NULL constraint failed: (.*)": r"its \1 is missing",
+    r"CHECK constraint failed: (.*)": r"it breaks the rule \1",
+    r"FOREIGN KEY constraint failed": "it refers to a player or round that is not there",
+}
 
 
 def new_settings(format_name: str, default_name: str, given: Mapping[str, object]) -> Settings:
@@ -57,6 +79,11 @@ def from_archive(ledger: Ledger, chosen: Settings, archive: Archive) -> str:
     for skip in archive.skips:
         ledger.write.insert("skips", round=skip.round, player_id=ids[skip.player])
     verdicts.settle(ledger)
+    if ledger.read.ending() is not None and (ended := ledger.read.last_decided_round()) < last:
+        raise SettingError(
+            f"As a {chosen.format} this event is over after round {ended}, but the results go on to round {last}. "
+            f"Import it as {formats.DEFAULT_FORMAT}, which has room for any number of rounds."
+        )
     tables.call_next(ledger)
     return (
         f"Imported {count(len(ids), 'player')} and {count(len(archive.matches), 'match', 'matches')} "
@@ -65,10 +92,101 @@ def from_archive(ledger: Ledger, chosen: Settings, archive: Archive) -> str:
 
 
 def from_tables(ledger: Ledger, stored: Tables) -> str:
-    for table in KEYS:
-        for row in stored[table]:
-            ledger.write.insert(table, **row)
-    ledger.forget()
-    if faults := audit.faults(ledger):
-        raise TourneyError(faults[0])
+    """Anyone may have edited these rows, so they must pass all that an event's own actions would hold to."""
+    try:
+        for table in KEYS:
+            _insert_all(ledger, table, stored.get(table, ()))
+        ledger.forget()
+        _check_limits(ledger)
+        replayable = _check_rules(ledger)
+        if faults := audit.faults(ledger):
+            raise TourneyError(faults[0])
+        _check_leader(ledger, replayable)
+    except DamagedFileError as error:
+        # The store's own message points to backups, and a new event has none.
+        raise TourneyError(f"Its {_cause_of(error)}.") from error
     return f"Imported {count(len(ledger.roster), 'player')} and {count(ledger.read.last_round(), 'round')}"
+
+
+def _insert_all(ledger: Ledger, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
+    if table == "players" and len(rows) > MAX_PLAYERS:
+        raise TourneyError(f"It has {len(rows):,} players, and an event holds at most {MAX_PLAYERS:,}.")
+    kinds = {column.name: column.type for column in ledger.file.db.table(table).columns}
+    number = 0
+    try:
+        with ledger.file.writing():  # which turns a broken constraint into a refusal
+            for number, row in enumerate(rows, 1):  # noqa: B007 - the refusal names it
+                if row.get(KEYS[table]) is None:
+                    raise TourneyError(f"its {KEYS[table]} is missing")
+                for column, value in row.items():
+                    _check_value(column, value, kinds.get(column))
+                cleaned = {"name": clean_name(row.get("name"))} if table == "players" else {}
+                ledger.write.insert(table, **{**row, **cleaned})
+                ledger.write.edits.clear()  # A creation is never undone.
+    except TourneyError as error:
+        cause = str(error.__cause__ or error).rstrip(".")
+        for pattern, plain in _CONSTRAINTS.items():
+            cause = re.sub(pattern, plain, cause.replace(f"{table}.", ""))
+        raise TourneyError(f"Row {number:,} of {table} is wrong: {cause[0].lower()}{cause[1:]}.") from error
+
+
+def _check_value(column: str, value: object, kind: str | None) -> None:
+    if kind is None:
+        raise TourneyError(f"there is no column {column!r:.40}")
+    if value is None:
+        return
+    if kind == "TEXT":
+        if not isinstance(value, str) or _HALF_A_CHARACTER.search(value):
+            raise TourneyError(f"its {column} must be text, not {value!r:.40}")
+    elif isinstance(value, bool) or not isinstance(value, int if kind == "INTEGER" else int | float):
+        raise TourneyError(f"its {column} must be a {'whole ' * (kind == 'INTEGER')}number, not {value!r:.40}")
+    else:
+        least, most = _RANGES.get(column, (-_LARGEST, _LARGEST))
+        if not least <= value <= most:
+            raise TourneyError(f"its {column} must be from {least:,} to {most:,}, not {value!r:.40}")
+
+
+def _check_limits(ledger: Ledger) -> None:
+    stored = {name: json.loads(value) for name, value in ledger.read.settings().items()}
+    chosen = formats.settings_for(formats.format_named(stored.pop("format", None)), stored)
+    if stored.get("seed") is None:
+        raise TourneyError("The setting seed is missing, and every draw rests on it.")
+    last = ledger.read.last_round()
+    if chosen.rounds is not None and chosen.rounds < last:
+        raise TourneyError(f"It has {count(last, 'round')}, but the setting rounds is {chosen.rounds}.")
+    paired = {row.round for row in ledger.read.matches(1, last)}
+    for row in ledger.read.rounds(1, last):
+        if row.present and row.number not in paired:
+            raise TourneyError(f"Round {row.number} was drawn but has no matches.")
+        if row.clock_started is not None:
+            ledger.file.moment(row.clock_started)
+
+
+def _check_rules(ledger: Ledger) -> bool:
+    """Whether the verdicts can be replayed. The audit takes any other rule on trust, so it must be a real one."""
+    rule, ending = ledger.fresh_contest().rule, ledger.read.ending()
+    family, _, current = rule.rpartition("/")
+    named = {row.decided_by for row in ledger.read.rounds(1, ledger.read.last_round()) if row.decided_by is not None}
+    others = sorted((named | ({ending.rule} if ending else set())) - {rule})
+    for other in others:
+        version = re.fullmatch(rf"{re.escape(family)}/([1-9][0-9]{{0,8}})", other)
+        if version is None:
+            raise TourneyError(f"Its verdicts are said to follow {other!r:.40}, but its settings call for {rule}.")
+        if int(version[1]) > int(current):
+            raise TourneyError(f"Its verdicts follow {other}, and checking them takes a newer tourney.")
+    if others:
+        ledger.remarks.append("An earlier version of the rule gave some verdicts. They stand as announced, unchecked.")
+    return not others
+
+
+def _check_leader(ledger: Ledger, replayable: bool) -> None:
+    ending = ledger.read.ending()
+    if replayable and ending is not None and ending.ended_by == EndedBy.ORGANIZER:
+        leader = gather(ledger).leader()
+        if ending.winner_id != (None if leader is None else ledger.roster.ids[leader]):
+            raise TourneyError("The stored winner does not follow from the results.")
+
+
+def _cause_of(error: DamagedFileError) -> str:
+    cause = re.search(r"\((.*)\)", str(error))
+    return f"rows do not fit together: {cause[1]}" if cause else "rows do not fit together"

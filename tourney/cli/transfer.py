@@ -1,0 +1,62 @@
+"""Commands that bring an event in from a file, and write it out to one."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from tourney import api
+from tourney.cli.options import ANY_PATH, event_file, room_options, settings_options
+from tourney.cli.output import VIA, act, say
+from tourney.files.export import CHOICES
+
+
+@click.command("import")
+@event_file
+@click.argument("source", type=ANY_PATH)
+@settings_options
+@room_options
+@click.pass_context
+def import_(ctx: click.Context, /, file: Path, source: Path, **settings: Any) -> None:
+    """Create an event from results: CSV, XLSX, TRF, PGN or our own JSON.
+
+    An existing file is never overwritten. Our own JSON brings its settings with it, and takes none of these.
+
+    \b
+    tourney import season.tourney results.csv
+    """
+    given = {
+        name: value for name, value in settings.items() if ctx.get_parameter_source(name) != ParameterSource.DEFAULT
+    }
+    with api.import_event(file, source, via=VIA, **given) as event:
+        say(f"{event.history(1)[0].summary} into {file} ({event.settings.format}).")
+        standings = event.standings()
+        for line in (*event.import_remarks, standings.summary, *standings.notes):
+            say(line)
+
+
+@click.command()
+@event_file
+@click.argument("out", type=ANY_PATH)
+@click.option(
+    "--what",
+    type=click.Choice(list(dict.fromkeys(choice.what for choice in CHOICES)), case_sensitive=False),
+    metavar="WHAT",
+    help="One of the above.  [default: the first for the extension]",
+)
+@click.option("--round", "round_", type=int, metavar="N", help="The round of the pairings, slips or matches.")
+def export(file: Path, out: Path, what: str | None, round_: int | None) -> None:
+    """Write the event to a page, a spreadsheet or JSON.
+
+    \b
+    The extension of OUT chooses the kind of file, and --what its content:
+    .html  report, standings, pairings, slips
+    .csv   standings, matches, crosstable, players
+    .json  event, standings, matches
+
+    \b
+    tourney export club.tourney club.html
+    tourney export club.tourney matches.csv --what matches
+    """
+    act(file, lambda event: event.export(out, what, round=round_))

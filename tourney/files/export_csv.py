@@ -1,0 +1,74 @@
+"""Tables for spreadsheets."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from tourney.domain.match import Match
+from tourney.domain.player import Player
+from tourney.domain.standing import Standings
+from tourney.files.cells import guard
+from tourney.files.crosstable import ByRound
+
+_STANDING_FIELDS = (
+    *("rank", "name", "status", "points", "wins", "draws", "losses", "contender", "out_in_round"),
+    *("evidence_against", "score", "low", "high", "bounds", "chance", "tier", "id"),
+)
+_MATCH_FIELDS = ("id", "round", "table", "a", "b", "state", "result", "games", "points")
+_PLAYER_FIELDS = ("id", "name", "rating", "status", "fixed_table")
+
+
+def standings_csv(standings: Standings) -> str:
+    kind = "guaranteed" if standings.guaranteed_bounds else "estimated"
+    rows = ([kind if name == "bounds" else getattr(player, name) for name in _STANDING_FIELDS] for player in standings)
+    return _as_csv(_STANDING_FIELDS, rows)
+
+
+def matches_csv(matches: Sequence[Match], skips: Iterable[tuple[int, int]], players: Iterable[Player]) -> str:
+    names = {player.id: player.name for player in players}
+    seated = {(match.round, player_id) for match in matches for player_id in (match.a_id, match.b_id)}
+    rows: list[tuple[int, Sequence[object]]] = [(match.round, _match_row(match)) for match in matches]
+    rows += [
+        (number, [None, number, None, names[player_id], None, "skip", None, None, None])
+        for number, player_id in skips
+        if (number, player_id) not in seated
+    ]
+    return _as_csv(_MATCH_FIELDS, (row for _, row in sorted(rows, key=lambda entry: entry[0])))
+
+
+def crosstable_csv(table: ByRound) -> str:
+    header = ["rank", "name", "points", *(f"round {number}" for number in table.rounds)]
+    rows = ([player.rank, player.name, player.points, *map(cells.get, table.rounds)] for player, cells in table.rows)
+    return _as_csv(header, rows)
+
+
+def players_csv(players: Iterable[Player]) -> str:
+    return _as_csv(_PLAYER_FIELDS, ([getattr(player, name) for name in _PLAYER_FIELDS] for player in players))
+
+
+def _match_row(match: Match) -> list[object]:
+    # A spreadsheet makes a date of 2-1 and a time of 2:1, but leaves an en dash alone.
+    games = match.games and "{}–{}".format(*match.games)
+    return [match.id, match.round, match.table, match.a, match.b, match.state, match.result, games, match.bye_points]
+
+
+def _as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    plain = csv.writer(text, lineterminator="\n")
+    # Where the list separator is a semicolon, an unquoted "x;=1+1" would split and run as a formula.
+    quoting = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    plain.writerow(header)
+    for row in rows:
+        cells = [*map(_cell, row)]
+        (quoting if any(";" in cell for cell in cells) else plain).writerow(cells)
+    return text.getvalue()
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return guard(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value).removesuffix(".0")

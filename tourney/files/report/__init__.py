@@ -1,0 +1,1 @@
+"""The event as one self-contained web page, for the screen and for paper."""

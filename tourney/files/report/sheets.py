@@ -1,0 +1,64 @@
+"""One round as it goes on the wall and the tables."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from tourney.domain.match import Match, State
+from tourney.domain.names import name_key
+from tourney.domain.player import Status
+from tourney.event.actions import Actions
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    name: str
+    match: Match | None  # None: they skip the round
+    opponent: str | None = None
+
+
+@dataclass(frozen=True)
+class Sheets:
+    round: int
+    by_table: list[Match]
+    by_name: list[Seat]
+    slips: list[Match]
+    next_step: str | None  # set when the round has nothing left to play
+
+
+def sheets_for(event: Actions, round_: int | None) -> Sheets:
+    """By default the round being played, with slips only for the results still to come."""
+    number = round_ or event.current_round()
+    matches = sorted(event.matches(number) if number else [], key=_table_order)
+    seats = {match.a_id: Seat(match.a, match, match.b) for match in matches}
+    seats |= {match.b_id: Seat(match.b, match, match.a) for match in matches if match.b and match.b_id}
+    skipping = {player_id for skipped, player_id in event.skipped() if skipped == number} - seats.keys()
+    seats |= {player.id: Seat(player.name, None) for player in event.players() if player.id in skipping}
+    to_come = [match for match in matches if match.b and match.result is None and not event.finished]
+    return Sheets(
+        round=number,
+        by_table=matches,
+        by_name=sorted(seats.values(), key=lambda seat: _alphabetical(seat.name)),
+        slips=[match for match in matches if match.b] if round_ else to_come,
+        next_step=None if to_come or round_ else _next_step(event, number),
+    )
+
+
+def _next_step(event: Actions, number: int) -> str:
+    if event.finished:
+        return "The event is finished, so there is nothing more to play."
+    if number:
+        return f"Every result of round {number:,} is in. Pair the next round, then export again."
+    if sum(player.status != Status.WITHDRAWN for player in event.players()) < 2:
+        return "No round has been drawn yet. Add at least two players, then pair round 1."
+    return "No round has been drawn yet. Pair round 1, then export again."
+
+
+def _table_order(match: Match) -> tuple[bool, bool, bool, int, int]:
+    return match.b is None, match.state == State.POSTPONED, match.table is None, match.table or 0, match.id
+
+
+def _alphabetical(name: str) -> list[str]:
+    """Émile goes under E, and Team 2 before Team 10."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name_key(name)) if not unicodedata.combining(c))
+    return [re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), plain), name]
