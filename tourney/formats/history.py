@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourney.formats.rounds import Code, Round
-from tourney.stats.arrays import Ints, Mask, Memory
+from tourney.stats.arrays import Floats, Ints, Mask, Memory
 from tourney.stats.meetings import Meetings
 
 # A pair's counts are the lower seat's wins, draws and losses, then its matches that were not played.
@@ -58,6 +58,13 @@ class History(Memory):
         found = np.minimum(self.pairs.searchsorted(keys), len(self.pairs) - 1)
         times: Ints = self.counts[found].sum(axis=-1) * (self.pairs[found] == keys)
         return times
+
+    def opponents_total(self, values: Floats) -> Floats:
+        """For each player, the sum of their opponents' values, match by match."""
+        lower, higher = np.divmod(self.pairs, max(self.players, 1))
+        times = self.counts.sum(axis=1)
+        total = np.bincount(lower, times * values[higher], self.players)
+        return np.asarray(total + np.bincount(higher, times * values[lower], self.players), np.float64)
 
     def paired_among(self, among: Mask, at_least: int = 1) -> tuple[Ints, Ints]:
         """The pairs of marked players who have been paired that often."""

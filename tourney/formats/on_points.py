@@ -75,7 +75,7 @@ class PointsContest(Contest):
         """Decided afresh each round, so that more rounds or other points bring a player back."""
         home_in = self.sent_home_in()
         points = self.tally.points(self.settings)
-        lead = points[(home_in == 0) & ~self.field.withdrawn].max(initial=0)
+        lead = points[(home_in == 0) & ~self.field.struck].max(initial=0)
         at_most = points + self.points_to_come() + self.history.postponed * self.match_points
         beyond_reach = (at_most < lead - 1e-9) & ~self.field.struck
         out = (beyond_reach | (home_in > 0)) & ~self.protected

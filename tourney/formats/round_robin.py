@@ -111,9 +111,7 @@ class RoundRobin(PointsContest):
             return []
         if np.ptp(byes) == 0 or np.ptp(self._turns(owed)[active]) == 0:
             return []
-        return [
-            "Not everyone had a bye, and byes earn points. Set the points for a bye to 0 to leave them out."
-        ]
+        return ["Not everyone had a bye, and byes earn points. Set the points for a bye to 0 to leave them out."]
 
     def _turns(self, owed: Ints) -> Ints:
         """Each player's chances to score: matches past and to come, and byes so far."""

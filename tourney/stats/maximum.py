@@ -4,7 +4,7 @@ import numpy as np
 
 from tourney.stats.arrays import Floats
 
-_NODES = np.linspace(-3.5, 4.5, 33)
+_NODES = np.linspace(-3.5, 4.5, 25)
 _WEIGHTS = np.exp(-(_NODES**2) / 2) / np.exp(-(_NODES**2) / 2).sum()
 _LEVELS = 96
 

@@ -23,7 +23,7 @@ FRONT = 48
 _WON = np.array([[1.0], [0.0]])
 _FULL_STEPS = 5
 _MOST_STEPS = 30
-_SETTLED = 0.02  # in standard deviations
+_SETTLED = 0.03  # in standard deviations
 
 
 @dataclass(frozen=True)
@@ -162,9 +162,7 @@ def _by_messages(pairs: Pairs) -> Posterior:
     place = np.full(size, -1)
     place[front] = np.arange(FRONT)
     inside = (place[a] >= 0) & (place[b] >= 0)
-    precision = np.diag(
-        pairs.by_player(np.where(inside, weight, to_a), np.where(inside, weight, to_b))[front]
-    )
+    precision = np.diag(pairs.by_player(np.where(inside, weight, to_a), np.where(inside, weight, to_b))[front])
     row, column = place[a[inside]], place[b[inside]]
     precision[row, column] = precision[column, row] = -weight[inside]
     covariance = np.linalg.inv(precision + prior * np.eye(FRONT)).astype(np.float64)

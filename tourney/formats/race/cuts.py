@@ -16,7 +16,7 @@ from tourney.formats.rounds import Field, Round
 from tourney.stats.arrays import Ints, Mask
 
 _NEGLIGIBLE = 0.02
-_NEGLIGIBLE_SHARE = 0.4  # of an even chance among those still playing; the lower bar in a large field
+_NEGLIGIBLE_SHARE = 0.3  # of an even chance among those still playing; the lower bar in a large field
 _ROUNDS_FOR_ALL = 2
 
 
@@ -36,6 +36,10 @@ class _Shrinking(Race):
         self.arrived |= seated | round_.present
         return seated
 
+    def departed(self, round_: Round) -> Mask:
+        """Someone who withdrew once they were out still counts in earlier rounds, so that no cut moves."""
+        return self.field.struck | (self.field.withdrawn & ~round_.present)
+
     def keep_two(self) -> None:
         """After withdrawals, recall the best of those at home so that there is still a match."""
         missing = 2 - np.count_nonzero((self.home_in == 0) & ~self.field.withdrawn)
@@ -53,13 +57,13 @@ class RaceWithCut(_Shrinking):
         super().take(round_)
         seated = self.note_seated(round_)
         self.home_in[self.protected] = 0
-        staying = (self.home_in == 0) & ~self.field.withdrawn & self.arrived
+        staying = (self.home_in == 0) & ~self.departed(round_) & self.arrived
         if self.round >= _ROUNDS_FOR_ALL and np.count_nonzero(staying) > 2:
             self.home_in[self._negligible(staying, seated)] = self.round
         self.keep_two()
 
     def _negligible(self, staying: Mask, seated: Mask) -> Ints:
-        chances = self.strengths().chances(self.arrived & ~self.field.withdrawn)
+        chances = self.strengths().chances(self.arrived & ~self.field.struck)
         points, left = self.tally.points(self.settings), np.count_nonzero(staying)
         bar = min(_NEGLIGIBLE, _NEGLIGIBLE_SHARE / left)
         going = np.flatnonzero(staying & (chances < bar) & (points < points[staying].max()) & ~self.protected)
@@ -111,13 +115,13 @@ class SurvivalLeague(_Shrinking):
         order = self.ranking().order
         self.line_up = order[facing[order]]
         if self.rounds_left:
-            active = self.line_up[~self.field.withdrawn[self.line_up]]
+            active = self.line_up[~self.departed(round_)[self.line_up]]
             self.home_in[active[self.size_in(self.round + 1) :]] = self.round
         self.keep_two()
 
     def _review_cut(self, kept: Mask) -> None:
         """Judge the last cut by the places it really had, which a longer schedule cannot change."""
-        line_up = self.line_up[(kept | ~self.field.withdrawn)[self.line_up]]
+        line_up = self.line_up[(kept | ~self.field.struck)[self.line_up]]
         earned = np.arange(len(line_up)) < np.count_nonzero(kept[line_up])
         self.home_in[line_up] = self.round * (~kept[line_up] & ~earned)
         self.recalled[line_up] = ~kept[line_up] & earned
@@ -142,5 +146,5 @@ class SurvivalLeague(_Shrinking):
                 size = smaller
                 cuts.append(f"{size:,} after round {number - 1:,}")
         if len(cuts) > 8:
-            cuts[6:-1] = [f"{count(len(cuts) - 7, 'more step')}"]
+            cuts[6:-1] = [count(len(cuts) - 7, "more step")]
         return [*super().caveats(results), *([f"The field shrinks to {', '.join(cuts)}."] if cuts else [])]

@@ -1,4 +1,6 @@
-"""Pairing neighbours in estimated strength. Players are places in that order, counted from 0."""
+"""Pairing neighbours in the standings. Players are places in that order, counted from 0."""
+
+import math
 
 import numpy as np
 
@@ -7,34 +9,65 @@ from tourney.stats.arrays import Ints
 from tourney.stats.matching import FREE, complete_matching
 
 FRONT_RUNNERS = 4
-_WINDOW = 12  # how far down the order a player looks for an opponent
-_REMATCH_COST = 6.0  # in places, for each earlier meeting
-_SAME_SIDE_COST = 0.0
-_SIDE_LIMIT = 2
-_LOPSIDED_COST = 30.0
+_WINDOW = 15  # how far down the order a player looks for an opponent
+# Costs are in places: a player looks this much further down to avoid each.
+_REMATCH = 4.0  # for each earlier meeting
+_SAME_SIDE_DUE = 1.5
+_SAME_SIDE_OVERDUE = 8.0
 
 
-def pair_neighbours(seats: Ints, history: History, max_meetings: int | None) -> Ints:
+def rematch_round(rounds: int) -> int:
+    """The first round in which front-runners meet again. Earlier, new opponents tell more."""
+    return min(rounds - 2, max(5, rounds // 2)) + 1
+
+
+def pair_neighbours(seats: Ints, history: History, showdown: bool, max_meetings: int | None) -> Ints:
     """Each place's partner, or FREE where `max_meetings` leaves none."""
     size = len(seats)
     places, steps = np.arange(size)[:, None], np.arange(1, min(_WINDOW, size - 1) + 1)
     below = np.minimum(places + steps, size - 1)
     met = history.times_paired(seats[places], seats[below])
-    cost = steps + _REMATCH_COST * met * (below >= FRONT_RUNNERS)
     balance = history.side_balance[seats]
-    cost += _LOPSIDED_COST * (balance[places] * balance[below] >= _SIDE_LIMIT**2)
-    if max_meetings is not None:
-        cost[met >= max_meetings] = np.inf
-    choices = np.take_along_axis(np.where(np.isinf(cost), places, below), cost.argsort(kind="stable"), axis=1)
+    clash = balance[places] * balance[below]
+    objections = _REMATCH * met + _SAME_SIDE_OVERDUE * (clash >= 4) * clash / 4
+    objections[FRONT_RUNNERS:] += _SAME_SIDE_DUE * (clash[FRONT_RUNNERS:] > 0)
+    if showdown:
+        objections[(below < FRONT_RUNNERS) & (clash < 9)] = 0
+    barred = (places + steps >= size) | (met >= (max_meetings or np.inf))
+    cost = np.where(barred, np.inf, steps + objections)
+    costs = cost.tolist()
 
     partner = [FREE] * size
-    for place, wanted in enumerate(choices.tolist()):
+    for place, wanted in enumerate(cost.argsort(kind="stable").tolist()):
         if partner[place] == FREE:
-            for other in wanted:
-                if other != place and partner[other] == FREE:
+            for step in wanted:
+                if costs[place][step] < math.inf and partner[other := place + step + 1] == FREE:
                     partner[place], partner[other] = other, place
                     break
     if partner.count(FREE) > 1:
-        barred = history.barred(seats, max_meetings) if max_meetings else [set()] * size
-        complete_matching(partner, lambda one, other: other not in barred[one])
+        exhausted = history.barred(seats, max_meetings) if max_meetings else [set()] * size
+        complete_matching(partner, lambda one, other: other not in exhausted[one])
+    _untangle(partner, costs)
     return np.array(partner, np.int64)
+
+
+def _untangle(partner: list[int], costs: list[list[float]]) -> None:
+    """The last to choose get what is left. Let each such pair trade with a pair above, short of the front."""
+
+    def cost(one: int, other: int) -> float:
+        upper, distance = min(one, other), abs(one - other)
+        return costs[upper][distance - 1] if distance <= _WINDOW else math.inf
+
+    for one in reversed(range(FRONT_RUNNERS, len(partner))):
+        other = partner[one]
+        if other < one or (own := cost(one, other)) < other - one + _REMATCH:
+            continue
+        trades = [
+            (after - min(own, 1e9) - min(cost(near, left), 1e9), near, left)
+            for near in range(max(FRONT_RUNNERS, one - _WINDOW), min(len(partner), one + _WINDOW))
+            if near not in (one, other) and (left := partner[near]) >= FRONT_RUNNERS
+            if (after := cost(one, near) + cost(other, left)) < math.inf
+        ]
+        if trades and min(trades)[0] < 0:
+            _, near, left = min(trades)
+            partner[one], partner[near], partner[other], partner[left] = near, one, left, other

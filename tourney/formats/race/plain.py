@@ -6,7 +6,7 @@ from tourney.domain.wording import count
 from tourney.formats.contest import Results
 from tourney.formats.on_points import PointsContest
 from tourney.formats.race.extra_round import worth_of_a_round
-from tourney.formats.race.pairing import FRONT_RUNNERS, pair_neighbours
+from tourney.formats.race.pairing import FRONT_RUNNERS, pair_neighbours, rematch_round
 from tourney.formats.rounds import Draw
 from tourney.stats.arrays import Floats, Ints, Mask
 from tourney.stats.matching import FREE
@@ -28,7 +28,7 @@ class Race(PointsContest):
         return not self.rounds_left or self._all_have_met(self.playing)
 
     def draw(self, present: Mask, rng: np.random.Generator) -> Draw:
-        seats = self._by_strength(rng.permutation(np.flatnonzero(present & self.playing)))
+        seats = self._in_pairing_order(rng.permutation(np.flatnonzero(present & self.playing)))
         if len(seats) < 2:
             return Draw(seats[:0], seats[:0], seats[:0])
         one, other = self._best_pairs(seats)
@@ -39,9 +39,9 @@ class Race(PointsContest):
         return Draw(*self.history.with_sides(one, other, rng), byes)
 
     def explain(self, draw: Draw) -> list[str | None]:
-        seats = np.concatenate([draw.a, draw.b])
+        seats = np.column_stack([draw.a, draw.b]).ravel()
         front = np.zeros(len(self.field), bool)
-        front[self._by_strength(seats)[:FRONT_RUNNERS]] = True
+        front[self._in_pairing_order(seats)[:FRONT_RUNNERS]] = True
         met = self.history.times_paired(draw.a, draw.b).tolist()
         leading = (front[draw.a] & front[draw.b]).tolist()
         sentences: list[str | None] = [self._why_paired(*case) for case in zip(met, leading, strict=True)]
@@ -50,7 +50,7 @@ class Race(PointsContest):
         elif self.round == 0 and not self._seeded:
             bye = "The number of players is odd, and the lot fell on this one."
         else:
-            bye = "The number of players is odd: the bye goes to the back of those who have had the fewest."
+            bye = "The number of players is odd: the bye goes to the lowest of those who have had the fewest."
         return sentences + [bye] * len(draw.byes)
 
     def obstacle(self, present: Mask) -> str:
@@ -88,9 +88,7 @@ class Race(PointsContest):
         if not len(draw.a):
             return "Another round is not possible: no two players are left who may meet."
         order = self.assess(results).order
-        return worth_of_a_round(
-            self.settings, results, draw, order[self.playing[order]], ~self.field.withdrawn
-        )
+        return worth_of_a_round(self.settings, results, draw, order[self.playing[order]], ~self.field.withdrawn)
 
     @property
     def _seeded(self) -> bool:
@@ -99,14 +97,22 @@ class Race(PointsContest):
     def _all_have_met(self, among: Mask) -> bool:
         if self.settings.max_meetings is None or (players := np.count_nonzero(among)) < 2:
             return False
-        return bool(
-            len(self.history.paired_among(among, self.settings.max_meetings)[0]) * 2 == players**2 - players
-        )
+        return bool(len(self.history.paired_among(among, self.settings.max_meetings)[0]) * 2 == players**2 - players)
 
-    def _by_strength(self, seats: Ints) -> Ints:
-        """Strongest first. Ratings order those whom the results cannot tell apart."""
-        rating = np.nan_to_num(self.field.ratings[seats], nan=-np.inf)
-        return seats[np.lexsort((-rating, -self.strengths().mean[seats].round(4)))]
+    @property
+    def _showdown(self) -> bool:
+        return self.round + 1 >= rematch_round(self.settings.rounds or 0)
+
+    def _in_pairing_order(self, seats: Ints) -> Ints:
+        """By points, then the opponents' points, then rating.
+
+        Points decide the winner, so the order must follow them: paired by the model's estimate, a
+        player could collect the most points on easy tables.
+        """
+        points = self.tally.points(self.settings)
+        rating = np.where(np.isnan(self.field.ratings), -np.inf, self.field.ratings)
+        opposition = self.history.opponents_total(points).round(6)
+        return seats[np.lexsort((-rating[seats], -opposition[seats], -points[seats]))]
 
     def _best_pairs(self, seats: Ints) -> tuple[Ints, Ints]:
         """The pairs in table order. In an odd field, try byes from the back until the rest can all play."""
@@ -117,7 +123,7 @@ class Race(PointsContest):
             if self.round == 0 and self._seeded:
                 # Top half against bottom half, so that the favourites do not start by beating each other.
                 return rest[: len(rest) // 2], rest[len(rest) // 2 :]
-            partner = pair_neighbours(rest, self.history, self.settings.max_meetings)
+            partner = pair_neighbours(rest, self.history, self._showdown, self.settings.max_meetings)
             first = partner > np.arange(len(rest))
             if np.count_nonzero(first) > len(best[0]):
                 best = rest[first], rest[partner[first]]
@@ -130,10 +136,10 @@ class Race(PointsContest):
             if self._seeded:
                 return "There are no results yet, so the top half by rating plays the bottom half."
             return "There are no results yet, so the first round is drawn by lot."
-        if leading and met:
+        if leading and met and self._showdown:
             return "Two front-runners meet again, because their match says the most about who is strongest."
-        if leading:
+        if leading and not met:
             return "Two front-runners meet, because their match says the most about who is strongest."
         if met:
-            return "A rematch, because no new opponent of similar estimated strength was free."
-        return "They have not met, and are as close in estimated strength as the draw allowed."
+            return "A rematch, because no new opponent was free nearby in the standings."
+        return "They have not met, and stand as close in the standings as new opponents and fair sides allowed."
