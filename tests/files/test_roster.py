@@ -98,7 +98,13 @@ def test_pasted_text(text: str, expected: list[str]) -> None:
 
 @pytest.mark.parametrize(
     "text",
-    ["Ada\t1850\nBram\t", "Ada (1850)\nBram", "1. Ada, 1850\n2. Bram", "1\tGM\tAda\t1850\n2\t\tBram\t0"],
+    [
+        "Ada\t1850\nBram\t",
+        "Ada (1850)\nBram",
+        "1. Ada, 1850\n2. Bram",
+        "Club night\n\nAda\t1\xa0850\nBram",
+        "1\tGM\tAda\t1850\n2\t\tBram\t0",
+    ],
 )
 def test_ratings_without_a_header(text: str) -> None:
     assert rated(parse_roster(text)) == {"Ada": 1850, "Bram": None}
@@ -130,6 +136,11 @@ def test_a_rating_that_cannot_be_used_is_told(cell: str, said: str) -> None:
 def test_repeats_and_namesakes(text: str, kept: list[str], duplicates: int) -> None:
     roster = parse_roster(text)
     assert (names(roster), len(roster.duplicates)) == (kept, duplicates)
+
+
+def test_numbers_under_an_unknown_header_are_not_taken_for_ratings() -> None:
+    roster = parse_roster("Name,Born\nAda,1990")
+    assert (rated(roster), roster.remarks) == ({"Ada": None}, ("If “Born” holds ratings, give it the header Rating.",))
 
 
 def test_two_likely_columns_are_a_question_with_answers() -> None:

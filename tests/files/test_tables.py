@@ -90,6 +90,7 @@ def test_a_stray_nul_does_not_change_the_encoding(tmp_path: Path) -> None:
         (b"PK\x03\x04 cut short", "damaged"),
         (bytes(range(256)) * 8, "not text"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x06", "not text"),
+        pytest.param(b"a\n" * 1_000_001, "more than 1,000,000 lines", id="too many lines"),
         (b"<!DOCTYPE html><table>", "web page"),
         (b'{"players": ["Ada"]}', "JSON"),
     ],

@@ -77,7 +77,17 @@ def _header_and_body(table: Table, column: str | None, typed: bool) -> tuple[Row
     if listed:
         return None, with_ratings_apart(plain_names(source, table.rows))
     source.remark("No header was recognized, so the first row is a player.")
-    return None, plain_names(source, table.rows)
+    return None, plain_names(source, _without_title(source, table.rows))
+
+
+def _without_title(source: Source, rows: Sequence[Row]) -> Sequence[Row]:
+    """Lone cells that an empty row parts from the table."""
+    place = next((place for place, row in enumerate(rows) if len(row.filled) > 1), 0)
+    if not 0 < place <= 3 or rows[place].number == rows[place - 1].number + 1:
+        return rows
+    for row in rows[:place]:
+        source.remark("Left out as a heading.", row.number)
+    return rows[place:]
 
 
 def _unknown_header(table: Table, column: str | None) -> int | None:

@@ -85,7 +85,8 @@ def header_score(cells: Sequence[str]) -> int:
 
 
 def _is_data(cell: str) -> bool:
-    return number(cell) is not None or cell in "•·◦-*" or looks_like_date(cell) or _is_email(cell)
+    numeric = number(cell) is not None or bool(rating_value(cell))
+    return numeric or cell in "•·◦-*" or looks_like_date(cell) or _is_email(cell)
 
 
 def _is_email(cell: str) -> bool:
@@ -238,12 +239,14 @@ class Columns:
         return WhichColumn(str(refusal), self._choices())
 
     def _rating(self, name: tuple[int, ...]) -> int | None:
-        if self._header is None:
-            candidates = [place for place in self._labels if self._like_ratings(place)]
-        else:
-            candidates = self._of("rating")
-        candidates = [place for place in candidates if place not in name]
-        if not candidates or (self._header is None and len(candidates) > 1):
+        unnamed = [p for p in self._labels if p not in name and not self._kinds[p] and self._like_ratings(p)]
+        candidates = [place for place in self._of("rating") if place not in name]
+        if self._header is None and len(unnamed) == 1:
+            candidates = unnamed
+        if not candidates:
+            if unnamed:  # they could as well be years of birth
+                label = quoted(self._labels[unnamed[0]])
+                self._source.remark(f"If {label} holds ratings, give it the header Rating.")
             return None
         place = next((place for place in candidates if any(map(rating_value, self._values[place]))), candidates[0])
         label = quoted(self._labels[place])
@@ -255,5 +258,5 @@ class Columns:
         return place
 
     def _like_ratings(self, place: int) -> bool:
-        values = [rating_value(cell) for cell in self._values[place]]
-        return any(values) and all(value is not None and (value == 0 or 100 <= value <= 4000) for value in values)
+        values = [value for value in map(rating_value, self._values[place][:200]) if value != 0]
+        return 2 * sum(100 <= (value or 0) <= 4000 for value in values) > len(values)

@@ -121,6 +121,8 @@ def workbook_table(source: Source, data: bytes, score: HeaderScore, max_rows: in
 
 
 def text_table(source: Source, text: str, score: HeaderScore, max_rows: int = MAX_TABLE_ROWS) -> Table:
+    if text.count("\n") > MAX_TABLE_ROWS:  # known at once, where parsing that far takes seconds
+        raise source.refusal(f"There are more than {MAX_TABLE_ROWS:,} lines. Keep only this event's rows.")
     if "```" in text:
         text = _CODE_FENCE.sub("", text)
     if _MARKUP.match(text[:1000]):
