@@ -1,0 +1,181 @@
+"""The organizer's desk: runs actions off the screen's thread, and keeps what the screen shows up to date."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Protocol, TypeVar
+
+from textual.app import App
+
+from tourney.api import Event
+from tourney.domain.change import Change
+from tourney.domain.errors import TourneyError
+from tourney.domain.match import Match
+from tourney.domain.settings import Settings
+from tourney.domain.standing import Standings
+from tourney.tui.dialogs.choice import Confirm, Step
+from tourney.tui.dialogs.dialog import Dialog, ask
+
+Value = TypeVar("Value")
+Action = Callable[[Event], Change]
+
+
+@dataclass(frozen=True)
+class Floor:
+    """The room at one moment. It is quick to read, unlike the standings."""
+
+    revision: object
+    settings: Settings
+    finished: bool
+    current_round: int
+    last_round: int
+    shown_round: int
+    matches: list[Match]  # of the round shown
+    postponed: list[Match]  # from other rounds
+    clock_started: datetime | None
+
+    @classmethod
+    def read(cls, event: Event, browsing: int | None) -> "Floor":
+        revision = event.revision  # First, so that a write in between shows as a change.
+        current, last = event.current_round(), event.round
+        shown = min(browsing or current, last)
+        return cls(
+            revision=revision,
+            settings=event.settings,
+            finished=event.finished,
+            current_round=current,
+            last_round=last,
+            shown_round=shown,
+            matches=event.matches(shown) if shown else [],
+            postponed=[match for match in event.postponed() if match.round < shown == current],
+            clock_started=event.clock_started(current),
+        )
+
+    @property
+    def open_matches(self) -> list[Match]:
+        return [] if self.finished else [match for match in self.matches if match.is_open]
+
+
+class StaleError(TourneyError):
+    """A refusal at a moment when the screen was behind the file."""
+
+    title = "The event has just changed"
+
+
+class Watcher(Protocol):
+    async def show_floor(self) -> None: ...
+    def show_standings(self) -> None: ...
+    def tell(self, message: str, tone: str = "") -> None: ...
+
+
+class Desk:
+    def __init__(self, app: App[Any], event: Event, watcher: Watcher) -> None:
+        self.app = app
+        self.event = event
+        self.floor = Floor.read(event, None)
+        self.standings: Standings | None = None
+        self.standings_revision: object = None
+        self.save_failed = False
+        self.acting = False  # the floor being shown follows from the organizer's own action
+        self._watcher = watcher
+        self._browsing: int | None = None
+        self._standings_wanted = asyncio.Event()
+        self._standings_wanted.set()
+
+    async def read(self, question: Callable[[Event], Value]) -> Value:
+        return await asyncio.to_thread(question, self.event)
+
+    async def act(self, action: Action) -> Change:
+        """The change shows only once it is on disk."""
+        try:
+            change, floor = await self.read(lambda event: (action(event), Floor.read(event, self._browsing)))
+        except TourneyError as refusal:
+            if type(refusal) is TourneyError and await self.changed_elsewhere():
+                await self.reload()
+                raise StaleError(str(refusal)) from refusal
+            raise
+        self.save_failed = False
+        self.acting = True
+        try:
+            await self._show(floor)
+        finally:
+            self.acting = False
+        self.tell(str(change), "notable" if change.went_out or change.came_back else "")
+        return change
+
+    async def rehearse(self, action: Action) -> Change:
+        def rehearsed(event: Event) -> Change:
+            with event.rehearsal():
+                return action(event)
+
+        return await self.read(rehearsed)
+
+    async def confirm(self, title: str, verb: str, action: Action, then: Step | None = None) -> None:
+        """Show what an action would change, and take it only if the organizer agrees."""
+        preview = await self.rehearse(action)
+
+        async def apply() -> None:
+            await self.act(action)
+            if then is not None:
+                await then()
+
+        outcome = "\n".join(preview.consequences) or "Nobody goes out or comes back."
+        await self.ask(Confirm(title, f"{preview.summary}.\n\n{outcome}", verb, apply))
+
+    async def ask(self, dialog: Dialog[Any]) -> None:
+        await ask(self.app, dialog)
+
+    def tell(self, message: str, tone: str = "") -> None:
+        self._watcher.tell(message, tone)
+
+    async def browse(self, round_: int | None) -> None:
+        """Show this round; None follows the one being played."""
+        self._browsing = None if round_ == self.floor.current_round else round_
+        await self.reload()
+
+    def follow_play(self) -> None:
+        """From the next action on, show the round being played."""
+        self._browsing = None
+
+    async def reload(self) -> None:
+        await self._show(await self.read(lambda event: Floor.read(event, self._browsing)))
+
+    async def changed_elsewhere(self) -> bool:
+        return await self.read(lambda event: event.revision) != self.floor.revision
+
+    async def notice_others(self) -> None:
+        before = self.floor.revision
+        await self.reload()
+        if self.floor.revision != before and (latest := await self.read(lambda event: event.history(1))):
+            self.tell(f"Meanwhile, {latest[0].who}: {latest[0].summary}.", "notable")
+
+    async def fresh_standings(self) -> Standings:
+        if self.standings is None or self.standings_revision != self.floor.revision:
+            revision = self.floor.revision
+            standings = await self.read(lambda event: event.standings())
+            # A slower, older request must not replace a newer answer.
+            if self.standings_revision != self.floor.revision:
+                self.standings, self.standings_revision = standings, revision
+                self._watcher.show_standings()
+            return standings
+        return self.standings
+
+    async def keep_standings_fresh(self) -> None:
+        """Runs for as long as the event is open. It rests as long as it worked, to leave time for keys."""
+        while True:
+            await self._standings_wanted.wait()
+            self._standings_wanted.clear()
+            started = time.monotonic()
+            try:
+                await self.fresh_standings()
+            except TourneyError as refusal:
+                self.tell(str(refusal), "refusal")
+            await asyncio.sleep(min(2 * (time.monotonic() - started), 1))
+
+    async def _show(self, floor: Floor) -> None:
+        if floor.revision != self.floor.revision:
+            self._standings_wanted.set()
+        self.floor = floor
+        await self._watcher.show_floor()

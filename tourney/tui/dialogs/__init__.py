@@ -1,0 +1,1 @@
+"""Dialogs. Each hands a typed value to whoever asked."""

@@ -1,0 +1,156 @@
+"""The organizer's question, with what each way of playing would buy in the time there is."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from textual.app import ComposeResult
+from textual.content import Content
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.wording import odds
+from tourney.formats import FORMATS
+from tourney.simulation.planner import Plan, Row
+from tourney.tui.dialogs.dialog import Dialog, prose
+from tourney.tui.keys import Key, bind
+from tourney.tui.widgets.cells import Cell, meter
+from tourney.tui.widgets.table import Column, Table, spare
+
+
+@dataclass(frozen=True)
+class Way:
+    """A format, perhaps with a setting that makes it a different evening."""
+
+    label: str
+    format: str
+    settings: Mapping[str, object] = field(default_factory=dict)
+    remark: str = ""
+
+    @property
+    def question(self) -> str:
+        return f"{FORMATS[self.format].question} {self.remark}".strip()
+
+    def estimate(self, plan: Plan | None) -> Row | None:
+        rows = plan.rows if plan else []
+        return next(
+            (r for r in rows if r.format == self.format and {*r.settings} - {"rounds"} == {*self.settings}), None
+        )
+
+
+WAYS = (
+    Way("Race", "race", remark="Everyone plays every round, and the front-runners meet again."),
+    Way("Race with a cut", "race", {"cut": True}, "Players go home once their chance is negligible."),
+    Way("Survival league", "race", {"cut_to": 2}, "The field shrinks round by round, down to a final."),
+    Way("Elimination", "elimination", remark="Players go out only on proof, which takes many rounds."),
+    Way("Borda", "borda", remark="With a guarantee, which takes many rounds."),
+    Way("Round robin", "round-robin"),
+)
+
+
+class _AbandonedError(Exception):
+    """Stops the planner when nobody is waiting for it any more."""
+
+
+class ChooseFormat(Dialog[Way | None]):
+    KEYS = (
+        Key("enter", "choose", "choose"),
+        Key("left", "back", "back", shown="←"),
+        Key("escape", "close", "cancel", shown="esc"),
+    )
+    BINDINGS = bind(KEYS)
+
+    def __init__(
+        self,
+        make_plan: Callable[[Callable[[float], None]], Plan] | None,
+        likeliest: str,
+        then: Callable[[Way], Awaitable[None]],
+        back: Callable[[], Awaitable[None]],
+    ) -> None:
+        """`likeliest` is the format to offer until the plan has its own recommendation."""
+        super().__init__("New event, 2 of 3: what do you want to find out?", lambda way: then(way) if way else back())
+        self._make_plan = make_plan
+        self._plan: Plan | None = None
+        self._done = 0.0
+        self._abandoned = False
+        self._likeliest = next(way for way in WAYS if way.format == likeliest)
+        self._table: Table[Way] = Table(self._columns)
+        self._question = prose("", "emphasis")
+        self._advice = prose("Give the number of players and the rounds or time to see what each format buys.")
+
+    def body(self) -> ComposeResult:
+        self._table.show(WAYS)
+        self._table.styles.height = len(WAYS) + 1
+        self._table.select(lambda way: way is self._likeliest)
+        self.on_table_moved()
+        yield self._table
+        yield self._question
+        yield self._advice
+
+    def on_mount(self) -> None:
+        if self._make_plan is not None:
+            self._ticker = self.set_interval(0.2, self._show_progress)
+            self._show_progress()
+            self.run_worker(self._await_plan(self._make_plan))
+
+    def on_unmount(self) -> None:
+        self._abandoned = True
+
+    def on_table_moved(self) -> None:
+        if self._table.selected is not None:
+            self._question.update(Content(self._table.selected.question))
+
+    async def action_choose(self) -> None:
+        if self._table.selected is not None:
+            await self.answer(self._table.selected)
+
+    async def action_back(self) -> None:
+        await self.answer(None)
+
+    async def _await_plan(self, make_plan: Callable[[Callable[[float], None]], Plan]) -> None:
+        try:
+            plan = self._plan = await asyncio.to_thread(make_plan, self._note_progress)
+        except _AbandonedError:
+            return
+        except TourneyError as refusal:
+            self._advice.update(Content(str(refusal)))
+            return
+        finally:
+            self._ticker.stop()
+        self._advice.update(Content.assemble(plan.advice, "\n\n", (" ".join(plan.notes), "$muted")))
+        self._table.show(WAYS)
+        if self._table.selected is self._likeliest:
+            self._table.select(lambda way: way.estimate(plan) is plan.recommended)
+
+    def _note_progress(self, share: float) -> None:
+        if self._abandoned:
+            raise _AbandonedError
+        self._done = share
+
+    def _show_progress(self) -> None:
+        self._advice.update(Content(f"Simulating events like yours: {self._done:.0%}. You need not wait."))
+
+    def _columns(self, width: int) -> Sequence[Column[Way]]:
+        bar = spare(width, 17, 6, 7)
+
+        def figure(of: Callable[[Row], int]) -> Callable[[Way], Cell]:
+            return lambda way: (
+                [(f"{of(row):,}", "" if row.fits else "bad")] if (row := way.estimate(self._plan)) else ""
+            )
+
+        planned = self._make_plan is not None
+        return [
+            Column("Format", 17, self._label),
+            Column("Crowns the strongest (est.)" * planned, bar, lambda way: self._bar(way, bar)),
+            Column("Rounds" * planned, 6, figure(lambda row: row.rounds), ">"),
+            Column("Matches" * planned, 7, figure(lambda row: row.matches), ">"),
+        ]
+
+    def _label(self, way: Way) -> Cell:
+        recommended = self._plan is not None and way.estimate(self._plan) is self._plan.recommended
+        return [(way.label, "strong"), (" ★", "accent")] if recommended else way.label
+
+    def _bar(self, way: Way, width: int) -> Cell:
+        if (row := way.estimate(self._plan)) is None:
+            return ""
+        figure = f" {odds(row.best_crowned):>4} ±{max(1, round(row.standard_error * 100)):<2}"
+        return [*meter(row.best_crowned, width - len(figure), "primary" if row.fits else "muted"), (figure, "")]

@@ -1,0 +1,48 @@
+"""The end of an event: who won, and how sure that is."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Static
+
+from tourney.domain.standing import Standings
+from tourney.domain.wording import count, percent
+from tourney.tui.dialogs.choice import Option, Step, run_step
+from tourney.tui.dialogs.dialog import Dialog, prose
+from tourney.tui.keys import Key, bind
+from tourney.tui.widgets.standings_table import StandingsTable
+
+
+class Finish(Dialog[Step]):
+    BINDINGS = bind([Key("enter", "close"), Key("q", "app.quit")])
+
+    def __init__(self, standings: Standings, options: Sequence[Option]) -> None:
+        super().__init__(standings.name, run_step)
+        self._standings = standings
+        self._options = options
+        keys = [Key(option.key, f"pick({position})", option.label) for position, option in enumerate(options)]
+        self.keys = (Key("enter", "close", "close"), *keys, Key("q", "app.quit", "quit"))
+        for key in keys:
+            self._bindings.bind(key.keys, key.action, priority=True)
+
+    def body(self) -> ComposeResult:
+        standings = self._standings
+        if standings.winner is not None:
+            stars = "★" if standings.certified else "☆"
+            yield Static(Content(f"{stars}  {standings.winner}  {stars}"), classes="winner")
+            seal = f"Certified at {percent(standings.confidence or 0)}" if standings.certified else "Not certified"
+            rounds = count(standings.round, "round")
+            yield Static(Content(f"{seal} · {rounds}"), classes="seal certified" if standings.certified else "seal")
+        yield prose(standings.summary, "verdict")
+        for note in standings.notes[:2]:
+            yield prose(note, "note")
+        table = StandingsTable()
+        table.show_standings(standings)
+        yield table
+
+    def on_table_clicked(self, event: StandingsTable.Clicked) -> None:
+        event.prevent_default()
+
+    async def action_pick(self, position: int) -> None:
+        await self.answer(self._options[position].run)

@@ -1,0 +1,89 @@
+"""A look at a roster before it is added, with a choice of column."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Container
+
+from textual.app import ComposeResult
+from textual.content import Content
+
+from tourney.api import roster_remarks
+from tourney.domain.errors import InputFileError
+from tourney.domain.names import name_key
+from tourney.domain.player import Entrant
+from tourney.domain.wording import count
+from tourney.files.roster import Roster, WhichColumn
+from tourney.tui.dialogs.dialog import CANCEL, Dialog, prose
+from tourney.tui.keys import Key, bind
+from tourney.tui.widgets.cells import Cell
+from tourney.tui.widgets.table import Column, Table, spare
+
+_ADD = Key("enter", "add", "add them")
+_NEXT_COLUMN = Key("right,c", "column(1)", "another column", shown="←→")
+
+
+class RosterPreview(Dialog[Roster]):
+    BINDINGS = bind([_ADD, _NEXT_COLUMN, Key("left", "column(-1)")])
+
+    def __init__(
+        self, read: Callable[[str | None], Roster], entered: Container[str], then: Callable[[Roster], Awaitable[None]]
+    ) -> None:
+        """`entered` holds the keys of the names that the event already has."""
+        super().__init__("Add these players?", then)
+        self._read = read
+        self._entered = entered
+        self._roster: Roster | None = None
+        self._columns: tuple[str, ...] = ()
+        self._column: str | None = None
+        self._text = prose("")
+        self._table = Table(self._layout, empty="No names in this column.")
+
+    async def load(self) -> "RosterPreview":
+        """Read before showing anything, so that an unreadable file is refused where it was named."""
+        try:
+            self._roster = await asyncio.to_thread(self._read, None)
+            self._columns, self._column = self._roster.columns, self._roster.column
+        except WhichColumn as doubt:
+            if not doubt.columns:
+                raise
+            self._columns = doubt.columns
+        return self
+
+    def body(self) -> ComposeResult:
+        self.keys = (_ADD, *([_NEXT_COLUMN] if len(self._columns) > 1 else []), CANCEL)
+        self._show("The names could be in more than one column. Press → to look through them.")
+        yield self._text
+        yield self._table
+
+    async def action_column(self, step: int) -> None:
+        if len(self._columns) < 2 and self._roster is not None:
+            return
+        place = self._columns.index(self._column) + step if self._column in self._columns else 0
+        self._column, self._roster = self._columns[place % len(self._columns)], None
+        try:
+            self._roster = await asyncio.to_thread(self._read, self._column)
+            self._show()
+        except InputFileError as refusal:
+            self._show(f"Column “{self._column}”: {refusal}")
+
+    async def action_add(self) -> None:
+        if self._roster is not None:
+            await self.answer(self._roster)
+
+    def _show(self, otherwise: str = "") -> None:
+        roster, text = self._roster, otherwise
+        if roster is not None:
+            new = sum(name_key(entrant.name) not in self._entered for entrant in roster.entrants)
+            source = f" from the column “{roster.column}”" if roster.column else ""
+            text = " ".join([f"{count(new, 'new player')}{source}.", *roster_remarks(roster)[:3]])
+        self._text.update(Content(text))
+        self._table.show(roster.entrants if roster else ())
+
+    def _layout(self, width: int) -> list[Column[Entrant]]:
+        return [
+            Column("Player", spare(width, 6, 15), lambda entrant: entrant.name),
+            Column("Rating", 6, lambda entrant: str(entrant.rating or ""), ">"),
+            Column("", 15, self._note),
+        ]
+
+    def _note(self, entrant: Entrant) -> Cell:
+        return [("already entered", "warning")] if name_key(entrant.name) in self._entered else ""

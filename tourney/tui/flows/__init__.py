@@ -1,0 +1,1 @@
+"""What happens after a key: the questions to ask, and the action to take."""

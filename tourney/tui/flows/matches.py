@@ -1,0 +1,103 @@
+"""Entering, correcting and rearranging matches."""
+
+from functools import partial
+
+from tourney.api import Event
+from tourney.domain.change import Change
+from tourney.domain.errors import TourneyError
+from tourney.domain.match import Match, State
+from tourney.domain.result import Outcome
+from tourney.domain.wording import count
+from tourney.tui.desk import Desk
+from tourney.tui.dialogs.choice import Choice, Option
+from tourney.tui.dialogs.find import Find, Found
+from tourney.tui.dialogs.form import Field, Form, Values
+
+
+async def next_round(desk: Desk) -> None:
+    def draw(event: Event) -> Change:
+        before = event.round
+        waiting = sum(match.is_open for match in event.pair())
+        if event.round == before:
+            raise TourneyError(
+                f"Round {event.current_round()} still needs {count(waiting, 'result')}. "
+                "For a match that cannot be played, press f."
+            )
+        return Change(f"Round {event.round} is drawn")
+
+    await desk.browse(None)
+    await desk.act(draw)
+
+
+async def record(desk: Desk, match: Match, result: str) -> None:
+    if match.result is None:
+        await desk.act(lambda event: event.record(match.id, result, seen=match))
+    elif match.result == result and match.games is None:
+        desk.tell(f"Already recorded: {match.describe()}.")
+    else:
+        await desk.confirm(
+            "Correct this result?", "correct it", lambda event: event.record(match.id, result, True, seen=match)
+        )
+
+
+def _not_played(desk: Desk, match: Match) -> list[Option]:
+    results = [
+        ("1", f"{match.a} did not show", Outcome.A_ABSENT),
+        ("2", f"{match.b} did not show", Outcome.B_ABSENT),
+        ("b", "Both did not show", Outcome.BOTH_ABSENT),
+        ("v", "Void: no result and no points", Outcome.VOID),
+    ]
+    options = [Option(key, label, partial(record, desk, match, outcome)) for key, label, outcome in results]
+    if match.is_open:
+        options.append(Option("p", "Postpone: close the round without it", partial(_postpone, desk, match)))
+    return options
+
+
+async def forfeit(desk: Desk, match: Match) -> None:
+    await desk.ask(Choice("Not played", _not_played(desk, match), _heading(match)))
+
+
+async def menu(desk: Desk, match: Match) -> None:
+    swaps = []
+    if match.is_open or (match.state == State.BYE and desk.floor.open_matches):
+        sides = [(key, name) for key, name in (("l", match.a), ("r", match.b)) if name is not None]
+        swaps = [Option(key, f"Swap {name} with…", partial(_swap, desk, name)) for key, name in sides]
+    if match.b is None:
+        if swaps:
+            await desk.ask(Choice("Bye", swaps, f"{match.describe()}.\n{match.explanation}"))
+        return
+    options = [
+        Option("1", f"{match.a} won", partial(record, desk, match, Outcome.A_WON)),
+        Option("2", f"{match.b} won", partial(record, desk, match, Outcome.B_WON)),
+        Option("=", "Draw", partial(record, desk, match, Outcome.DRAW)),
+        Option("s", "Type a score…", partial(score, desk, match)),
+        Option("f", "Forfeit, void or postpone…", partial(forfeit, desk, match)),
+        *swaps,
+    ]
+    await desk.ask(Choice(f"Round {match.round}, match {match.id}", options, f"{_heading(match)}\n{match.explanation}"))
+
+
+async def score(desk: Desk, match: Match) -> None:
+    async def save(values: Values) -> None:
+        await record(desk, match, "-".join(values["score"].split()) if "-" not in values["score"] else values["score"])
+
+    text = f"{_heading(match)}\n{match.a}'s score comes first."
+    await desk.ask(Form("Type a score", [Field("score", "Score", blank="2-1")], save, text=text))
+
+
+async def _postpone(desk: Desk, match: Match) -> None:
+    await desk.act(lambda event: event.postpone(match.id, seen=match))
+
+
+async def _swap(desk: Desk, name: str) -> None:
+    async def swap_with(found: Found) -> None:
+        await desk.act(lambda event: event.swap(name, found.player.name))
+
+    places = [match for match in desk.floor.matches if match.is_open or match.state == State.BYE]
+    movable = {player_id for match in places for player_id in (match.a_id, match.b_id)}
+    players = [p for p in await desk.read(Event.players) if p.id in movable and p.name != name]
+    await desk.ask(Find(f"Swap {name} with", players, places, swap_with))
+
+
+def _heading(match: Match) -> str:
+    return f"{f'Table {match.table}: ' if match.table else ''}{match.describe()}."

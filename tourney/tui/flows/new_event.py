@@ -1,0 +1,155 @@
+"""Creating an event in three steps: the occasion, the question, the details."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+
+from tourney import api, formats
+from tourney.domain.errors import SettingError
+from tourney.domain.limits import MAX_PLAYERS
+from tourney.domain.names import clean_name
+from tourney.domain.settings import checked, parse_setting
+from tourney.formats.rounds import Field as Entries
+from tourney.simulation import planner
+from tourney.tui.dialogs.choice import Choice, Option
+from tourney.tui.dialogs.choose_format import ChooseFormat, Way
+from tourney.tui.dialogs.dialog import ask
+from tourney.tui.dialogs.form import Field, Form, Values, typed_path
+
+_OCCASION = [
+    Field("name", "Name", blank="Tournament"),
+    Field("players", "Players expected", blank="not sure", hint="A rough number will do. The names come later."),
+    Field("tables", "Tables", blank="enough for all", hint="With fewer tables than matches, matches queue."),
+    Field("minutes", "Minutes a match", hint="With the hours, this gives the number of rounds."),
+    Field("hours", "Hours in all", blank="as long as it takes"),
+    Field("rounds", "Or: rounds", blank="as many as fit", hint="If you already know how many there will be."),
+]
+_DETAILS = {
+    "confidence": Field(
+        "confidence", "How sure, in %", 95, hint="At 95, at most 1 event in 20 certifies the wrong player."
+    ),
+    "epsilon": Field(
+        "epsilon",
+        "Close enough",
+        blank="only the very best",
+        hint="0.05 accepts a winner who scores within 0.05 a match of the best. It ends a near-tie far sooner.",
+    ),
+    "bounds": Field(
+        "bounds",
+        "Bounds",
+        "tight",
+        choices=("tight", "published"),
+        hint="Both keep the guarantee. Published follows the paper, and takes some 30 times as many rounds.",
+    ),
+    "cut_to": Field("cut_to", "Players in the last round", 2, hint="The field shrinks to this on a fixed schedule."),
+    "max_meetings": Field(
+        "max_meetings", "Most meetings of a pair", blank="no limit", hint="Rematches are how a race finds the best."
+    ),
+}
+_ROOM = [
+    Field("best_of", "Best of", blank="any score", hint="Typed scores are checked against this many games."),
+    Field("round_minutes", "Round clock, minutes", blank="no clock"),
+]
+_ROUNDS_FOR_A_GUARANTEE = 100
+
+
+def free_path(name: str) -> Path:
+    """A file name for an event of this name that nothing has yet."""
+    stem = re.sub(r"\W+", "-", name.casefold()).strip("-")[:50] or "tournament"
+    paths = (Path(f"{stem}{f'-{number}' * (number > 1)}.tourney") for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+class NewEvent:
+    def __init__(self, app: App[Any], show_event: Callable[[api.Event, str], Awaitable[None]]) -> None:
+        self._app = app
+        self._show_event = show_event
+        self._typed: Values = {}
+        self._name = ""
+        self._players: int | None = None
+        self._tables: int | None = None
+        self._rounds: int | None = None
+
+    async def begin(self) -> None:
+        fields = [replace(field, value=self._typed.get(field.name)) for field in _OCCASION]
+        text = "Leave blank whatever you do not know."
+        await ask(self._app, Form("New event, 1 of 3: the occasion", fields, self._take_occasion, "next", text))
+
+    async def _take_occasion(self, values: Values) -> None:
+        self._typed, self._name = values, clean_name(values["name"] or "Tournament")
+        players, minutes, hours = (_number(values, field) for field in (_OCCASION[1], *_OCCASION[3:5]))
+        if players is not None and (players % 1 or not 2 <= players <= MAX_PLAYERS):
+            raise SettingError(f"Expect a whole number of players, from 2 to {MAX_PLAYERS:,}.")
+        self._players = None if players is None else int(players)
+        self._tables, self._rounds = (_setting(name, values[name]) for name in ("tables", "rounds"))
+        if hours is not None and self._rounds is None:
+            if minutes is None or (self._tables and not self._players):
+                raise SettingError("To turn hours into rounds, give the players and the minutes a match takes.")
+            self._rounds = planner.rounds_that_fit(self._players or 2, self._tables, minutes, hours)
+            if not self._rounds:
+                raise SettingError("Not even one round fits. Add tables or hours, or shorten the matches.")
+        await self._ask_question()
+
+    async def _ask_question(self) -> None:
+        players, rounds = self._players, self._rounds
+
+        def make_plan(progress: Callable[[float], None]) -> planner.Plan:
+            return planner.plan(players or 2, rounds, workers=1, progress=progress)
+
+        likeliest = "race" if rounds and rounds < _ROUNDS_FOR_A_GUARANTEE else formats.DEFAULT_FORMAT
+        dialog = ChooseFormat(make_plan if players and rounds else None, likeliest, self._ask_details, self.begin)
+        await ask(self._app, dialog)
+
+    async def _ask_details(self, way: Way) -> None:
+        own = [name for name in formats.FORMATS[way.format].own_settings if name in _DETAILS]
+        rounds = Field("rounds", "Rounds", self._rounds, "no limit", "The event ends after this round at the latest.")
+        fields = [
+            rounds,
+            *(_DETAILS[name] for name in own if name != "cut_to" or name in way.settings),
+            *_ROOM,
+            Field("file", "Save as", free_path(self._name), hint="One file holds the whole event."),
+        ]
+        title = f"New event, 3 of 3: {way.label.lower()}"
+        await ask(
+            self._app, Form(title, fields, lambda values: self._take_details(way, values), "create", way.question)
+        )
+
+    async def _take_details(self, way: Way, values: Values) -> None:
+        path = typed_path(values.pop("file") or str(free_path(self._name)))
+        path = path if path.suffix else path.with_name(path.name + ".tourney")
+        given: dict[str, Any] = {name: parse_setting(name, text.rstrip("% ")) for name, text in values.items()}
+        if isinstance(level := given.get("confidence"), int | float) and level > 1:
+            given["confidence"] = round(level / 100, 12)
+        given = {**way.settings, **given, "name": self._name, "tables": self._tables}
+        settings = formats.settings_for(formats.FORMATS[way.format], given)
+
+        async def create() -> None:
+            event = await asyncio.to_thread(lambda: api.create(path, way.format, via="app", **given))
+            await self._show_event(event, f"Created {path}. Now add the players.")
+
+        if (warning := formats.start(settings, Entries.of(self._players or 0)).outlook()) is None:
+            await create()
+        else:
+            options = [
+                Option("b", "Choose another format", self._ask_question),
+                Option("c", "Create it anyway", create),
+            ]
+            await ask(self._app, Choice("Before you start", options, warning))
+
+
+def _setting(name: str, text: str) -> Any:
+    value = parse_setting(name, text)
+    return None if value is None else checked(name, value)
+
+
+def _number(values: Values, field: Field) -> float | None:
+    value = parse_setting(field.name, values[field.name].replace(",", "."))
+    if value is not None and not (isinstance(value, int | float) and 0 < value < 1e6):
+        raise SettingError(f"“{field.label}” needs a number above 0, or nothing.")
+    return value

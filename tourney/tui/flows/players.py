@@ -1,0 +1,130 @@
+"""Looking after one player."""
+
+from functools import partial
+
+from tourney.api import Event
+from tourney.domain.change import Change
+from tourney.domain.errors import TourneyError
+from tourney.domain.player import Player, Status
+from tourney.domain.settings import parse_setting
+from tourney.tui.desk import Action, Desk
+from tourney.tui.dialogs.choice import Choice, Option
+from tourney.tui.dialogs.form import Field, Form, Values
+from tourney.tui.dialogs.player_detail import PlayerDetail
+from tourney.tui.flows.roster import offer_seat, weigh_evidence
+
+
+async def current(desk: Desk, player_id: int) -> Player:
+    for player in await desk.read(Event.players):
+        if player.id == player_id:
+            return player
+    raise TourneyError("That player has just been removed.")
+
+
+async def detail(desk: Desk, player: Player) -> None:
+    standings = await desk.fresh_standings()
+    matches = await desk.read(lambda event: event.matches_of(player.name))
+    for standing in standings:
+        if standing.id == player.id:
+            await desk.ask(PlayerDetail(standing, standings, matches, partial(menu, desk, player)))
+
+
+async def menu(desk: Desk, player: Player) -> None:
+    async def act(action: Action) -> None:
+        await desk.act(action)
+
+    name, next_round = player.name, desk.floor.last_round + 1
+    skips = next_round in player.skips
+    options = [Option("e", "Edit name, rating or fixed table…", partial(edit, desk, player))]
+    if player.status == Status.WITHDRAWN:
+        options.append(Option("w", "Bring back into the event…", partial(withdraw, desk, player)))
+    else:
+        here = player.status == Status.ACTIVE
+        options += [
+            Option("c", "Check out: not paired until checked in" if here else "Check in", partial(check, desk, player)),
+            Option(
+                "k",
+                f"Play round {next_round} after all" if skips else f"Skip round {next_round}",
+                partial(skip, desk, player),
+            ),
+            Option("l", "Skip a later round…", partial(_skip_later, desk, player)),
+            Option("w", "Withdraw from the event…", partial(withdraw, desk, player)),
+        ]
+        if desk.floor.open_matches and all(player.id not in (m.a_id, m.b_id) for m in desk.floor.matches):
+            options.append(Option("s", "Seat opposite the bye", partial(act, lambda event: event.seat(name))))
+        if any(standing.id == player.id and standing.out_in_round for standing in await desk.fresh_standings()):
+            reinstate = partial(desk.confirm, "Overrule the elimination?", "reinstate", lambda e: e.reinstate(name))
+            options.append(Option("i", "Reinstate: overrule the elimination…", reinstate))
+    options.append(Option("x", "Remove: entered by mistake", partial(act, lambda event: event.remove(name))))
+    await desk.ask(Choice(name, options))
+
+
+async def edit(desk: Desk, player: Player) -> None:
+    async def save(values: Values) -> None:
+        rating, table = (parse_setting(key, values[key]) for key in ("rating", "table"))
+
+        def apply(event: Event) -> Change:
+            with event.batch():
+                changes = [event.rate(player.name, rating)] if rating != player.rating else []  # type: ignore[arg-type]
+                if table != player.fixed_table:
+                    changes.append(event.fix_table(player.name, table))  # type: ignore[arg-type]
+                if values["name"] != player.name:
+                    changes.append(event.rename(player.name, values["name"]))
+            return Change(". ".join(change.summary for change in changes) or "Nothing changed")
+
+        await desk.act(apply)
+
+    fields = [
+        Field("name", "Name", player.name),
+        Field("rating", "Rating", player.rating, "none", "Seeds the first pairings of a race, never the ranking."),
+        Field("table", "Fixed table", player.fixed_table, "any", "For a player who needs to stay at one table."),
+    ]
+    await desk.ask(Form("Edit player", fields, save))
+
+
+async def check(desk: Desk, player: Player) -> None:
+    if player.status == Status.ACTIVE:
+        await desk.act(lambda event: event.check_out(player.name))
+    else:
+        await desk.act(lambda event: event.check_in(player.name))
+        await offer_seat(desk, player.name)
+
+
+async def skip(desk: Desk, player: Player) -> None:
+    await desk.act(lambda event: event.skip(player.name, cancel=event.round + 1 in player.skips))
+
+
+async def withdraw(desk: Desk, player: Player) -> None:
+    """Or, for someone who has withdrawn, bring them back."""
+    name = player.name
+
+    async def come_back(keep: bool) -> None:
+        action: Action = lambda event: event.return_(name, keep_evidence=keep)  # noqa: E731
+        await desk.confirm("Bring them back?", "bring back", action, then=partial(offer_seat, desk, name))
+
+    async def leave(keep: bool) -> None:
+        async def confirm(open_match: str | None) -> None:
+            await desk.confirm(
+                "Withdraw?", "withdraw", lambda event: event.withdraw(name, open_match=open_match, keep_evidence=keep)
+            )
+
+        unplayed = [m for m in await desk.read(lambda event: event.matches_of(name)) if m.b and m.result is None]
+        if not unplayed or desk.floor.finished:
+            await confirm(None)
+            return
+        options = [
+            Option("f", "Forfeit: the opponent gets the points", partial(confirm, "forfeit")),
+            Option("v", "Void: nobody gets points", partial(confirm, "void")),
+        ]
+        await desk.ask(Choice(f"Withdraw {name}", options, f"Still to be played: {unplayed[0].describe()}."))
+
+    await weigh_evidence(desk, come_back if player.status == Status.WITHDRAWN else leave)
+
+
+async def _skip_later(desk: Desk, player: Player) -> None:
+    async def save(values: Values) -> None:
+        number = parse_setting("round", values["round"])
+        await desk.act(lambda event: event.skip(player.name, number, cancel=number in player.skips))  # type: ignore[arg-type]
+
+    field = Field("round", "Round", desk.floor.last_round + 2, hint="Naming a round that they skip cancels the skip.")
+    await desk.ask(Form(f"{player.name} skips a round", [field], save))

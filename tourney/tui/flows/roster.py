@@ -1,0 +1,102 @@
+"""Getting players into the event: typed, pasted or from a file."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from tourney.api import Event
+from tourney.domain.errors import TourneyError
+from tourney.domain.names import clean_name, free_name, name_key
+from tourney.domain.wording import count
+from tourney.files.roster import Roster, parse_roster, read_roster
+from tourney.tui.desk import Desk
+from tourney.tui.dialogs.add_players import AddPlayers
+from tourney.tui.dialogs.choice import Choice, Confirm, Option
+from tourney.tui.dialogs.form import Field, Form, Values, typed_path
+from tourney.tui.dialogs.roster_preview import RosterPreview
+
+
+async def weigh_evidence(desk: Desk, then: Callable[[bool], Awaitable[None]]) -> None:
+    """Where a new field means new evidence, ask first. `then` is told whether to keep the old."""
+    if desk.floor.settings.keep_evidence is not False or not desk.floor.last_round:
+        await then(False)
+        return
+    options = [
+        Option("s", "Start the evidence again, and keep the guarantee", partial(then, False)),
+        Option("k", "Keep the evidence, and give up a certified winner", partial(then, True)),
+    ]
+    text = "This event asks who does best against the whole field. With other players, that is another question."
+    await desk.ask(Choice("The field is about to change", options, text))
+
+
+async def add(desk: Desk) -> None:
+    last_repeat = ""
+
+    async def add_one(keep: bool, typed: str) -> str:
+        nonlocal last_repeat
+        name, taken = clean_name(typed), await _entered(desk)
+        if name_key(name) in taken and name_key(name) != last_repeat:
+            last_repeat = name_key(name)
+            return f"{name} is already entered. For a namesake, type it again: they become {free_name(name, taken)}."
+        last_repeat, name = "", free_name(name, taken)
+        await desk.act(lambda event: event.add(name, keep_evidence=keep))
+        await offer_seat(desk, name)
+        return f"Added {name}. That makes {count(len(taken) + 1, 'player')}."
+
+    async def begin(keep: bool) -> None:
+        await desk.ask(AddPlayers(partial(add_one, keep), partial(_preview_text, desk, keep=keep)))
+
+    await weigh_evidence(desk, begin)
+
+
+async def paste(desk: Desk, text: str) -> None:
+    await weigh_evidence(desk, lambda keep: _preview_text(desk, text, keep))
+
+
+async def import_file(desk: Desk) -> None:
+    async def begin(keep: bool) -> None:
+        async def read(values: Values) -> None:
+            if not values["path"]:
+                raise TourneyError("Type the name of a file, or drop the file on this window.")
+            await _preview(desk, partial(read_roster, typed_path(values["path"])), keep)
+
+        field = Field(
+            "path", "File", blank="roster.csv", hint="Text, CSV, TSV or XLSX. → completes a name.", is_path=True
+        )
+        await desk.ask(Form("Add players from a file", [field], read, verb="preview"))
+
+    await weigh_evidence(desk, begin)
+
+
+async def offer_seat(desk: Desk, name: str) -> None:
+    """If the player could start at once opposite the bye, offer that."""
+    if not desk.floor.open_matches:
+        return
+    try:
+        seating = await desk.rehearse(lambda event: event.seat(name))
+    except TourneyError:
+        return
+
+    async def seat() -> None:
+        await desk.act(lambda event: event.seat(name))
+
+    text = f"Someone has the bye, so {name} can play at once. No other table moves.\n\n{seating.summary}."
+    await desk.ask(Confirm("Play this round?", text, "seat them", seat))
+
+
+async def _preview_text(desk: Desk, text: str, keep: bool) -> None:
+    try:
+        dropped = typed_path(text).is_file()
+    except (OSError, ValueError):
+        dropped = False
+    await _preview(desk, partial(read_roster, typed_path(text)) if dropped else partial(parse_roster, text), keep)
+
+
+async def _preview(desk: Desk, read: Callable[[str | None], Roster], keep: bool) -> None:
+    async def enter(roster: Roster) -> None:
+        await desk.act(lambda event: event.add_new(roster.entrants, keep_evidence=keep))
+
+    await desk.ask(await RosterPreview(read, await _entered(desk), enter).load())
+
+
+async def _entered(desk: Desk) -> set[str]:
+    return {name_key(player.name) for player in await desk.read(Event.players)}

@@ -1,0 +1,193 @@
+"""The round: who plays whom, and one key for each result."""
+
+from textual import events
+from textual.app import ComposeResult
+from textual.content import Content
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.match import Match, State
+from tourney.domain.result import Outcome
+from tourney.tui.desk import Desk
+from tourney.tui.dialogs.find import Found
+from tourney.tui.flows import matches as flows
+from tourney.tui.keys import Key, bind
+from tourney.tui.panes.pane import Pane
+from tourney.tui.widgets.cells import Cell, widest
+from tourney.tui.widgets.standings_table import StandingsTable
+from tourney.tui.widgets.table import GAP, Column, Divider, Table, spare
+
+_SIDE_BY_SIDE_FROM = 112
+_LEAST_STANDINGS_HEIGHT = 6
+_RESULTS = {
+    Outcome.A_WON: "1-0",
+    Outcome.B_WON: "0-1",
+    Outcome.DRAW: "½-½",
+    Outcome.A_ABSENT: "F-1",
+    Outcome.B_ABSENT: "1-F",
+    Outcome.BOTH_ABSENT: "F-F",
+    Outcome.VOID: "void",
+}
+_WAITING = {State.PLAYING: "·", State.QUEUED: "queued", State.POSTPONED: "later", State.BYE: "bye"}
+
+
+class RoundPane(Pane):
+    TITLE = "Round"
+    SHORTCUT = "r"
+    KEYS = (
+        Key("1", "record('1-0')", "left wins", "left", help="The player on the left won"),
+        Key("2", "record('0-1')", "right wins", "right", help="The player on the right won"),
+        Key("equals_sign,d", "record('draw')", "draw", shown="=", help="A draw (d does the same)"),
+        Key("f", "forfeit", "forfeit", help="Not played: a forfeit, a void or a postponed match"),
+        Key("t", "score", help="Type a score, such as 2-1"),
+        Key("enter", "menu", help="Why these two meet, and everything else, such as a swap"),
+        Key("left,left_square_bracket", "turn(-1)", shown="← →", help="Earlier and later rounds, to look or correct"),
+        Key("right,right_square_bracket", "turn(1)"),
+    )
+    BINDINGS = bind(KEYS)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.table: Table[Match] = Table(self._columns, id="matches")
+        self.standings = StandingsTable(cursor=False)
+        self._shown: dict[int, Match] = {}
+        self._name_width = 6
+        self._arrangement: object = None
+
+    def compose(self) -> ComposeResult:
+        yield self.table
+        yield self.standings
+
+    async def catch_up(self) -> None:
+        floor, before = self.desk.floor, self._shown
+        self._shown = {match.id: match for match in (*floor.matches, *floor.postponed)}
+        if self._shown.keys() != before.keys() or len(before) < 100:
+            names = (name for match in self._shown.values() for name in (match.a, match.b or ""))
+            self._name_width = widest(names, 6, 60)
+        heading = [Divider("Postponed from earlier rounds")] if floor.postponed else []
+        was = self.table.selected
+        self.table.show([*floor.matches, *heading, *floor.postponed], identity=lambda match: match.id)
+        if was is None or was.id not in self._shown:
+            self.table.move_to(0)
+            self._to_open_match(start=0)
+        elif self.desk.acting:
+            self._follow_own_change(was, before)
+        self._show_titles()
+        self._arrange()
+
+    def show_standings(self) -> None:
+        if (standings := self.desk.standings) is not None:
+            self.standings.show_standings(standings)
+            self._show_titles()
+
+    def go_to(self, found: Found) -> bool:
+        wanted = found.match
+        return wanted is not None and self.table.select(lambda match: match.id == wanted.id)
+
+    def on_resize(self, _: events.Resize) -> None:
+        self._arrange()
+
+    async def action_record(self, result: str) -> None:
+        await flows.record(self.desk, self._match_to_enter(), result)
+
+    async def action_forfeit(self) -> None:
+        await flows.forfeit(self.desk, self._match_to_enter())
+
+    async def action_score(self) -> None:
+        await flows.score(self.desk, self._match_to_enter())
+
+    async def action_menu(self) -> None:
+        if self.table.selected is not None:
+            await flows.menu(self.desk, self.table.selected)
+
+    async def action_turn(self, step: int) -> None:
+        if 1 <= (number := self.desk.floor.shown_round + step) <= self.desk.floor.last_round:
+            await self.desk.browse(number)
+            self.desk.tell("")
+
+    def _match_to_enter(self) -> Match:
+        match = self.table.selected
+        if match is None:
+            raise TourneyError("There are no matches yet. Press n to draw the first round.")
+        if match.b is None:
+            raise TourneyError(f"{match.a} has the bye, which needs no result.")
+        return match
+
+    def _follow_own_change(self, was: Match, before: dict[int, Match]) -> None:
+        """After a result, on to the next open match; after an undo, back to the match that is open again."""
+        reopened = {m.id for m in self.desk.floor.open_matches if m.id in before and not before[m.id].is_open}
+        if reopened:
+            self.table.select(lambda match: match.id in reopened)
+        elif was.is_open and not self._shown[was.id].is_open:
+            self._to_open_match(start=self.table.cursor)
+
+    def _to_open_match(self, start: int) -> None:
+        if not self.table.select(lambda match: match.state == State.PLAYING, start):
+            self.table.select(lambda match: match.is_open, start)
+
+    def _show_titles(self) -> None:
+        floor, standings = self.desk.floor, self.desk.standings
+        title, subtitle = f"Round {floor.shown_round}" if floor.shown_round else "Round", ""
+        if floor.shown_round < floor.current_round:
+            title, subtitle = f"{title} (past)", "→ later rounds"
+        elif floor.shown_round > floor.current_round:
+            title, subtitle = f"{title} (drawn ahead)", "← earlier rounds"
+        elif floor.matches and not floor.open_matches and not floor.finished:
+            subtitle = f"complete: n draws round {floor.last_round + 1}"
+        elif any(match.by_hand for match in floor.matches):
+            subtitle = "* made by hand"
+        elif floor.shown_round > 1:
+            subtitle = "← earlier rounds"
+        ready = standings is not None and len(standings) > 1
+        self.table.empty = "Press n to draw the first round." if ready else "Press a to add players."
+        notes = len(standings.notes) if standings else 0
+        _entitle(self.table, title, subtitle)
+        _entitle(self.standings, "Standings", f"s shows {notes} note{'s' * (notes > 1)}" if notes else "")
+
+    def _arrange(self) -> None:
+        """Side by side on a wide screen. On a narrow one the standings get whatever the matches leave."""
+        width, height = self.size
+        wide, needed = width >= _SIDE_BY_SIDE_FROM, max(len(self.table.rows), 2) + 3
+        stacked = not wide and height - needed >= _LEAST_STANDINGS_HEIGHT
+        table_width = min(2 * self._name_width + 26, width // 2 - 4)
+        arrangement = (wide and table_width, stacked and needed)
+        if width and arrangement != self._arrangement:
+            self._arrangement = arrangement
+            self.styles.layout = "horizontal" if wide else "vertical"
+            self.table.styles.width = max(table_width, 40) if wide else "1fr"
+            self.table.styles.height = needed if stacked else "1fr"
+            self.standings.display = wide or stacked
+
+    def _columns(self, width: int) -> list[Column[Match]]:
+        result_width = widest((m.shown_result for m in self._shown.values() if m.games), 6, 13)
+        name_width = min((spare(width, 5, result_width) - GAP) // 2, self._name_width)
+        return [
+            Column("Table", 5, self._table_cell, ">"),
+            Column("Player", name_width, lambda match: _name(match, match.a, Outcome.A_WON), ">"),
+            Column("Result", result_width, _result, "^"),
+            Column("Player", name_width, lambda match: _name(match, match.b, Outcome.B_WON)),
+        ]
+
+    def _table_cell(self, match: Match) -> Cell:
+        label = str(match.table or "") if match.round == self.desk.floor.shown_round else f"R{match.round}"
+        return [("* " * match.by_hand, "warning"), (label, "accent" if match.state == State.PLAYING else "muted")]
+
+
+def _name(match: Match, name: str | None, wins_with: Outcome) -> Cell:
+    tone = "strong" if match.result == wins_with else "" if match.state == State.PLAYING else "muted"
+    return [(name or "", tone)]
+
+
+def _result(match: Match) -> Cell:
+    if match.result is None:
+        return [(_WAITING[match.state], "muted")]
+    return [
+        (match.shown_result if match.games else _RESULTS[match.result], "good" if match.result.played else "warning")
+    ]
+
+
+def _entitle(table: Table[Match] | StandingsTable, title: str, subtitle: str) -> None:
+    # Setting a title repaints the widget, even when it is the same.
+    if table.border_title != title:
+        table.border_title = Content(title)
+    if (table.border_subtitle or "") != subtitle:
+        table.border_subtitle = Content(subtitle)

@@ -1,0 +1,121 @@
+"""The start screen."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Static
+
+from tourney import api
+from tourney.domain.errors import DamagedFileError, TourneyError
+from tourney.domain.names import printable
+from tourney.store.backups import backups_of
+from tourney.tui.dialogs.choice import Confirm, Option, option_columns
+from tourney.tui.dialogs.dialog import ask
+from tourney.tui.dialogs.form import Field, Form, Values, typed_path
+from tourney.tui.flows.new_event import NewEvent, free_path
+from tourney.tui.keys import Key, bind
+from tourney.tui.widgets.key_bar import KeyBar
+from tourney.tui.widgets.table import Divider, Table
+
+_LOGO = """\
+╺┳╸┏━┓╻ ╻┏━┓┏┓╻┏━╸╻ ╻
+ ┃ ┃ ┃┃ ┃┣┳┛┃┗┫┣╸ ┗┳┛
+ ╹ ┗━┛┗━┛╹┗╸╹ ╹┗━╸ ╹ """
+_RECENT = 6
+Opener = Callable[[api.Event, str], Awaitable[None]]
+
+
+class StartScreen(Screen[None]):
+    KEYS = (Key("down", "", "move", shown="↑↓"), Key("enter", "choose", "choose"), Key("q", "app.quit", "quit"))
+    BINDINGS = bind([*KEYS[1:], *(Key(key, f"pick('{key}')") for key in "noid123456")])
+    AUTO_FOCUS = ""
+
+    def __init__(self, show_event: Opener, show_demo: Callable[[], Awaitable[None]]) -> None:
+        super().__init__()
+        self._show_event = show_event
+        self._table = Table(option_columns, header=False, menu=True)
+        self._options = [
+            Option("n", "New event", lambda: NewEvent(self.app, show_event).begin()),
+            Option("o", "Open an event file…", self._ask_for_event),
+            Option("i", "Import past results…", self._ask_for_results),
+            Option("d", "Try the demo, with invented players", show_demo),
+        ]
+
+    def compose(self) -> ComposeResult:
+        recent = [
+            Option(str(number), f"{printable(path.name)}  ·  {when:%d %b %H:%M}", partial(self._open, path))
+            for number, (when, path) in enumerate(_events_here()[:_RECENT], 1)
+        ]
+        heading = [Divider("In this folder")] if recent else []
+        self._table.show([*self._options, *heading, *recent])
+        self._table.styles.height = len(self._table.rows) + 2
+        self._options += recent
+        with Vertical(id="welcome"):
+            yield Static(Content(_LOGO), id="logo")
+            yield Static(Content("Find the strongest player, and know how sure you are."), id="motto")
+            yield self._table
+        yield KeyBar(self.KEYS)
+
+    def on_mount(self) -> None:
+        self.set_focus(self._table)
+
+    def on_table_clicked(self) -> None:
+        self.app.simulate_key("enter")
+
+    async def action_choose(self) -> None:
+        if self._table.selected is not None:
+            await self._table.selected.run()
+
+    async def action_pick(self, key: str) -> None:
+        if self._table.select(lambda option: option.key == key):
+            await self.action_choose()
+
+    async def _open(self, path: Path) -> None:
+        async def restore() -> None:
+            change = await asyncio.to_thread(api.restore, path)
+            await self._show_event(await asyncio.to_thread(api.open, path, via="app"), str(change))
+
+        try:
+            event = await asyncio.to_thread(api.open, path, via="app")
+        except DamagedFileError as damage:
+            if not backups_of(path):
+                raise
+            await ask(self.app, Confirm("Restore the latest backup?", str(damage), "restore it", restore))
+        else:
+            await self._show_event(event, "")
+
+    async def _ask_for_event(self) -> None:
+        field = Field("path", "File", blank="club.tourney", hint="→ completes a name.", is_path=True)
+        await ask(self.app, Form("Open an event", [field], lambda values: self._open(_named(values)), verb="open"))
+
+    async def _ask_for_results(self) -> None:
+        async def load(values: Values) -> None:
+            source = _named(values)
+            path = typed_path(values["file"]) if values["file"] else free_path(source.stem)
+            event = await asyncio.to_thread(api.import_event, path, source, via="app")
+            await self._show_event(event, " ".join([f"Imported into {path}.", *event.import_remarks[:2]]))
+
+        fields = [
+            Field("path", "Results", hint="A CSV or XLSX match log, TRF, PGN, or tourney's JSON.", is_path=True),
+            Field("file", "Save as", blank="named after the results", hint="The new event file."),
+        ]
+        await ask(self.app, Form("Import past results", fields, load, verb="import"))
+
+
+def _named(values: Values) -> Path:
+    if not values["path"]:
+        raise TourneyError("Type the name of a file, or drop the file on this window.")
+    return typed_path(values["path"])
+
+
+def _events_here() -> list[tuple[datetime, Path]]:
+    """Newest first."""
+    files = [path for path in Path().glob("*.tourney") if path.is_file()]
+    return sorted(((datetime.fromtimestamp(path.stat().st_mtime), path) for path in files), reverse=True)

@@ -1,0 +1,34 @@
+"""The two colour schemes."""
+
+from textual.theme import Theme
+
+DARK = Theme(
+    name="tourney-dark",
+    dark=True,
+    primary="#6cb6ff",
+    secondary="#3b4a63",
+    accent="#f2c14e",
+    success="#6fd39b",
+    warning="#f0a35e",
+    error="#ff7b7b",
+    foreground="#dde3ec",
+    background="#12161d",
+    surface="#12161d",
+    panel="#1d2430",
+    variables={"faint": "#3a4454", "muted": "#8d99ab", "selected": "#26364e"},
+)
+LIGHT = Theme(
+    name="tourney-light",
+    dark=False,
+    primary="#0b5cad",
+    secondary="#9fb0c8",
+    accent="#8a5a00",
+    success="#13703f",
+    warning="#a34d00",
+    error="#b3261e",
+    foreground="#1c2430",
+    background="#fcfcfa",
+    surface="#fcfcfa",
+    panel="#e9edf3",
+    variables={"faint": "#c5cdd8", "muted": "#5b6778", "selected": "#d6e6fa"},
+)

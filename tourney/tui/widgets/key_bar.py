@@ -1,0 +1,42 @@
+"""The line of keys at the bottom. Each can be clicked."""
+
+from collections.abc import Sequence
+
+from textual import events
+from textual.content import Content
+from textual.widget import Widget
+
+from tourney.tui.keys import Key
+
+
+class KeyBar(Widget):
+    def __init__(self, keys: Sequence[Key] = ()) -> None:
+        super().__init__()
+        self._keys = keys
+        self._ends: list[tuple[int, Key]] = []
+
+    def show(self, keys: Sequence[Key]) -> None:
+        if keys != self._keys:
+            self._keys = keys
+            self.refresh()
+
+    def render(self) -> Content:
+        keys = [key for key in self._keys if key.label]
+        for short, gap in ((False, 3), (False, 2), (True, 2), (True, 1)):
+            bar = self._laid_out(keys, short, gap)
+            if bar.cell_length - gap <= self.size.width:
+                break
+        return bar
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is not None and (key := next((key for end, key in self._ends if offset.x < end), None)):
+            self.app.simulate_key(key.first)
+
+    def _laid_out(self, keys: Sequence[Key], short: bool, gap: int) -> Content:
+        bar, self._ends = Content(), []
+        for key in keys:
+            label = (short and key.short) or key.label
+            bar += Content.assemble((key.cap, "bold $accent"), f" {label}", " " * gap)
+            self._ends.append((bar.cell_length, key))
+        return bar

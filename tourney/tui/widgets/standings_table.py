@@ -1,0 +1,94 @@
+"""The standings, with every player's bounds as a bar on one scale."""
+
+from collections.abc import Callable
+
+from tourney.domain.player import Status
+from tourney.domain.standing import Standing, Standings
+from tourney.domain.wording import odds
+from tourney.tui.widgets.cells import Cell, bounds_bar, meter, scale_title, widest
+from tourney.tui.widgets.table import GAP, Column, Divider, Table, spare
+
+_LEAST_BAR = 15
+
+
+class StandingsTable(Table[Standing]):
+    def __init__(self, *, cursor: bool = True) -> None:
+        super().__init__(self._layout, empty="Working out the standings…", cursor=cursor)
+        self.standings: Standings | None = None
+
+    def show_standings(self, standings: Standings) -> None:
+        self.standings = standings
+        self.empty = "No players yet. Press a to add some."
+        rows: list[Standing | Divider] = []
+        group = ""
+        for player in standings:
+            if (its_group := _group(player)) != group and standings.guaranteed_bounds:
+                rows.append(Divider(group := its_group))
+            rows.append(player)
+        self.show(rows, identity=lambda player: player.id)
+
+    def _layout(self, width: int) -> list[Column[Standing]]:
+        standings = self.standings
+        assert standings is not None
+        guaranteed = standings.guaranteed_bounds
+        rank = Column[Standing]("#", len(str(len(standings))), lambda p: [(str(p.rank), "muted")], ">")
+        points = _sized("Pts", standings, lambda p: f"{p.points:g}", ">")
+        record = _sized("W-D-L", standings, lambda p: p.record, ">")
+        chance = Column[Standing]("Best (est.)", 11, _chance, ">")
+        bounds = Column[Standing]("Bounds" if guaranteed else "Range", 9, lambda p: [(p.shown_bounds, "muted")])
+        fate = Column[Standing]("Toward out", 10, _toward_out) if guaranteed else Column("Status", 10, _status)
+        longest_name = widest((player.name for player in standings), 6, max(12, width // 3))
+
+        # Columns join in order of importance, while the bar keeps its room.
+        kept = [rank, fate] if guaranteed else [rank, points]
+        for column in (record, chance, points, bounds) if guaranteed else (chance, fate, record, bounds):
+            if spare(width, longest_name, column.width, *(other.width for other in kept)) >= _LEAST_BAR:
+                kept.append(column)
+        room = spare(width, *(column.width for column in kept)) - GAP
+        name_width = max(min(longest_name, room - _LEAST_BAR), min(longest_name, 8))
+        bar_width = room - name_width
+        name = Column[Standing]("Player", name_width, self._name_cell)
+        title = scale_title("score" if guaranteed else "score (est.)", bar_width)
+        bar = Column[Standing](title, bar_width, lambda p: bounds_bar(p.low, p.score, p.high, bar_width, _tone(p)))
+        order = (rank, name, points, record, bar, bounds, fate, chance)
+        return [column for column in order if column in (name, bar, *kept)]
+
+    def _name_cell(self, player: Standing) -> Cell:
+        won = self.standings is not None and self.standings.winner == player.name
+        return [(player.name, "accent" if won else "" if player.contender else "muted")]
+
+
+def _sized(title: str, standings: Standings, text: Callable[[Standing], str], align: str) -> Column[Standing]:
+    width = widest(map(text, standings), len(title), 20)
+    return Column(title, width, lambda player: [(text(player), "" if player.contender else "muted")], align)
+
+
+def _group(player: Standing) -> str:
+    if player.contender:
+        return ""
+    return "Out" if player.out_in_round else "Withdrawn"
+
+
+def _tone(player: Standing) -> str:
+    return "primary" if player.contender else "muted"
+
+
+def _chance(player: Standing) -> Cell:
+    if player.chance is None or player.status == Status.WITHDRAWN:
+        return ""
+    return [(odds(player.chance), "" if player.chance >= 0.1 else "muted")]
+
+
+def _toward_out(player: Standing) -> Cell:
+    if player.out_in_round is not None:
+        return [(f"round {player.out_in_round}", "muted")]
+    if player.status != Status.ACTIVE:
+        return [(player.status.value, "muted")]
+    evidence = player.evidence_against or 0
+    return meter(evidence, 10, "bad" if evidence >= 0.7 else "warning")
+
+
+def _status(player: Standing) -> Cell:
+    if player.status != Status.ACTIVE:
+        return [(player.status.value, "muted")]
+    return "" if player.contender else [("cannot win", "muted")]

@@ -1,0 +1,183 @@
+"""The house table. It draws only the lines in view, so its speed does not depend on its length."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from tourney.tui.keys import Key, bind
+from tourney.tui.widgets.cells import TONES, Cell, Piece, fitted
+
+Row = TypeVar("Row")
+GAP = 2
+MARGIN = 2  # holds the cursor's mark, which shows without colour too
+
+
+@dataclass(frozen=True)
+class Column(Generic[Row]):
+    title: str
+    width: int
+    cell: Callable[[Row], Cell]
+    align: str = "<"
+
+
+@dataclass(frozen=True)
+class Divider:
+    text: str
+
+
+def spare(width: int, *taken: int) -> int:
+    """What is left of `width` for one more column, beside columns of these widths."""
+    return width - sum(taken) - GAP * len(taken)
+
+
+class Table(ScrollView, Generic[Row], can_focus=True):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"table--{name}" for name in (*TONES, "cursor")}
+    BINDINGS = bind(
+        [
+            Key("up", "move(-1)"),
+            Key("down", "move(1)"),
+            Key("pageup", "page(-1)"),
+            Key("pagedown", "page(1)"),
+            Key("home", "move(-1000000)"),
+            Key("end", "move(1000000)"),
+        ]
+    )
+
+    class Moved(Message):
+        """The cursor is on another row."""
+
+    class Clicked(Message):
+        """A row was chosen with the mouse: a click on the cursor's row, or any click in a menu."""
+
+    def __init__(
+        self,
+        columns: Callable[[int], Sequence[Column[Row]]],
+        *,
+        empty: str = "",
+        header: bool = True,
+        menu: bool = False,
+        cursor: bool = True,
+        id: str | None = None,
+    ) -> None:
+        """`columns` lays the table out for a given width."""
+        super().__init__(id=id)
+        self.rows: Sequence[Row | Divider] = ()
+        self.empty = empty
+        self.can_focus = cursor
+        self._columns_for = columns
+        self._columns: tuple[int, Sequence[Column[Row]]] | None = None
+        self._header = int(header)
+        self._menu = menu
+        self._has_cursor = cursor
+        self._cursor = 0
+
+    @property
+    def selected(self) -> Row | None:
+        row = self.rows[self._cursor] if self._cursor < len(self.rows) else None
+        return None if isinstance(row, Divider) else row
+
+    @property
+    def cursor(self) -> int:
+        return self._cursor
+
+    def show(self, rows: Sequence[Row | Divider], identity: Callable[[Row], object] | None = None) -> None:
+        """With `identity`, the cursor stays with its row wherever that has moved."""
+        selected, self.rows, self._columns = self.selected, rows, None
+        if self.virtual_size.height != len(rows) + self._header:
+            self.virtual_size = Size(0, len(rows) + self._header)
+        if identity is None or selected is None or not self.select(lambda row: identity(row) == identity(selected)):
+            self.move_to(self._cursor)
+        self.refresh()
+
+    def select(self, wanted: Callable[[Row], bool], start: int = 0) -> bool:
+        """Move to the first wanted row from `start` on, going round past the end."""
+        for step in range(len(self.rows)):
+            index = (start + step) % len(self.rows)
+            row = self.rows[index]
+            if not isinstance(row, Divider) and wanted(row):
+                self.move_to(index)
+                return True
+        return False
+
+    def move_to(self, index: int) -> None:
+        last = len(self.rows) - 1
+        index, step = max(0, min(index, last)), -1 if index < self._cursor else 1
+        while 0 <= index <= last and isinstance(self.rows[index], Divider):
+            step = 1 if index == 0 else -1 if index == last else step
+            index += step
+        if index != self._cursor:
+            self._cursor = index
+            self.post_message(self.Moved())
+            self.refresh()
+        self._keep_cursor_in_view()
+
+    def action_move(self, rows: int) -> None:
+        self.move_to(self._cursor + rows)
+
+    def action_page(self, pages: int) -> None:
+        self.action_move(pages * max(1, self.size.height - 2))
+
+    def on_resize(self) -> None:
+        self._keep_cursor_in_view()
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is None or offset.y < self._header or not self._has_cursor:
+            return
+        index = offset.y - self._header + self.scroll_offset.y
+        if index < len(self.rows) and not isinstance(self.rows[index], Divider):
+            chosen = self._menu or index == self._cursor
+            self.move_to(index)
+            if chosen:
+                self.post_message(self.Clicked())
+
+    def render_line(self, y: int) -> Strip:
+        width = self.scrollable_content_region.width
+        index = y - self._header + self.scroll_offset.y
+        base = self.rich_style
+        pieces: list[Piece] = []
+        if not self.rows:
+            pieces = fitted([(self.empty, "muted")], width, "^") if y == min(1, self.size.height - 1) else []
+        elif y < self._header:
+            pieces = self._line(width, lambda column: [(column.title, "muted")])
+        elif index < len(self.rows):
+            row = self.rows[index]
+            if isinstance(row, Divider):
+                rule = "─" * (width - cell_len(row.text) - 6)
+                pieces = [("  ─ ", "faint"), (row.text, "muted"), (f" {rule}", "faint")]
+            else:
+                pieces = self._line(width, lambda column: column.cell(row))
+                if self._has_cursor and index == self._cursor:
+                    base += self._tone("cursor")
+                    pieces[0] = ("▸ ", "accent")
+        segments = [Segment(text, base + self._tone(tone) if tone else base) for text, tone in pieces]
+        return Strip(segments).adjust_cell_length(width, base)
+
+    def _line(self, width: int, cell_of: Callable[[Column[Row]], Cell]) -> list[Piece]:
+        if self._columns is None or self._columns[0] != width:
+            self._columns = width, self._columns_for(width - MARGIN - 1)
+        pieces: list[Piece] = [(" " * MARGIN, "")]
+        for column in self._columns[1]:
+            pieces += [*fitted(cell_of(column), column.width, column.align), (" " * GAP, "")]
+        return pieces
+
+    def _tone(self, tone: str) -> Style:
+        return self.get_component_rich_style(f"table--{tone}", partial=True)
+
+    def _keep_cursor_in_view(self) -> None:
+        visible, top = self.size.height - self._header, self.scroll_offset.y
+        if visible <= 0 or not self._has_cursor:
+            return
+        context = min(2, (visible - 1) // 2)
+        wanted = max(min(top, self._cursor - context), self._cursor + context - visible + 1, 0)
+        if wanted != top:
+            self.scroll_to(y=wanted, animate=False, immediate=True, force=True)
