@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tourney.domain.limits import MAX_FILE_BYTES
-from tourney.domain.player import Status
 from tourney.domain.wording import count, listing
 from tourney.event.actions import Actions
 from tourney.files import event_json, export_csv
 from tourney.files.crosstable import by_round
 from tourney.files.destination import ExportError
 from tourney.files.records import match_record, standings_record
+from tourney.files.report.sheets import next_step
 from tourney.files.source import quoted
 
 _SPREADSHEET_COLUMNS = 16_000
@@ -47,7 +47,8 @@ class Writer:
         document = self.write(event, round_)
         # Without the mark, Excel reads UTF-8 as the local code page.
         encoding = "utf-8-sig" if self.choice.extension == ".csv" else "utf-8"
-        return document.text.encode(encoding), (*_first_step(event), *document.remarks)
+        first_step = [] if event.round else [next_step(event)]
+        return document.text.encode(encoding), (*first_step, *document.remarks)
 
 
 def writer_for(out: Path, what: str | None) -> Writer:
@@ -67,14 +68,6 @@ def writer_for(out: Path, what: str | None) -> Writer:
         f"There is no {extension} export of {quoted(str(what))}. "
         f"Choose {offered}{f', or end the name in {elsewhere}' if elsewhere else ''}."
     )
-
-
-def _first_step(event: Actions) -> list[str]:
-    if event.round or event.finished:
-        return []
-    if sum(player.status != Status.WITHDRAWN for player in event.players()) < 2:
-        return ["No round has been drawn yet. Add at least two players, then pair round 1."]
-    return ["No round has been drawn yet. Pair round 1, then export again."]
 
 
 def _page(what: str) -> Callable[[Actions, int | None], Document]:

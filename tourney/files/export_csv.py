@@ -54,13 +54,9 @@ def _match_row(match: Match) -> list[object]:
 
 def _as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    plain = csv.writer(text, lineterminator="\n")
-    # Where the list separator is a semicolon, an unquoted "x;=1+1" would split and run as a formula.
-    quoting = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    plain.writerow(header)
-    for row in rows:
-        cells = [*map(_cell, row)]
-        (quoting if any(";" in cell for cell in cells) else plain).writerow(cells)
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(map(_cell, row) for row in rows)
     return text.getvalue()
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from tourney.domain.player import Status
 from tourney.domain.standing import Standing, Standings
 from tourney.event.progress import Progress
 
@@ -29,19 +30,20 @@ def panels(standings: Standings, progress: Progress) -> list[Panel]:
         return []
     place = {player_id: index for index, player_id in enumerate(progress.player_ids)}
     players = (_player(player, place[player.id], progress) for player in standings[:PLOTTED_PLAYERS])
-    return [_field(progress), *players]
+    staying = sum(player.status != Status.WITHDRAWN for player in standings)
+    return [_field(progress, staying), *(panel for panel in players if panel.line)]
 
 
 def points(path: Iterable[Point]) -> str:
     return " ".join(f"{x:g},{y:g}" for x, y in path)
 
 
-def _field(progress: Progress) -> Panel:
+def _field(progress: Progress, at_start: int) -> Panel:
     last, most = progress.moments[-1].round, len(progress.player_ids)
-    line: list[Point] = []
+    line = [(_x(0, last), _y(at_start / most))]
     for moment in progress.moments:
         x = _x(moment.round, last)
-        line += [*((x, y) for _, y in line[-1:]), (x, _y(moment.contenders / most))]
+        line += [(x, line[-1][1]), (x, _y(moment.contenders / most))]
     y_ticks = [(_y(number / most), f"{number:,}") for number in sorted({0, most // 2, most})]
     return Panel(None, line, [], _round_ticks(last), y_ticks)
 

@@ -40,14 +40,15 @@ def sheets_for(event: Actions, round_: int | None) -> Sheets:
         by_table=matches,
         by_name=sorted(seats.values(), key=lambda seat: _alphabetical(seat.name)),
         slips=[match for match in matches if match.b] if round_ else to_come,
-        next_step=None if to_come or round_ else _next_step(event, number),
+        next_step=None if to_come or round_ else next_step(event),
     )
 
 
-def _next_step(event: Actions, number: int) -> str:
+def next_step(event: Actions) -> str:
+    """What to do when no match is waiting for its result."""
     if event.finished:
         return "The event is finished, so there is nothing more to play."
-    if number:
+    if number := event.round:
         return f"Every result of round {number:,} is in. Pair the next round, then export again."
     if sum(player.status != Status.WITHDRAWN for player in event.players()) < 2:
         return "No round has been drawn yet. Add at least two players, then pair round 1."
