@@ -1,5 +1,6 @@
 """The `tourney` command: finds the subcommand, and turns refusals into an exit status."""
 
+import os
 import sys
 from difflib import get_close_matches
 from importlib import import_module
@@ -67,7 +68,7 @@ class Commands(click.Group):
 
 def _looks_like_file(word: str) -> bool:
     path = Path(word)
-    return bool(path.suffix) or path.name != word or path.is_file()
+    return bool(path.suffix) or path.name != word or os.path.isfile(word)  # noqa: PTH113 - never raises
 
 
 @click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

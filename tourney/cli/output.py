@@ -40,9 +40,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     lines = [[title.lstrip(">") for title in header]]
     lines += [["" if cell is None else str(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    shown = []
     for line in lines:
         cells = []
         for title, cell, width in zip(header, line, widths, strict=True):
             padding = " " * (width - cell_len(cell))
             cells.append(padding + cell if title.startswith(">") else cell + padding)
-        click.echo("  ".join(cells).rstrip())
+        shown.append("  ".join(cells).rstrip())
+    click.echo("\n".join(shown))

@@ -112,11 +112,11 @@ def list_(file: Path, as_json: bool) -> None:
 @players.command()
 @event_file
 @names_argument
-@click.option("--forfeit", "open_match", flag_value="forfeit", help="Their unplayed matches are forfeits.")
-@click.option("--void", "open_match", flag_value="void", help="Their unplayed matches are void.")
+@click.option("--forfeit", is_flag=True, help="Their unplayed matches are forfeits.")
+@click.option("--void", is_flag=True, help="Their unplayed matches are void.")
 @keep_evidence_flag
 @dry_run_flag
-def withdraw(file: Path, names: tuple[str, ...], open_match: str | None, keep_evidence: bool, dry_run: bool) -> None:
+def withdraw(file: Path, names: tuple[str, ...], forfeit: bool, void: bool, keep_evidence: bool, dry_run: bool) -> None:
     """Take players out of the event. Their results stay.
 
     Whoever went out only because of them comes back.
@@ -124,6 +124,9 @@ def withdraw(file: Path, names: tuple[str, ...], open_match: str | None, keep_ev
     \b
     tourney players withdraw club.tourney Ada --forfeit
     """
+    if forfeit and void:
+        raise click.UsageError("Give --forfeit or --void, not both.")
+    open_match = "forfeit" if forfeit else "void" if void else None
     act(
         file,
         lambda event: event.withdraw(*names, open_match=open_match, keep_evidence=keep_evidence),

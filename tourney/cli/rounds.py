@@ -5,9 +5,11 @@ from pathlib import Path
 
 import click
 
+from tourney import api
 from tourney.cli.options import dry_run_flag, event_file, json_flag
 from tourney.cli.output import act, opened, print_json, print_table, say
 from tourney.domain.match import Match
+from tourney.domain.wording import listing
 from tourney.files.records import match_record
 
 why_flag = click.option("--why", is_flag=True, help="Add the reason for each pairing.")
@@ -28,6 +30,7 @@ def pair(file: Path, ahead: int, why: bool, as_json: bool) -> None:
         if event.round == 0 and (warning := event.outlook()):
             say(warning)
         _show(event.pair(ahead), why, as_json)
+        _recall_postponed(event)
 
 
 @click.command()
@@ -46,6 +49,7 @@ def matches(file: Path, round_: int | None, every_round: bool, why: bool, as_jso
         raise click.UsageError("Give --round or --all, not both.")
     with opened(file) as event:
         _show(event.matches(round_, all=every_round), why, as_json)
+        _recall_postponed(event)
 
 
 @click.command()
@@ -100,6 +104,11 @@ def _show(listed: Sequence[Match], why: bool, as_json: bool) -> None:
     else:
         header = [">Id", ">Round", ">Table", "Player", "Result", "Player", "Note"]
         print_table(header, [(m.id, m.round, m.table, m.a, m.shown_result, m.b, _note(m, why)) for m in listed])
+
+
+def _recall_postponed(event: api.Event) -> None:
+    if waiting := [f"match {match.id} ({match.describe()})" for match in event.postponed()]:
+        say(f"Postponed, and still to be recorded: {listing(waiting, 4)}.")
 
 
 def _note(match: Match, why: bool) -> str | None:

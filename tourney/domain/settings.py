@@ -1,15 +1,16 @@
 """An event's settings, and the range of each."""
 
-import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 from tourney.domain.errors import SettingError
 from tourney.domain.limits import MAX_PLAYERS, MAX_ROUNDS
 from tourney.domain.names import clean_name
+from tourney.domain.numbers import is_whole
+from tourney.domain.wording import quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,7 @@ def parse_setting(setting: str, text: str) -> object:
 
 def _whole(least: int, most: int) -> Callable[[object], int]:
     def check(value: object) -> int:
-        if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+        if not is_whole(value) or not least <= int(value) <= most:
             raise ValueError(f"a whole number from {least:,} to {most:,}")
         return int(value)
 
@@ -76,11 +77,10 @@ def _whole(least: int, most: int) -> Callable[[object], int]:
 
 def _number(allowed: Callable[[float], bool], wanted: str) -> Callable[[object], float]:
     def check(value: object) -> float:
-        if isinstance(value, bool) or not isinstance(value, Real):
-            raise ValueError(wanted)
-        if not math.isfinite(value) or not allowed(float(value)):
-            raise ValueError(wanted)
-        return float(value)
+        with suppress(OverflowError):
+            if isinstance(value, Real) and not isinstance(value, bool) and allowed(float(value)):
+                return float(value)
+        raise ValueError(wanted)
 
     return check
 
@@ -121,4 +121,4 @@ def checked(setting: str, value: object) -> Any:
     try:
         return _CHECKS[setting](value)
     except ValueError as wanted:
-        raise SettingError(f"The setting {spelled(setting)} must be {wanted}, not {value!r:.40}.") from None
+        raise SettingError(f"The setting {spelled(setting)} must be {wanted}, not {quoted(value)}.") from None

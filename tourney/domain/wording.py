@@ -16,6 +16,13 @@ def listing(names: Sequence[str], most: int = 6, conjunction: str = "and") -> st
     return f"{', '.join(names[:-1])} {conjunction} {names[-1]}"
 
 
+def quoted(value: object) -> str:
+    """What was given, cut short, for a refusal."""
+    if isinstance(value, int) and abs(value) >= 10**40:
+        return "a number that long"  # Python refuses to print the longest.
+    return f"{value!r:.40}"
+
+
 def percent(share: float) -> str:
     """A confidence level as it was given: 95%, 99.9%."""
     return f"{share * 100:.10g}%"

@@ -6,10 +6,11 @@ from datetime import datetime
 from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match, State
+from tourney.domain.numbers import is_whole
 from tourney.domain.player import Entrant, Player
 from tourney.domain.settings import Settings
 from tourney.domain.standing import Standings
-from tourney.domain.wording import count
+from tourney.domain.wording import count, quoted
 from tourney.event import audit, pairing, players, results, settings
 from tourney.event.creation import Tables
 from tourney.event.progress import Progress, trace
@@ -30,7 +31,8 @@ class Actions(Session):
     @property
     def round(self) -> int:
         """The last round drawn."""
-        return self._last_round()
+        with self._reading() as ledger:
+            return ledger.read.last_round()
 
     @property
     def finished(self) -> bool:
@@ -59,10 +61,10 @@ class Actions(Session):
         """One round's matches, or every round's. By default, those being played or else the last round's."""
         with self._reading() as ledger:
             last = ledger.read.last_round()
-            if round is not None and (not isinstance(round, int) or not 1 <= round <= last):
-                raise TourneyError(f"There is no round {round!r:.40}. The event has {count(last, 'round')} so far.")
+            if round is not None and not (is_whole(round) and 1 <= round <= last):
+                raise TourneyError(f"There is no round {quoted(round)}. The event has {count(last, 'round')} so far.")
             first = 1 if all else min(ledger.read.last_decided_round() + 1, last)
-            return [ledger.as_match(row) for row in ledger.read.matches(round or first, round or last)]
+            return [ledger.as_match(row) for row in ledger.read.matches(int(round or first), int(round or last))]
 
     def matches_of(self, name: str) -> list[Match]:
         with self._reading() as ledger:
@@ -164,7 +166,7 @@ class Actions(Session):
     def set(self, setting: str | None = None, value: object = None, /, **changes: object) -> Change:
         """Change settings, as `set("rounds", 9)` or `set(rounds=9, tables=4)`. None removes a limit."""
         if setting is not None:
-            changes[setting.replace("-", "_")] = value
+            changes[str(setting).replace("-", "_")] = value
         return self._act(lambda ledger: settings.change(ledger, changes))
 
     def restart_clock(self) -> Change:
@@ -189,7 +191,7 @@ class Actions(Session):
     def clock_started(self, round: int) -> datetime | None:
         with self._reading() as ledger:
             started = [row.clock_started for row in ledger.read.rounds(round, round) if not row.decided_by]
-        return datetime.fromisoformat(started[0]) if started and started[0] else None
+            return ledger.file.moment(started[0]) if started and started[0] else None
 
     def skipped(self) -> list[tuple[int, int]]:
         """Each skipped round, with the player's id."""

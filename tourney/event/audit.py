@@ -4,8 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from tourney.domain.match import State
-from tourney.domain.names import name_key
+from tourney.domain.match import Origin, State
+from tourney.domain.player import Status
+from tourney.domain.result import Result
 from tourney.domain.standing import EndedBy
 from tourney.event.ledger import Ledger
 
@@ -14,19 +15,37 @@ def faults(ledger: Ledger) -> list[str]:
     """One sentence for each thing that is wrong. Later checks rely on the earlier ones."""
     if structure := ledger.file.faults(thorough=True):
         return [f"The file is damaged: {fault}." for fault in structure]
-    return _pairing_faults(ledger) or _verdict_faults(ledger)
+    return _history_faults(ledger) + (_roster_faults(ledger) + _round_faults(ledger) or _verdict_faults(ledger))
 
 
-def _pairing_faults(ledger: Ledger) -> list[str]:
+def _history_faults(ledger: Ledger) -> list[str]:
+    found = [f"Entry {entry_id} of the history is unreadable." for entry_id in ledger.write.unreadable()]
+    if len(ledger.write.latest(None)) != ledger.write.last_id():
+        found.append("Part of the history is missing.")
+    return found
+
+
+def _roster_faults(ledger: Ledger) -> list[str]:
+    roster, limit = ledger.roster, ledger.settings.tables
+    found = ["Two players have the same name."] * (len(roster.by_key) < len(roster))
+    for row, name in zip(roster.rows, roster.names, strict=True):
+        if not name:
+            found.append(f"Player {row.id} has no name.")
+        if row.struck and row.status != Status.WITHDRAWN:
+            found.append(f"{name} is struck from the evidence but has not withdrawn.")
+        if limit is not None and (row.fixed_table or 0) > limit:
+            found.append(f"{name} always plays at table {row.fixed_table}, which does not exist.")
+    return found
+
+
+def _round_faults(ledger: Ledger) -> list[str]:
     roster, last, decided = ledger.roster, ledger.read.last_round(), ledger.read.last_decided_round()
-    found = []
-    if len({name_key(name) for name in roster.names}) < len(roster):
-        found.append("Two players have the same name.")
-    rounds = ledger.read.rounds(1, last)
+    rounds, rows = ledger.read.rounds(1, last), ledger.read.matches(1, last)
     if len(rounds) != last:
-        found.append("A round is missing.")
-    found += [f"Round {row.number} was decided out of order." for row in rounds[decided:] if row.decided_by]
-    rows = ledger.read.matches(1, last)
+        return ["A round is missing."]
+    found = [f"Round {row.number} was decided out of order." for row in rounds[decided:] if row.decided_by]
+    if decided < last and not ledger.read.round_is_open(decided + 1) and ledger.read.ending() is None:
+        found.append(f"Round {decided + 1} has all its results but was never decided.")
     seated = Counter((row.round, player) for row in rows for player in (row.a_id, row.b_id) if player is not None)
     found += [
         f"{roster.name_of(player)} is in round {number} more than once."
@@ -34,10 +53,21 @@ def _pairing_faults(ledger: Ledger) -> list[str]:
         if times > 1
     ]
     found += [
-        f"Match {row.id} is open in a decided round."
-        for row in rows
-        if row.round <= decided and row.state in (State.QUEUED, State.PLAYING)
+        f"{roster.name_of(skip.player_id)} both skips round {skip.round} and is in it."
+        for skip in ledger.read.skips()
+        if (skip.round, skip.player_id) in seated
     ]
+    present = [round_.present for round_ in ledger.rounds(1, last)]
+    for row in rows:
+        if row.round <= decided and row.state in (State.QUEUED, State.PLAYING):
+            found.append(f"Match {row.id} is open in a decided round.")
+        if row.a_games is not None and Result.from_score(row.a_games, row.b_games or 0).outcome != row.result:
+            found.append(f"The score of match {row.id} contradicts its result.")
+        players = [roster.seat_of[player] for player in (row.a_id, row.b_id) if player is not None]
+        if row.origin == Origin.DRAWN and not all(present[row.round - 1][seat] for seat in players):
+            found.append(f"Match {row.id} was drawn for someone who was away.")
+    tables = Counter(row.table_number for row in rows if row.state == State.PLAYING)
+    found += [f"Table {table} has more than one match." for table, times in tables.items() if table and times > 1]
     return found
 
 
@@ -57,6 +87,7 @@ def _verdict_faults(ledger: Ledger) -> list[str]:
     called_off = stored is not None and stored.ended_by == EndedBy.ORGANIZER and not stored.certified
     if (None if called_off or stored is None else stored[:3]) != expected:
         found.append("The stored ending does not follow from the results.")
-    if not np.array_equal(contest.tally.points(ledger.settings), ledger.contest.tally.points(ledger.settings)):
+    cached = ledger.follow(ledger.fresh_contest(), decided).tally.arrays()
+    if not all(np.array_equal(array, cached[name]) for name, array in contest.tally.arrays().items()):
         found.append("The cached totals disagree with the matches. Drop the cache table to have it rebuilt.")
     return found

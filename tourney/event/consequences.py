@@ -1,6 +1,7 @@
 """What an action changed in the verdicts, read off its edits."""
 
 from tourney.domain.change import Change
+from tourney.domain.player import Status
 from tourney.domain.wording import listing, percent
 from tourney.event.ledger import Ledger
 from tourney.store.queries import EndingRow
@@ -19,7 +20,8 @@ def describe(ledger: Ledger, summary: str) -> Change:
         return Change(summary, tuple(ledger.remarks))
 
     roster = ledger.roster
-    moved = [player for player, out in is_out.items() if out != was_out[player] and player in roster.seat_of]
+    staying = {row.id for row in roster.rows if row.status != Status.WITHDRAWN}
+    moved = [player for player, out in is_out.items() if out != was_out[player] and player in staying]
     went_out = tuple(roster.name_of(player) for player in moved if is_out[player])
     came_back = tuple(roster.name_of(player) for player in moved if not is_out[player])
     sentences = [*ledger.remarks]

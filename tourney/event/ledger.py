@@ -11,7 +11,10 @@ import numpy as np
 from tourney import formats
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match
+from tourney.domain.numbers import is_whole
 from tourney.domain.settings import Settings
+from tourney.domain.standing import EndedBy
+from tourney.domain.wording import quoted
 from tourney.event.roster import Roster
 from tourney.event.stored_rounds import as_match, read_rounds
 from tourney.formats.contest import Contest
@@ -34,7 +37,6 @@ class Ledger:
         self.read = Queries(file)
         self.write = Journal(file)
         self.cache = Cache(file)
-        self.saving = False  # checkpoints are written only by actions, never by a reader
         self.remarks: list[str] = []  # what the running action wants the organizer to know
         self._outside_version: int | None = None
         self._played: list[Ints] = []
@@ -94,7 +96,8 @@ class Ledger:
 
     def take(self, contest: Contest, round_: Round) -> None:
         contest.take(round_)
-        if self.saving and round_.number % CHECKPOINT_EVERY == 0:
+        # Checkpoints are written only by actions, never by a reader.
+        if self.file.is_writing and round_.number % CHECKPOINT_EVERY == 0:
             self.cache.save(round_.number, self.fingerprint, contest.arrays())
 
     def announced_out(self) -> Ints:
@@ -118,21 +121,24 @@ class Ledger:
         return np.concatenate([*self._played, self._read_played(decided + 1, last)])
 
     def match_row(self, match_id: object) -> MatchRow:
-        is_id = isinstance(match_id, int | np.integer) and not isinstance(match_id, bool)
-        row = self.read.match(int(match_id)) if is_id else None  # type: ignore[call-overload]
+        row = self.read.match(int(match_id)) if is_whole(match_id) else None
         if row is None:
-            raise TourneyError(f"There is no match {match_id!r:.40}. The list of matches shows each one's id.")
+            raise TourneyError(f"There is no match {quoted(match_id)}. The list of matches shows each one's id.")
         return row
 
     def as_match(self, row: MatchRow) -> Match:
         return as_match(row, self.roster)
 
     def refuse_if_finished(self, attempt: str) -> None:
-        if (ending := self.read.ending()) is not None:
-            way_out = {"organizer": "reopen it", "limit": "give it more rounds"}.get(
-                ending.ended_by, "correct or undo the results that decided it"
-            )
-            raise TourneyError(f"The event is finished. To {attempt}, first {way_out}.")
+        if (ending := self.read.ending()) is None:
+            return
+        if ending.ended_by == EndedBy.ORGANIZER:
+            way_out = "reopen it"
+        elif ending.ended_by == EndedBy.LIMIT and self.settings.rounds == self.read.last_decided_round():
+            way_out = "set it to more rounds"
+        else:
+            way_out = "undo or correct what decided it"
+        raise TourneyError(f"The event is finished. To {attempt}, first {way_out}.")
 
     def _read_played(self, first: int, last: int) -> Ints:
         return np.array(self.read.played(first, last), np.int64).reshape(-1, 4)

@@ -6,6 +6,7 @@ import numpy as np
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Origin, State
+from tourney.domain.numbers import whole
 from tourney.domain.player import Status
 from tourney.domain.wording import count
 from tourney.event import tables
@@ -20,8 +21,7 @@ MAX_AHEAD = 1000
 
 def draw_rounds(ledger: Ledger, ahead: int) -> str:
     """Make sure that the current round is drawn, and `ahead` more after it."""
-    if not isinstance(ahead, int) or not 0 <= ahead <= MAX_AHEAD:
-        raise TourneyError(f"Ahead must be a whole number from 0 to {MAX_AHEAD:,}, not {ahead!r:.40}.")
+    ahead = whole(ahead, "The number of rounds ahead", 0, MAX_AHEAD)
     ledger.refuse_if_finished("pair another round")
     contest, drawn = ledger.contest, ledger.read.last_round()
     if ahead and not contest.draws_ahead:
@@ -37,8 +37,13 @@ def draw_rounds(ledger: Ledger, ahead: int) -> str:
         # Rounds that are still open tell the next draw who has met and who has had the bye.
         for round_ in ledger.rounds(contest.round + 1, number - 1):
             contest.take(round_)
-        _draw_round(ledger, contest, number)
-    return f"Drew round {wanted}" if wanted == drawn + 1 else f"Drew rounds {drawn + 1} to {wanted}"
+        if (obstacle := _draw_round(ledger, contest, number)) is not None:
+            if number == ledger.contest.round + 1:
+                raise TourneyError(obstacle)
+            break  # What can be played now is not held up by a later round.
+    tables.call_next(ledger)
+    last = ledger.read.last_round()
+    return f"Drew round {last}" if last == drawn + 1 else f"Drew rounds {drawn + 1} to {last}"
 
 
 def still_to_play(ledger: Ledger) -> list[MatchRow]:
@@ -52,17 +57,16 @@ def present_in(ledger: Ledger, number: int) -> Mask:
     return present
 
 
-def _draw_round(ledger: Ledger, contest: Contest, number: int) -> None:
+def _draw_round(ledger: Ledger, contest: Contest, number: int) -> str | None:
+    """Returns the obstacle, if the round cannot be drawn."""
     roster, present = ledger.roster, present_in(ledger, number)
     if (here := int(present.sum())) < 2:
-        raise TourneyError(
-            f"A round needs two players, and round {number} would have {count(here, 'player')}. "
-            + ("Add players first." if len(roster) < 2 else "Add, check in or bring back players, or finish.")
-        )
+        way_out = "Add players first." if len(roster) < 2 else "Add, check in or bring back players, or finish."
+        return f"A round needs two players, and round {number} would have {count(here, 'player')}. {way_out}"
     # Seeded by the round, so that undoing a draw and drawing again cannot re-roll it.
     draw = contest.draw(present, np.random.default_rng([ledger.settings.seed, number]))
     if not len(draw.a):
-        raise TourneyError(contest.obstacle(present))
+        return contest.obstacle(present)
     ledger.write.insert(
         "rounds",
         number=number,
@@ -85,6 +89,7 @@ def _draw_round(ledger: Ledger, contest: Contest, number: int) -> None:
             origin=Origin.DRAWN.value,
             reason=reason,
         )
+    return None
 
 
 def swap(ledger: Ledger, first_name: str, second_name: str) -> str:
@@ -93,7 +98,9 @@ def swap(ledger: Ledger, first_name: str, second_name: str) -> str:
     if first == second:
         raise TourneyError(f"That is {first.name} twice. Name two different players.")
     rows = _open_round(ledger)
-    places = {_open_place(rows, first), _open_place(rows, second)}
+    places = dict.fromkeys((_open_place(rows, first), _open_place(rows, second)))
+    if all(row.b_id is None for row in places):
+        raise TourneyError(f"{first.name} and {second.name} both have a bye. Choose someone who has a match.")
     other = {first.id: second.id, second.id: first.id}
     for row in places:
         ledger.write.update(
@@ -104,7 +111,7 @@ def swap(ledger: Ledger, first_name: str, second_name: str) -> str:
             origin=Origin.SWAPPED.value,
             reason="Swapped by the organizer.",
         )
-        tables.requeue_if_misplaced(ledger, row.id)
+    tables.requeue_if_misplaced(ledger, [row.id for row in places])
     if ledger.contest.guaranteed:
         ledger.remarks.append("Hand-made matches count for points, but cannot help to put anyone out.")
     tables.call_next(ledger)

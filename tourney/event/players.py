@@ -1,12 +1,14 @@
 """The roster in motion: who joins, leaves, sits out and comes back."""
 
 from collections.abc import Iterable, Sequence
-from numbers import Integral
+
+import numpy as np
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_PLAYERS, MAX_RATING, MAX_ROUNDS
 from tourney.domain.match import State
 from tourney.domain.names import clean_name, free_name, name_key
+from tourney.domain.numbers import whole
 from tourney.domain.player import Entrant, Player, Status
 from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import count, listing
@@ -36,10 +38,10 @@ def add(ledger: Ledger, entrants: Iterable[Entrant], *, namesakes: bool, absent:
     added, repeated, renamed = [], [], []
     for entrant in entrants:
         given = clean_name(entrant.name)
-        name = free_name(given, taken)
-        if name != given and not namesakes:
+        if not namesakes and name_key(given) in taken:
             repeated.append(given)
             continue
+        name = free_name(given, taken)
         if len(taken) >= MAX_PLAYERS:
             raise TourneyError(f"An event holds at most {MAX_PLAYERS:,} players. Split it into several.")
         taken.add(name_key(name))
@@ -56,8 +58,8 @@ def add(ledger: Ledger, entrants: Iterable[Entrant], *, namesakes: bool, absent:
     ledger.refuse_if_finished("add players")
     if ledger.read.last_round() > ledger.read.imported_rounds() and ledger.fresh_contest().fixed_roster:
         raise TourneyError(
-            "The published bounds assume a fixed roster, so nobody can enter after round 1 is drawn. "
-            "Events with tight bounds (--bounds tight) take late entries."
+            "This event uses the published bounds, which take no late entries once round 1 is drawn. "
+            "Undo back to before the draw, or start an event with tight bounds (--bounds tight)."
         )
     _field_changed(ledger, keep_evidence)
     return f"Added {listing(added, 4)}"
@@ -65,12 +67,13 @@ def add(ledger: Ledger, entrants: Iterable[Entrant], *, namesakes: bool, absent:
 
 def remove(ledger: Ledger, names: Sequence[str]) -> str:
     players = _find_all(ledger, names)
-    rounds = ledger.read.rounds(1, ledger.read.last_round())
-    drawn_from = [ledger.roster.from_ranges(ranges) for ranges in {f"{r.present},{r.contenders}" for r in rounds}]
+    involved = np.zeros(len(ledger.roster), bool)
+    for round_ in ledger.rounds(1, ledger.read.last_round()):
+        involved |= round_.present | round_.contenders
+        involved[round_.a] = involved[round_.b] = involved[round_.byes] = True
     for player in players:
-        seat = ledger.roster.seat_of[player.id]
-        if ledger.read.matches_of(player.id) or any(marked[seat] for marked in drawn_from):
-            raise TourneyError(f"{player.name} was entered when a round was drawn. Withdraw them instead.")
+        if involved[ledger.roster.seat_of[player.id]]:
+            raise TourneyError(f"{player.name} was on the list when a round was drawn. Withdraw them instead.")
     ledger.refuse_if_finished("remove players")
     leaving = {player.id for player in players}
     for skipped in ledger.read.skips():
@@ -92,12 +95,10 @@ def withdraw(ledger: Ledger, names: Sequence[str], open_match: str | None, keep_
             raise TourneyError(f"{player.name} has already withdrawn. To bring them back, use return.")
         ledger.write.update("players", player.id, status=Status.WITHDRAWN.value, struck=int(player.id not in out))
     leaving = {player.id for player in players}
-    for row in unplayed_matches(ledger, leaving):
-        if open_match is None:
-            ledger.remarks.append(
-                f"Match {row.id} ({ledger.as_match(row).describe()}) is still open: record a forfeit or void it."
-            )
-        else:
+    if open_match is None:
+        _warn_of_open_matches(ledger, leaving)
+    else:
+        for row in unplayed_matches(ledger, leaving):
             results.store_result(ledger, row.id, Result(_unplayed_outcome(row, leaving, open_match)))
     _field_changed(ledger, keep_evidence)
     return f"Withdrew {_names(players)}"
@@ -133,8 +134,10 @@ def mark(ledger: Ledger, names: Sequence[str], here: bool) -> str:
         for skipped in skips:
             if skipped.player_id == player.id:
                 ledger.write.delete("skips", skipped.id)
+                ledger.remarks.append(f"{player.name} no longer skips round {skipped.round}.")
     ledger.forget()
     if not here:
+        _warn_of_open_matches(ledger, {player.id for player in players})
         _warn_of_pause(ledger)
     return f"Checked {'in' if here else 'out'} {_names(players)}"
 
@@ -143,7 +146,7 @@ def skip(ledger: Ledger, name: str, round_: int | None, cancel: bool) -> str:
     ledger.refuse_if_finished("skip a round")
     player, next_round = ledger.roster.find(name), ledger.read.last_round() + 1
     last = ledger.settings.rounds or MAX_ROUNDS
-    number = next_round if round_ is None else _whole(round_, "The round", 1, MAX_ROUNDS)
+    number = next_round if round_ is None else whole(round_, "The round", 1, MAX_ROUNDS)
     if number < next_round:
         raise TourneyError(f"Round {number} is already drawn. Record a forfeit, or postpone or void the match.")
     if number > last:
@@ -164,7 +167,10 @@ def skip(ledger: Ledger, name: str, round_: int | None, cancel: bool) -> str:
 def reinstate(ledger: Ledger, names: Sequence[str]) -> str:
     players, out = _find_all(ledger, names), ledger.read.eliminations()
     if ledger.contest.fixed_roster:
-        raise TourneyError("The published bounds cannot overrule an elimination. Events with tight bounds can.")
+        raise TourneyError(
+            "This event uses the published bounds, which cannot overrule an elimination. If a result was wrong, "
+            "correct it."
+        )
     for player in players:
         if player.status == Status.WITHDRAWN:
             raise TourneyError(f"{player.name} has withdrawn. To bring them back, use return.")
@@ -198,9 +204,12 @@ def rate(ledger: Ledger, name: str, rating: int | None) -> str:
 def fix_table(ledger: Ledger, name: str, table: int | None) -> str:
     player = ledger.roster.find(name)
     if table is not None:
-        table = _whole(table, "The table", 1, ledger.settings.tables or MAX_PLAYERS)
+        table = whole(table, "The table", 1, ledger.settings.tables or MAX_PLAYERS)
     ledger.write.update("players", player.id, fixed_table=table)
     ledger.forget()
+    for row in ledger.read.waiting(State.PLAYING):
+        if player.id in (row.a_id, row.b_id) and table not in (None, row.table_number):
+            ledger.remarks.append(f"That starts with their next match; this one stays on table {row.table_number}.")
     tables.call_next(ledger)
     return f"{player.name} plays at any table" if table is None else f"{player.name} always plays at table {table}"
 
@@ -212,18 +221,25 @@ def _field_changed(ledger: Ledger, keep_evidence: bool) -> None:
     verdicts.replay(ledger)
     if started and ledger.contest.judges_whole_field:
         ledger.remarks.append(
-            "The evidence is kept although the field has changed, so no winner can be certified."
+            "The players have changed and the evidence so far is kept, so no winner can be certified."
             if ledger.settings.keep_evidence
-            else "The field has changed, and with it every score against the field: the evidence starts again "
-            "from the rounds that this very field has played. Keeping it instead gives up a certified winner."
+            else "The players have changed, so the evidence starts again: only rounds with exactly these players "
+            "count toward a certified winner. Points stay. To keep the evidence and give up a certified "
+            "winner, undo this and do it again with keep-evidence."
         )
     tables.call_next(ledger)
+
+
+def _warn_of_open_matches(ledger: Ledger, player_ids: set[int]) -> None:
+    if rows := unplayed_matches(ledger, player_ids):
+        matches = listing([f"match {row.id} ({ledger.as_match(row).describe()})" for row in rows], 4)
+        ledger.remarks.append(f"Still open: {matches}. Record a result, a forfeit or void.")
 
 
 def _warn_of_pause(ledger: Ledger) -> None:
     contest = ledger.contest
     if contest.round and contest.judges_whole_field and not ledger.settings.keep_evidence:
-        ledger.remarks.append("A round that anyone misses gives points but no evidence.")
+        ledger.remarks.append("A round that anyone misses gives points, but brings a certified winner no closer.")
 
 
 def _unplayed_outcome(row: MatchRow, leaving: set[int], choice: str) -> Outcome:
@@ -245,10 +261,4 @@ def _names(players: Sequence[PlayerRow]) -> str:
 
 
 def _rating(rating: object) -> int | None:
-    return None if rating is None else _whole(rating, "A rating", 0, MAX_RATING) or None
-
-
-def _whole(value: object, what: str, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise TourneyError(f"{what} must be a whole number from {least} to {most:,}, not {value!r:.40}.")
-    return int(value)
+    return None if rating is None else whole(rating, "A rating", 0, MAX_RATING) or None

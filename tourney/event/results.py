@@ -18,7 +18,8 @@ def record(ledger: Ledger, match_id: int, text: str, correct: bool, seen: Match 
         return described
     if match.result is not None and not correct:
         raise TourneyError(
-            f"Match {match.id} already has a result: {match.describe()}. To change it, correct it (--correct)."
+            f"Match {match.id} already has a result: {match.describe()}. To change it, enter it as a correction "
+            "(--correct)."
         )
     if match.is_open:
         ledger.refuse_if_finished("record this match")
@@ -84,8 +85,8 @@ def _real_match(ledger: Ledger, match_id: int, seen: Match | None) -> Match:
         raise TourneyError(f"Match {match.id} is {match.a}'s bye, which needs no result. Choose another match.")
     if seen is not None and _essence(seen) != _essence(match):
         raise TourneyError(
-            f"Someone else has just changed this match: {match.describe()}. Nothing was saved; "
-            "look again before you change it."
+            f"Someone else has just changed this match, and it now reads: {match.describe()}. "
+            "Your entry was not saved. If it is still right, enter it again."
         )
     return match
 

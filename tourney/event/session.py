@@ -11,11 +11,12 @@ from typing import Self
 from tourney.domain.change import Action, Change
 from tourney.domain.errors import EventFileError, TourneyError
 from tourney.domain.names import printable
+from tourney.domain.numbers import whole
 from tourney.event import consequences
 from tourney.event.ledger import Ledger
 from tourney.store import backups
 from tourney.store.database import EventFile
-from tourney.store.journal import Edit, Entry
+from tourney.store.journal import Entry
 
 _UNDO_PREFIXES = {"undo": "Undid: ", "redo": "Redid: "}
 
@@ -27,10 +28,12 @@ class Session:
         self._ledger = Ledger(file)
         self._lock = threading.RLock()
         self._who = f"{_user()} ({via})"
-        self._own_entries: set[int] = set()
+        # With their times, because ids come round again after a rollback or a restore.
+        self._own_entries: dict[int, datetime] = {}
+        self._backup_owed: tuple[int, bool] | None = None  # the round, and whether the event ended
         try:
             with self._reading() as ledger:
-                self._opened_at = ledger.write.last_id()
+                self._last_at_opening = ledger.write.last()
                 ledger.settings  # noqa: B018 - unreadable settings are refused on opening
         except BaseException:
             file.close()
@@ -43,11 +46,11 @@ class Session:
         try:
             with file.writing():
                 ledger = Ledger(file)
-                ledger.saving = True
                 ledger.write.append("create", fill(ledger), f"{_user()} ({via})")
             if path is None:
                 return cls(file, via)
             file.copy_to(path)
+            backups.set_aside_earlier(path)
         except BaseException:
             file.close()
             raise
@@ -78,28 +81,25 @@ class Session:
     @contextmanager
     def batch(self) -> Iterator[None]:
         """Save the actions inside all together, or none of them. Nothing is on disk until it ends."""
-        with self._writing():
-            yield
+        with self._lock:
+            with self._writing():
+                yield
+            owed = self._backup_owed
+            if self._back_up():
+                self._backup_owed = owed  # The next action tries again, and can say that it failed.
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
         """Let the actions inside report what they would change, then take them all back."""
-        with self._lock:
-            own = set(self._own_entries)
-            try:
-                with self._writing(keep=False):
-                    yield
-            finally:
-                self._own_entries = own
-                self._ledger.forget()
+        with self._writing(keep=False):
+            yield
 
     def history(self, limit: int | None = None) -> list[Action]:
         """Who did what and when, newest first."""
+        limit = None if limit is None else whole(limit, "The limit", 0, 10**9)
         with self._reading() as ledger:
-            return [
-                Action(entry.id, datetime.fromisoformat(entry.at), printable(entry.who), _titled(entry))
-                for entry in ledger.write.latest(limit)
-            ]
+            entries = ledger.write.latest(limit)
+        return [Action(entry.id, entry.at, printable(entry.who), _titled(entry)) for entry in entries]
 
     def undo(self, *, own_only: bool = False) -> Change:
         """Take back the last action. With `own_only`, refuse if someone else has written since."""
@@ -118,76 +118,84 @@ class Session:
     @contextmanager
     def _writing(self, keep: bool = True) -> Iterator[Ledger]:
         with self._lock:
-            ledger, outermost = self._ledger, not self._ledger.file.in_transaction
+            ledger, owed, kept = self._ledger, self._backup_owed, False
             try:
                 with ledger.file.writing(keep):
                     ledger.catch_up()
-                    ledger.saving = True
                     yield ledger
-            except BaseException:
-                ledger.forget()
-                raise
+                kept = keep
             finally:
-                ledger.saving = not outermost
+                if not kept:
+                    ledger.forget()
+                    self._backup_owed = owed
 
     def _act(self, action: Callable[[Ledger], str], kind: str = "do") -> Change:
         with self._lock:
             with self._writing() as ledger:
                 ledger.write.edits, ledger.remarks = [], []
-                entry_id = None
-                reverses = self._to_reverse(ledger, kind)
+                reverses = _to_reverse(ledger, kind)
                 summary = action(ledger)
                 if ledger.write.edits:
-                    entry_id = ledger.write.append(kind, summary, self._who, reverses)
+                    ledger.write.append(kind, summary, self._who, reverses)
+                    entry = ledger.write.last()
+                    self._own_entries[entry.id] = entry.at
+                    if kind == "do":
+                        self._backup_owed = _backup_after(ledger) or self._backup_owed
                 change = consequences.describe(ledger, _UNDO_PREFIXES.get(kind, "") + summary)
-            if entry_id is not None:
-                self._own_entries.add(entry_id)
-            return self._backed_up(change, ledger.write.edits) if kind == "do" else change
+            return change.with_remarks(*self._back_up())
 
-    def _backed_up(self, change: Change, edits: list[Edit]) -> Change:
-        closed = [edit.key for edit in edits if edit.table == "rounds" and "decided_by" in (edit.after or ())]
-        ended = any(edit.table == "ending" and edit.after for edit in edits)
-        if self.path is None or self._ledger.file.in_transaction or not (closed or ended):
-            return change
+    def _back_up(self) -> list[str]:
+        """Make the backup that is owed, once nothing is left to commit. Returns a warning if it fails."""
+        if self._backup_owed is None or self._ledger.file.is_writing:
+            return []
+        owed, self._backup_owed = self._backup_owed, None
         try:
-            backups.back_up(self._ledger.file, max(closed) if closed else self._last_round(), final=ended)
+            backups.back_up(self._ledger.file, *owed)
         except EventFileError as error:
-            return change.with_remarks(f"That is saved, but the backup failed. {error}")
-        return change
-
-    def _last_round(self) -> int:
-        with self._reading() as ledger:
-            return ledger.read.last_round()
+            cause = str(error).removeprefix("Nothing was saved: ")
+            return [f"That is saved, but no backup could be made: {cause}"]
+        return []
 
     def _reverse(self, kind: str, own_only: bool) -> Change:
         def reverse(ledger: Ledger) -> str:
-            target, latest = self._to_reverse(ledger, kind), ledger.write.latest(1)[0]
-            if target is None:
+            if (target := _to_reverse(ledger, kind)) is None:
                 raise TourneyError(f"There is nothing to {kind}.")
-            for entry in (latest, target) if own_only else ():
-                if entry.id > self._opened_at and entry.id not in self._own_entries:
-                    raise OthersWroteError(f"{entry.who} has changed the event meanwhile: {_titled(entry)}.")
+            if own_only:
+                self._refuse_if_others_wrote(ledger, ledger.write.last(), target)
             decided = ledger.read.last_decided_round()
             ledger.write.reverse(target)
             ledger.cache.forget_from(_earliest_round(ledger, decided + 1))
             ledger.forget()
             ledger.contest  # noqa: B018 - rebuilt now, while its checkpoints can be saved
-            return target.summary
+            return printable(target.summary)
 
         return self._act(reverse, kind)
 
-    @staticmethod
-    def _to_reverse(ledger: Ledger, kind: str) -> Entry | None:
-        if kind == "do":
-            return None
-        latest = ledger.write.latest(1)
-        if not latest:
-            raise ledger.file.damaged("its history is empty")
-        return ledger.write.entry(latest[0].next_undo if kind == "undo" else latest[0].next_redo)
+    def _refuse_if_others_wrote(self, ledger: Ledger, *entries: Entry) -> None:
+        opening = self._last_at_opening
+        known_up_to = opening.id if ledger.write.entry(opening.id) == opening else 0
+        for entry in entries:
+            if entry.id > known_up_to and self._own_entries.get(entry.id) != entry.at:
+                raise OthersWroteError(f"{printable(entry.who)} has changed the event meanwhile: {_titled(entry)}.")
 
 
 class OthersWroteError(TourneyError):
     title = "Someone else has written since"
+
+
+def _to_reverse(ledger: Ledger, kind: str) -> Entry | None:
+    if kind == "do":
+        return None
+    last = ledger.write.last()
+    return ledger.write.entry(last.next_undo if kind == "undo" else last.next_redo)
+
+
+def _backup_after(ledger: Ledger) -> tuple[int, bool] | None:
+    """A backup is owed when the running action has closed a round or ended the event."""
+    edits = ledger.write.edits
+    closed = any(edit.table == "rounds" and "decided_by" in (edit.after or ()) for edit in edits)
+    ended = any(edit.table == "ending" and edit.after for edit in edits)
+    return (ledger.read.last_decided_round(), ended) if closed or ended else None
 
 
 def _earliest_round(ledger: Ledger, ceiling: int) -> int:

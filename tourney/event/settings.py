@@ -25,7 +25,7 @@ def write(ledger: Ledger, settings: Settings) -> None:
     ledger.forget()
 
 
-def store(ledger: Ledger, **changes: object) -> None:
+def store(ledger: Ledger, /, **changes: object) -> None:
     given = asdict(ledger.settings) | changes
     write(ledger, formats.settings_for(formats.format_named(given.pop("format")), given))
 
@@ -54,6 +54,7 @@ def change(ledger: Ledger, changes: Mapping[str, object]) -> str:
     if {"rounds", *POINTS} & {*changed}:
         # Evidence does not depend on points or on the rounds left, so those verdicts stand as announced.
         (verdicts.settle if ledger.contest.guaranteed else verdicts.replay)(ledger)
+    tables.requeue_from_lost_tables(ledger)
     tables.call_next(ledger)
     described = [f"{spelled(setting)} to {_shown(getattr(after, setting))}" for setting in changed or changes]
     return f"Set {listing(described, len(CHANGEABLE))}"

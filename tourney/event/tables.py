@@ -1,9 +1,10 @@
 """The queue: which waiting match goes to which table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import count, islice
 
 from tourney.domain.match import State
+from tourney.domain.wording import listing
 from tourney.event.ledger import Ledger
 
 
@@ -40,12 +41,27 @@ def call_next(ledger: Ledger) -> None:
         ledger.remarks.append(f"Next on table {table}: {ledger.as_match(queued[position]).describe()}.")
 
 
-def requeue_if_misplaced(ledger: Ledger, match_id: int) -> None:
-    """Send a match back to the queue if a player of it needs another table, or is busy at one."""
-    row, fixed = ledger.match_row(match_id), ledger.roster.fixed_tables
-    if row.state != State.PLAYING:
-        return
-    others = [other for other in ledger.read.waiting(State.PLAYING) if other.id != row.id]
-    busy = any({other.a_id, other.b_id} & {row.a_id, row.b_id} for other in others if other.round != row.round)
-    if busy or (fixed.get(row.a_id) or fixed.get(row.b_id or 0)) not in (None, row.table_number):
-        ledger.write.update("matches", row.id, state=State.QUEUED.value, table_number=None)
+def requeue_from_lost_tables(ledger: Ledger) -> None:
+    limit = ledger.settings.tables
+    lost = [row for row in ledger.read.waiting(State.PLAYING) if limit and (row.table_number or 0) > limit]
+    for row in lost:
+        _requeue(ledger, row.id)
+    if lost:
+        matches = listing([ledger.as_match(row).describe() for row in lost], 3)
+        ledger.remarks.append(f"Back in the queue for a table: {matches}.")
+
+
+def requeue_if_misplaced(ledger: Ledger, swapped: Collection[int]) -> None:
+    """After a swap a player may need another table, or be busy at one in a round drawn ahead."""
+    playing, fixed = ledger.read.waiting(State.PLAYING), ledger.roster.fixed_tables
+    rows = [row for row in playing if row.id in swapped]
+    busy = {player for row in playing if row.id not in swapped for player in (row.a_id, row.b_id)}
+    # Both let go, because the table that one needs is often the other's.
+    misplaced = any((fixed.get(row.a_id) or fixed.get(row.b_id or 0)) not in (None, row.table_number) for row in rows)
+    for row in rows:
+        if misplaced or busy & {row.a_id, row.b_id}:
+            _requeue(ledger, row.id)
+
+
+def _requeue(ledger: Ledger, match_id: int) -> None:
+    ledger.write.update("matches", match_id, state=State.QUEUED.value, table_number=None)

@@ -6,6 +6,7 @@ from tourney.domain.standing import EndedBy
 from tourney.event.ledger import Ledger
 from tourney.event.standings import gather
 from tourney.formats.contest import Contest
+from tourney.store.journal import now
 
 
 def settle(ledger: Ledger) -> None:
@@ -20,6 +21,9 @@ def settle(ledger: Ledger) -> None:
         ledger.take(contest, next(ledger.rounds(number, number)))
         contest.decide()
         ledger.write.update("rounds", number, decided_by=contest.rule)
+    for row in ledger.read.rounds(contest.round + 1, contest.round + 1):
+        if row.clock_started is None and row.present and ending is None:  # It was drawn ahead, and its turn has come.
+            ledger.write.update("rounds", row.number, clock_started=now())
     _announce_eliminations(ledger, contest)
     if _strike_withdrawn_contenders(ledger, contest):
         replay(ledger)

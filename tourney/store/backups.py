@@ -1,10 +1,10 @@
 """Whole copies of an event, in a folder beside it."""
 
+import secrets
 import shutil
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 from tourney.domain.errors import DamagedFileError, EventFileError
@@ -13,6 +13,7 @@ from tourney.store.journal import Journal
 from tourney.store.queries import Queries
 
 KEPT = 10
+_DIGITS = 6
 # An event of this size is backed up at every round. A longer one waits between backups, so that they
 # take about a hundredth of the time.
 _EVERY_ROUND_UP_TO = 30
@@ -34,7 +35,7 @@ def folder_for(path: Path) -> Path:
 
 def backups_of(path: Path) -> list[Path]:
     """Oldest first."""
-    return sorted(folder_for(path).glob("*-round-*.tourney"))
+    return _numbered(path, "round-*.tourney")
 
 
 def back_up(file: EventFile, round_: int, final: bool) -> None:
@@ -44,62 +45,76 @@ def back_up(file: EventFile, round_: int, final: bool) -> None:
     try:
         if not (final or _due(path, round_)):
             return
-        folder_for(path).mkdir(exist_ok=True)
         # A copy gets its name only once it is whole.
-        partial = folder_for(path) / f"{_stamp()}-round-{round_}.partial"
+        whole, partial = _next_name(path, f"round-{round_}.tourney"), _partial(path)
         file.copy_to(partial)
-        partial.rename(partial.with_suffix(".tourney"))
-        abandoned = [other for other in folder_for(path).glob("*.partial*") if _age(other) > 3600]
-        for old in backups_of(path)[:-KEPT] + abandoned:
-            old.unlink(missing_ok=True)
+        partial.replace(whole)
+        _prune(path)
     except OSError as error:
         raise EventFileError(f"{folder_for(path)} cannot be written ({error.strerror}).") from error
+
+
+def set_aside_earlier(path: Path) -> None:
+    """A new event must neither be restored from the backups of an earlier one of its name, nor prune them."""
+    with suppress(OSError):  # Then no backup can be written there either, and the first one will say so.
+        if earlier := _numbered(path, "*.tourney"):
+            folder = _next_name(path, "earlier-event")
+            folder.mkdir()
+            for backup in earlier:
+                backup.rename(folder / backup.name)
 
 
 def restore(path: Path, backup: Path | None = None) -> Restored:
     """Put a backup in the file's place: the one named, or else the latest that is sound."""
     current = _open_if_sound(path)
     try:
-        with closing(_latest_sound(path, current) if backup is None else EventFile.open(backup)) as source:
-            assert source.path is not None
-            if path.exists() and source.path.samefile(path):
+        backup = backup or _latest_sound(path, current)
+        with closing(EventFile.open(backup, thorough=True)) as source:
+            if path.exists() and backup.samefile(path):
                 raise EventFileError(f"{backup} is the event file itself. Name one of its backups.")
             with source.reading():
                 round_ = Queries(source).last_round()
-            return Restored(source.path, round_, _replace(path, current, source))
+            replaced = _replace(path, current, source)
+        _prune(path)
+        return Restored(backup, round_, replaced)
     except OSError as error:
-        raise EventFileError(f"{path} cannot be restored ({error.strerror}).") from error
+        raise EventFileError(
+            f"{path} cannot be restored ({error.strerror}). Check that its folder can be written to."
+        ) from error
     finally:
         if current is not None:
             current.close()
 
 
 def _replace(path: Path, current: EventFile | None, source: EventFile) -> Path | None:
-    if path.is_dir():
-        raise EventFileError(f"{path} is a folder. Name an event file.")
-    aside = folder_for(path) / f"{_stamp()}-replaced.tourney" if path.exists() else None
-    folder_for(path).mkdir(exist_ok=True)
-    if current is not None and aside is not None:
-        current.copy_to(aside)
-        source.overwrite(current)
-        return aside
-    partial = folder_for(path) / f"{_stamp()}.partial"
-    source.copy_to(partial)
-    if aside is not None:
-        shutil.copyfile(path, aside)
-    # SQLite would play a journal left by the old file into the new one.
-    path.with_name(path.name + "-journal").unlink(missing_ok=True)
-    partial.replace(path)
-    return aside
+    aside, partial = _next_name(path, "replaced.tourney"), _partial(path)
+    existed = path.exists()
+    try:
+        if current is not None:
+            current.copy_to(aside)
+            source.overwrite(current)
+            return aside
+        source.copy_to(partial)
+        if existed:
+            shutil.copyfile(path, aside)
+        # SQLite would play a journal left by the old file into the new one.
+        path.with_name(path.name + "-journal").unlink(missing_ok=True)
+        partial.replace(path)
+    except (OSError, EventFileError):
+        aside.unlink(missing_ok=True)
+        partial.unlink(missing_ok=True)
+        raise
+    return aside if existed else None
 
 
-def _latest_sound(path: Path, current: EventFile | None) -> EventFile:
+def _latest_sound(path: Path, current: EventFile | None) -> Path:
+    birth = current and _birth(current)
     for candidate in reversed(backups_of(path)):
         if (backup := _open_if_sound(candidate)) is not None:
-            # An earlier event of the same name may have left its backups behind.
-            if current is None or _birth(current) == _birth(backup):
-                return backup
-            backup.close()
+            with closing(backup):
+                # Another event may have been moved here, among the backups of the one that had this name.
+                if birth is None or birth == _birth(backup):
+                    return candidate
     raise EventFileError(
         f"There is no usable backup of {path} in {folder_for(path)}. One is made when a round closes; "
         "if you kept a copy elsewhere, name it with --from."
@@ -114,8 +129,9 @@ def _open_if_sound(path: Path) -> EventFile | None:
 
 
 def _birth(file: EventFile) -> object:
-    with file.reading():
+    with suppress(DamagedFileError), file.reading():
         return Journal(file).entry(1)
+    return None
 
 
 def _due(path: Path, round_: int) -> bool:
@@ -125,9 +141,29 @@ def _due(path: Path, round_: int) -> bool:
     return not 0 <= _age(earlier[-1]) < max(_LEAST_WAIT_SECONDS, size / _BYTES_PER_WAITING_SECOND)
 
 
+def _prune(path: Path) -> None:
+    abandoned = [other for other in folder_for(path).glob("*.partial*") if _age(other) > 3600]
+    for old in backups_of(path)[:-KEPT] + _numbered(path, "replaced.tourney")[:-KEPT] + abandoned:
+        old.unlink(missing_ok=True)
+
+
 def _age(path: Path) -> float:
-    return time.time() - path.stat().st_mtime
+    try:
+        return time.time() - path.stat().st_mtime
+    except FileNotFoundError:  # Another program has just renamed or pruned it.
+        return 0
 
 
-def _stamp() -> str:
-    return datetime.now(UTC).strftime("%Y%m%d-%H%M%S-%f")
+def _numbered(path: Path, pattern: str) -> list[Path]:
+    return sorted(folder_for(path).glob(f"{'[0-9]' * _DIGITS}-{pattern}"))
+
+
+def _next_name(path: Path, label: str) -> Path:
+    """Numbered and not dated, because a laptop's clock can jump back."""
+    folder_for(path).mkdir(exist_ok=True)
+    last = max((int(other.name[:_DIGITS]) for other in _numbered(path, "*")), default=0)
+    return folder_for(path) / f"{last + 1:0{_DIGITS}}-{label}"
+
+
+def _partial(path: Path) -> Path:
+    return folder_for(path) / f"{secrets.token_hex(4)}.partial"

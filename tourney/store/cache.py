@@ -1,8 +1,9 @@
 """A format's running state after certain rounds, so that nobody replays an event from its start."""
 
 import io
-import zipfile
+import zlib
 from collections.abc import Mapping
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -23,25 +24,32 @@ class Cache:
     def save(self, round_: int, fingerprint: str, arrays: Arrays) -> None:
         packed = io.BytesIO()
         np.savez(packed, allow_pickle=False, **arrays)
-        self._file.execute(schema.CACHE)
-        self._file.execute("REPLACE INTO cache VALUES (?, ?, ?)", [round_, fingerprint, packed.getvalue()])
+        if not self._exists():
+            self._file.execute("DROP TABLE IF EXISTS cache")
+            self._file.execute(schema.CACHE)
+        state = packed.getvalue()
+        row = [round_, fingerprint, _checksum(round_, fingerprint, state), state]
+        self._file.execute("REPLACE INTO cache VALUES (?, ?, ?, ?)", row)
 
     def latest(self, after: int, up_to: int, fingerprint: str) -> Arrays | None:
+        """A state that is not as it was saved is passed over: the results can always say it again."""
         if not self._exists():
             return None
-        sql = "SELECT state FROM cache WHERE round > ? AND round <= ? AND fingerprint = ? ORDER BY round DESC"
-        packed = self._file.value(sql + " LIMIT 1", [after, up_to, fingerprint])
-        if packed is None:
-            return None
-        try:
-            with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
-                return dict(arrays)
-        except (ValueError, OSError, EOFError, TypeError, zipfile.BadZipFile):
-            return None  # The results can always say it again.
+        sql = "SELECT round, checksum, state FROM cache WHERE round > ? AND round <= ? AND fingerprint = ?"
+        with closing(self._file.execute(f"{sql} ORDER BY round DESC", [after, up_to, fingerprint])) as rows:
+            for round_, checksum, state in rows:
+                if state and checksum == _checksum(round_, fingerprint, state):
+                    with np.load(io.BytesIO(state), allow_pickle=False) as arrays:
+                        return dict(arrays)
+        return None
 
     def forget_from(self, round_: int) -> None:
         if self._exists():
             self._file.execute("DELETE FROM cache WHERE round >= ?", [round_])
 
     def _exists(self) -> bool:
-        return self._file.value("SELECT 1 FROM sqlite_schema WHERE name = 'cache'") is not None
+        return bool(self._file.value("SELECT sql FROM sqlite_schema WHERE name = 'cache'") == schema.CACHE)
+
+
+def _checksum(round_: int, fingerprint: str, state: bytes) -> int:
+    return zlib.crc32(state, zlib.crc32(f"{round_} {fingerprint}".encode()))

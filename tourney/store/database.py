@@ -4,28 +4,34 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING, Any
 
 from tourney.domain.errors import DamagedFileError, EventFileError
+from tourney.domain.names import printable
 from tourney.store import schema
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 _BUSY_SECONDS = 15
 # Reading every page takes about 5 ms a megabyte. Past this size, that is left to `tourney check`.
 _VERIFIED_ON_OPEN_BYTES = 32 * 1024 * 1024
+_LOCKED = "is locked by another program. Close that program and try again"
+_FULL = "is on a disk that is full or failing. Free some space and try again"
 
 
 class EventFile:
     """A connection to one event. The caller lets one thread use it at a time."""
 
     def __init__(self, connection: sqlite3.Connection, path: Path | None) -> None:
-        self.path = path
+        self.path = path and path.absolute()  # The program may change its directory later.
         self.label = "the event" if path is None else str(path)
         self._connection = connection
+        self._open_writes = 0
         with self._plain_errors():
-            self.db = Database(connection, execute_plugins=False)
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA trusted_schema = OFF")
             # A commit survives a power cut, and between commits the one file is the whole event.
@@ -45,16 +51,25 @@ class EventFile:
                 raise EventFileError(f"{path} is a folder. Name an event file.")
             if not path.is_file():
                 raise DamagedFileError(f"There is no file {path}. Check the name, or create it with tourney new.")
+            size = path.stat().st_size
             connection = _connect(f"{path.absolute().as_uri()}?mode=rw")
         except (OSError, sqlite3.Error) as error:
-            raise EventFileError(f"{path} cannot be opened ({error}). Check its permissions.") from error
+            cause = getattr(error, "strerror", error)
+            raise EventFileError(f"{path} cannot be opened ({cause}). Check its name and permissions.") from error
         try:
             file = cls(connection, path)
-            file._admit(thorough or path.stat().st_size <= _VERIFIED_ON_OPEN_BYTES)
+            file._admit(thorough or size <= _VERIFIED_ON_OPEN_BYTES)
         except BaseException:
             connection.close()
             raise
         return file
+
+    @cached_property
+    def db(self) -> "Database":
+        # Imported late: it takes longer than recording a result, which does not need it.
+        from sqlite_utils import Database
+
+        return Database(self._connection, execute_plugins=False)
 
     def execute(self, sql: str, parameters: Sequence[Any] = ()) -> sqlite3.Cursor:
         return self._connection.execute(sql, parameters)
@@ -62,6 +77,12 @@ class EventFile:
     def value(self, sql: str, parameters: Sequence[Any] = ()) -> Any:
         row = self.execute(sql, parameters).fetchone()
         return None if row is None else row[0]
+
+    def moment(self, stored: str) -> datetime:
+        try:
+            return datetime.fromisoformat(stored).astimezone(UTC)
+        except (ValueError, TypeError, OverflowError) as error:
+            raise self.damaged(f"{stored!r} is not a time") from error
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -80,16 +101,21 @@ class EventFile:
     def writing(self, keep: bool = True) -> Iterator[None]:
         """All or nothing, and on disk when the outermost one ends. With `keep` false, always nothing."""
         with self._plain_errors():
-            nested = self._connection.in_transaction
+            nested = self._open_writes > 0
+            if nested:
+                self._refuse_if_abandoned()
             # IMMEDIATE waits for another writer; a deferred transaction would fail at its first write.
             self.execute("SAVEPOINT action" if nested else "BEGIN IMMEDIATE")
+            self._open_writes += 1
             kept = False
             try:
                 yield
                 if keep:
+                    self._refuse_if_abandoned()
                     self.execute("RELEASE action" if nested else "COMMIT")
                     kept = True
             finally:
+                self._open_writes -= 1
                 if not kept and nested and self._connection.in_transaction:
                     self.execute("ROLLBACK TO action")
                     self.execute("RELEASE action")
@@ -97,8 +123,8 @@ class EventFile:
                     self._connection.rollback()
 
     @property
-    def in_transaction(self) -> bool:
-        return self._connection.in_transaction
+    def is_writing(self) -> bool:
+        return self._open_writes > 0
 
     def outside_version(self) -> int:
         """Changes whenever another connection has committed."""
@@ -121,24 +147,26 @@ class EventFile:
             cause = getattr(error, "strerror", error)
             raise EventFileError(f"{path} cannot be created ({cause}). Choose another place.") from error
         try:
-            with self._plain_errors(), closing(_connect(path.absolute().as_uri())) as copy:
-                copy.execute("PRAGMA synchronous = EXTRA")
-                self._connection.backup(copy)
+            with closing(EventFile(_connect(path.absolute().as_uri()), path)) as copy:
+                self.overwrite(copy)
         except BaseException:
             path.unlink(missing_ok=True)
             raise
 
     def overwrite(self, other: "EventFile") -> None:
         """Replace the other's contents under its lock, so that programs which have it open notice."""
-        with other.writing(keep=False):
-            pass  # Fails in plain words if the file is locked; a backup would wait for ever.
+
+        def give_up_if_locked(status: int, *_: int) -> None:
+            # Python would try again for ever.
+            if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+                raise other._not_saved(_LOCKED)
+
         with other._plain_errors():
-            self._connection.backup(other._connection)
+            self._connection.backup(other._connection, progress=give_up_if_locked)
 
     def damaged(self, cause: object) -> EventFileError:
-        return DamagedFileError(
-            f"{self.label} is damaged ({cause}). Bring back its latest backup with tourney restore."
-        )
+        shown = printable(str(cause))[:200].rstrip(".")
+        return DamagedFileError(f"{self.label} is damaged ({shown}). Bring back a backup with tourney restore.")
 
     def close(self) -> None:
         self._connection.close()
@@ -159,8 +187,14 @@ class EventFile:
             with self.writing():
                 schema.migrate(self.db, self.value("PRAGMA user_version"))
         with self.reading():
-            if missing := {*schema.KEYS, "journal"} - set(self.db.table_names()):
+            tables = {name for (name,) in self.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")}
+            if missing := {*schema.KEYS, "journal"} - tables:
                 raise self.damaged(f"its {min(missing)} table is missing")
+
+    def _refuse_if_abandoned(self) -> None:
+        """A full disk can make SQLite drop a whole batch. The rest of it must not be saved alone."""
+        if not self._connection.in_transaction:
+            raise self._not_saved(_FULL)
 
     def _foreign(self) -> EventFileError:
         return DamagedFileError(
@@ -174,6 +208,8 @@ class EventFile:
             yield
         except sqlite3.Error as error:
             raise self._explain(error) from error
+        except UnicodeDecodeError as error:  # SQLite's message quoted a damaged part of the file.
+            raise self.damaged("some of its text is unreadable") from error
 
     def _explain(self, error: sqlite3.Error) -> EventFileError:
         code = getattr(error, "sqlite_errorcode", 0)
@@ -182,15 +218,18 @@ class EventFile:
         if code == sqlite3.SQLITE_READONLY_DBMOVED:
             cause = "was moved, replaced or deleted while open. Open it again"
         elif code & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-            cause = "is locked by another program. Close that program and try again"
+            cause = _LOCKED
         elif code & 0xFF in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
             cause = "or its folder is read-only. Allow writing, or copy the file somewhere else"
         elif code & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            cause = "is on a disk that is full or failing. Free some space and try again"
+            cause = _FULL
         elif code == sqlite3.SQLITE_NOTADB:
             return self._foreign()
         else:
             return self.damaged(error)
+        return self._not_saved(cause)
+
+    def _not_saved(self, cause: str) -> EventFileError:
         return EventFileError(f"Nothing was saved: {self.label} {cause}.")
 
 

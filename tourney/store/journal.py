@@ -27,7 +27,7 @@ class Edit(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Entry:
     id: int
-    at: str
+    at: datetime
     who: str
     kind: str
     summary: str
@@ -107,20 +107,31 @@ class Journal:
                     self.insert(table, **before)
                 else:
                     self.update(table, key, **before)
-        except (ValueError, TypeError, KeyError) as error:
+        except (ValueError, TypeError, KeyError, OverflowError) as error:
             raise self._file.damaged(f"entry {entry.id} of its history is unreadable") from error
 
     def last_id(self) -> int:
         return self._file.value("SELECT max(id) FROM journal") or 0
 
+    def last(self) -> Entry:
+        if (entry := self.entry(self.last_id())) is None:
+            raise self._file.damaged("its history is empty")
+        return entry
+
     def entry(self, entry_id: int | None) -> Entry | None:
         row = self._file.execute(f"{_ENTRIES} WHERE id = ?", [entry_id]).fetchone()
-        return None if row is None else Entry(*row)
+        return None if row is None else self._entry(*row)
 
     def latest(self, limit: int | None) -> list[Entry]:
         """Newest first."""
         rows = self._file.execute(f"{_ENTRIES} ORDER BY id DESC LIMIT ?", [-1 if limit is None else limit])
-        return [Entry(*row) for row in rows]
+        return [self._entry(*row) for row in rows]
+
+    def unreadable(self) -> list[int]:
+        return [id_ for (id_,) in self._file.execute("SELECT id FROM journal WHERE NOT json_valid(changes)")]
+
+    def _entry(self, entry_id: int, at: str, *rest: Any) -> Entry:
+        return Entry(entry_id, self._file.moment(at), *rest)
 
     def _row(self, table: str, key: Any) -> Row | None:
         cursor = self._file.execute(f"SELECT * FROM {table} WHERE {KEYS[table]} = ?", [key])

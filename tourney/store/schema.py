@@ -1,6 +1,9 @@
 """The tables, and the steps that bring an older file up to date. docs/file-format.md describes them."""
 
-from sqlite_utils import Database
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 APPLICATION_ID = 0x54524E59  # "TRNY"
 
@@ -80,7 +83,7 @@ STEPS = (_VERSION_1,)
 VERSION = len(STEPS)
 
 # Made when first needed, so that it can be dropped at any time.
-CACHE = "CREATE TABLE IF NOT EXISTS cache (round INTEGER PRIMARY KEY, fingerprint TEXT, state BLOB) STRICT"
+CACHE = "CREATE TABLE cache (round INTEGER PRIMARY KEY, fingerprint TEXT, checksum INTEGER, state BLOB) STRICT"
 
 # The tables that actions change, parents first, each with its key.
 KEYS = {
@@ -94,7 +97,7 @@ KEYS = {
 }
 
 
-def migrate(db: Database, version: int) -> None:
+def migrate(db: "Database", version: int) -> None:
     """Apply the steps after `version`, inside the caller's transaction."""
     for step in STEPS[version:]:
         db.executescript(step)
