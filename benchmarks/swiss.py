@@ -27,9 +27,9 @@ class DutchEvent:
 
     def pair(self) -> tuple[Ints, Ints, Ints] | None:
         """White, black and the bye; None when the rules allow no further round."""
-        from py4swiss.engines import DutchEngine
-        from py4swiss.engines.common import PairingError
-        from py4swiss.trf import TrfParser
+        from py4swiss.engines import DutchEngine  # type: ignore[import-untyped]
+        from py4swiss.engines.common import PairingError  # type: ignore[import-untyped]
+        from py4swiss.trf import TrfParser  # type: ignore[import-untyped]
 
         lines = [
             f"{f'001 {seat + 1:4}      Player {seat + 1}':<80}{points:4.1f} {seat + 1:4}{card}"

@@ -17,7 +17,7 @@ from tourney.simulation.study import Estimate, Outcomes, Study, checked_runs, me
 from tourney.simulation.workers import run_trials
 
 # The work is budgeted in rough milliseconds and never by the clock, so a plan is the same everywhere.
-_ROW_BUDGET = 600
+_ROW_BUDGET = 450
 _ROW_LIMIT = 4_000
 _FEWEST_RUNS, _MOST_RUNS = 10, 200
 _ALWAYS_SIMULATED = 20  # rounds

@@ -21,6 +21,7 @@ _PRECISIONS = _SPREADS[:, None] ** -2.0
 _EXACT_UP_TO = 96  # players; beyond, only the front-runners keep their covariance
 FRONT = 48
 _WON = np.array([[1.0], [0.0]])
+_DECISIVE_GAMES_ASSUMED = 4
 _FULL_STEPS = 5
 _MOST_STEPS = 30
 _SETTLED = 0.03  # in standard deviations
@@ -35,6 +36,7 @@ class Pairs:
     b: Ints
     games: Floats
     score: Floats
+    draws: int  # in all
 
     def by_player(self, for_a: Floats, for_b: Floats) -> Floats:
         total = np.bincount(self.a, for_a, self.players) + np.bincount(self.b, for_b, self.players)
@@ -67,12 +69,23 @@ def posterior_of(pairs: Pairs) -> Posterior:
     return _in_full(pairs) if pairs.players <= _EXACT_UP_TO else _by_messages(pairs)
 
 
+def _worth_of_a_game(pairs: Pairs, even_games: float) -> float:
+    """Draws make scores vary less than coin tosses do, so each game says more: a quasi-likelihood.
+
+    A score's variance is p (1 − p) less a quarter of the chance of a draw. `even_games` is the sum
+    of 4 p (1 − p), which is the number of games if all are even.
+    """
+    decisive = max(even_games - pairs.draws, even_games * (1 - pairs.draws / float(pairs.games.sum())) / 2)
+    return (even_games + _DECISIVE_GAMES_ASSUMED) / (decisive + _DECISIVE_GAMES_ASSUMED)
+
+
 class _Sites:
     """The Gaussians that stand in for one win and one loss of each pair."""
 
     def __init__(self, pairs: Pairs) -> None:
-        self.counts = np.array([pairs.score, pairs.games - pairs.score])
-        self.own_share = np.minimum(self.counts, 1)
+        self.pairs = pairs
+        self.results = np.array([pairs.score, pairs.games - pairs.score])
+        self.counts = self.results * _worth_of_a_game(pairs, float(pairs.games.sum()))
         self.weight = np.full(self.counts.shape, 0.19)  # those of a first game in a typical field
         self.pull = np.tile(0.52 * (2 * _WON - 1), len(pairs.a))
         self.steps = 0
@@ -81,19 +94,25 @@ class _Sites:
         """Each pair's Gaussian: its precision, and its precision times its mean."""
         return (self.counts * self.weight).sum(axis=0), (self.counts * self.pull).sum(axis=0)
 
-    def refine(self, gap: Floats, gap_variance: Floats) -> None:
+    def refine(self, posterior_gap: Floats, gap_variance: Floats) -> None:
         """Take one game out of the posterior, and see what putting the real one back would do."""
-        variance = 1 / np.maximum(1 / gap_variance - self.own_share * self.weight, _PRECISIONS[-1])
-        gap = variance * (gap / gap_variance - self.own_share * self.pull)
+        own_share = np.minimum(self.counts, 1)
+        variance = 1 / np.maximum(1 / gap_variance - own_share * self.weight, _PRECISIONS[-1])
+        gap = variance * (posterior_gap / gap_variance - own_share * self.pull)
         factor = blur(variance)
         expected = logistic(factor * gap)
         curvature = factor**2 * expected * (1 - expected)
-        scale = 1 / (1 - self.own_share * variance * curvature)
+        scale = 1 / (1 - own_share * variance * curvature)
         # Long runs of one result make full steps overshoot.
         self.steps += 1
         step = 1 if self.steps <= _FULL_STEPS else 0.6
         self.weight += step * (scale * curvature - self.weight)
         self.pull += step * (scale * (factor * (_WON - expected) + gap * curvature) - self.pull)
+        if self.pairs.draws:
+            factor = blur(gap_variance)
+            expected = logistic(factor * posterior_gap)
+            even_games = 4 * float((self.pairs.games * factor * expected * (1 - expected)).sum())
+            self.counts = self.results * _worth_of_a_game(self.pairs, even_games)
 
 
 def _over_spreads(precision: Floats, pull: Floats) -> tuple[Floats, Floats]:
@@ -158,7 +177,12 @@ def _by_messages(pairs: Pairs) -> Posterior:
         spread = float(np.sqrt(spread * _spread(_over_spreads(known, mean * (known + prior))[0])))
 
     variance = 1 / (known + prior)
-    front = np.sort(np.argsort(-mean - 2 * np.sqrt(variance), kind="stable")[:FRONT])
+    hope = mean + 2 * np.sqrt(variance)
+    # The last survivors of a long event are known closely, and mostly through each other.
+    games = pairs.by_player(pairs.games, pairs.games)
+    busiest = np.lexsort((-hope, -games))[: FRONT // 4]
+    hope[busiest] = np.inf
+    front = np.sort(np.argsort(-hope, kind="stable")[:FRONT])
     place = np.full(size, -1)
     place[front] = np.arange(FRONT)
     inside = (place[a] >= 0) & (place[b] >= 0)

@@ -10,7 +10,6 @@ from tourney.stats.meetings import Meetings
 from tourney.stats.posterior import Pairs, blur, logistic, posterior_of, prior_spread
 
 _OPPONENTS_SAMPLED = 128
-_DECISIVE_GAMES_ASSUMED = 4
 _Z_95 = 1.96
 
 
@@ -90,15 +89,8 @@ def fit_strengths(meetings: Meetings) -> Strengths:
     played = np.zeros(meetings.players, bool)
     played[meetings.a] = played[meetings.b] = True
     seats, place = np.flatnonzero(played), np.cumsum(played) - 1
-    games = meetings.games.astype(np.float64)
-    worth = _worth_of_a_game(int(games.sum()), int(meetings.draws.sum()))
-    score = meetings.wins + meetings.draws / 2
-    fit = posterior_of(Pairs(len(seats), place[meetings.a], place[meetings.b], worth * games, worth * score))
+    games, score = meetings.games.astype(np.float64), meetings.wins + meetings.draws / 2
+    fit = posterior_of(Pairs(len(seats), place[meetings.a], place[meetings.b], games, score, int(meetings.draws.sum())))
     deviation = np.full(meetings.players, fit.spread)
     mean[seats], deviation[seats] = fit.mean, np.sqrt(fit.variance)
     return Strengths(mean, deviation, seats[fit.front], fit.covariance)
-
-
-def _worth_of_a_game(games: int, draws: int) -> float:
-    """Draws make scores vary less than coin tosses do, so each game says more: a quasi-likelihood."""
-    return (games + _DECISIVE_GAMES_ASSUMED) / (games - draws + _DECISIVE_GAMES_ASSUMED)

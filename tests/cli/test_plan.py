@@ -1,0 +1,25 @@
+import json
+
+from click.testing import CliRunner
+
+from tourney.cli.plan import plan
+
+
+def run(*more):
+    line = ["--players", "8", "--rounds", "4", "--runs", "5", "--jobs", "1", *more]
+    return CliRunner().invoke(plan, line, catch_exceptions=False)
+
+
+def test_it_prints_a_table_a_plot_and_the_command_to_start():
+    result = run()
+    assert "recommended" in next(line for line in result.stdout.splitlines() if line.startswith("Race  "))
+    assert "█" in result.stdout
+    assert "tourney new event.tourney --format race --rounds 4" in result.stdout
+    assert "5 simulated events" in result.stderr
+    assert max(map(len, result.stdout.splitlines())) < 80
+
+
+def test_json_has_the_rows_and_the_recommendation():
+    made = json.loads(run("--json").stdout)
+    assert made["recommended"] in made["rows"]
+    assert {row["label"]: row["matches"] for row in made["rows"]}["Round robin"] == 28

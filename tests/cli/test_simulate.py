@@ -1,0 +1,60 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from tourney.cli.simulate import simulate
+from tourney.domain.errors import TourneyError
+from tourney.simulation import study
+
+
+def run(line, *more):
+    return CliRunner().invoke(simulate, [*line.split(), *map(str, more), "--jobs", "1"], catch_exceptions=False)
+
+
+def test_json_is_seeded_and_carries_standard_errors():
+    line = "--players 8 --format race --rounds 4 --runs 40 --json --seed"
+    first, again, other = (json.loads(run(line, seed).stdout) for seed in (1, 1, 2))
+    assert first == again
+    assert first["elo_lost"] != other["elo_lost"]
+    assert (first["runs"], first["rounds_median"], first["matches_median"]) == (40, 4, 16)
+    assert 0.05 < first["best_crowned_standard_error"] < 0.09
+    assert first["score_lost"] is None
+
+
+def test_a_field_file_names_its_best_player(tmp_path):
+    (field := tmp_path / "field.csv").write_text("a,b,a_wins,draws,b_wins\nAda,Bram,0,0,9\n")
+    report = run("--runs 5 --field", field).stdout
+    assert "is Bram" in report
+    assert "Best player crowned  100.0%" in report
+    assert "Winner certified     100.0%" in report
+
+
+def test_a_tie_that_never_ends_is_stopped_and_reported(tmp_path, monkeypatch):
+    monkeypatch.setattr(study, "_USUALLY_GIVE_UP_AFTER", 30)
+    (field := tmp_path / "field.csv").write_text("a,b,a_wins,draws,b_wins\nAda,Bram,0,9,0\n")
+    result = run("--runs 2 --json --field", field)
+    assert json.loads(result.stdout)["unfinished"] == 2
+    assert "no verdict after 30 rounds" in result.stderr
+
+
+@pytest.mark.parametrize("line", ["", "--players 4 --field x.csv", "--field x.csv --spread 100"])
+def test_the_players_come_from_exactly_one_place(line):
+    assert run(line).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("--format chess", "swiss"),
+        ("--format swiss", "needs a number of rounds"),
+        ("--format knockout --cut", "no setting cut"),
+        ("--format borda --cut-to 2", "no setting cut-to"),
+        ("--runs 0", "number of runs"),
+        ("--seed -1", "seed must be"),
+        ("--draw-rate 30", "draw rate"),
+    ],
+)
+def test_impossible_settings_are_refused(line, message):
+    with pytest.raises(TourneyError, match=message):
+        run(f"--players 8 {line}")
