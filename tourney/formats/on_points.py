@@ -95,14 +95,14 @@ class PointsContest(Contest):
     def assess(self, results: Results) -> Assessment:
         points = results.tally.points(self.settings)
         ranking = Ranking.of(points, results.meetings, results.strengths, self.settings.seed)
-        order, home = self._order(ranking), self.at_home
+        order, home, over = self._order(ranking), self.at_home, self.played_out()
         score, low, high = results.strengths.scores(~self.field.withdrawn)
         known = results.tally.played > 0
-        reasons: dict[int, str] = {}
+        reasons = dict.fromkeys(np.flatnonzero(self.field.struck).tolist(), "Withdrew, and is listed last.")
         for group in (self.playing, home & ~self.field.withdrawn) if points.any() else ():
             reasons |= ranking.explain_ties(order[group[order]], results.names)
         for seat in np.flatnonzero(self.out_in).tolist():
-            why = self.why_home(seat) if home[seat] else self._why_beyond_reach(seat)
+            why = self.why_home(seat) if home[seat] else self._why_beyond_reach(seat, over)
             reasons[seat] = f"{why} {reasons.get(seat, '')}".strip()
         return Assessment(
             order=order,
@@ -120,6 +120,8 @@ class PointsContest(Contest):
         group[able[:1]] = 0
         return ranking.order[np.argsort(group[ranking.order], kind="stable")]
 
-    def _why_beyond_reach(self, seat: int) -> str:
-        plays_on = "" if self.played_out() or self.field.withdrawn[seat] else " They play on for their place."
+    def _why_beyond_reach(self, seat: int, over: bool) -> str:
+        if over and self.out_in[seat] == self.round:
+            return "In the running until the last round."
+        plays_on = "" if over or self.field.withdrawn[seat] else " They play on for their place."
         return f"First place has been out of reach on points since round {self.out_in[seat]}.{plays_on}"

@@ -203,7 +203,7 @@ def _advice(race: Row, guarantee: Row, recommended: Row, rows: list[Row], rounds
             f"Choose elimination. Within {within} it certifies a winner in an estimated "
             f"{odds(guarantee.certified)} of events, and otherwise names the leader."
         )
-    reach = "out of reach" if guarantee.certified < 0.05 else f"unlikely (about {odds(guarantee.certified)})"
+    reach = "out of reach" if guarantee.certified < 0.05 else f"unlikely ({odds(guarantee.certified)} of events)"
     rivals = [f"{row.label} {odds(row.best_crowned)}" for row in rows if row.format is None and row.fits]
     return (
         f"Choose race: a guarantee is {reach} in {within}. A race crowns the strongest player in an "

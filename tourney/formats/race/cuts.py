@@ -5,6 +5,7 @@ home, whatever the corrected results would have said.
 """
 
 import math
+from bisect import bisect_right
 
 import numpy as np
 
@@ -139,12 +140,10 @@ class SurvivalLeague(_Shrinking):
         """The schedule, so that everyone knows it from the start."""
         rounds, size = self.settings.rounds or 1, int(np.count_nonzero(self.playing))
         cuts = []
-        for number in range(self.round + 2, rounds + 1):
-            if size <= (self.settings.cut_to or 2):
-                break
-            if (smaller := self.size_in(number)) < size:
-                size = smaller
-                cuts.append(f"{size:,} after round {number - 1:,}")
+        later = range(self.round + 2, rounds + 1)
+        while later := later[bisect_right(later, -size, key=lambda number: -self.size_in(number)) :]:
+            size = self.size_in(later[0])
+            cuts.append(f"{size:,} after round {later[0] - 1:,}")
         if len(cuts) > 8:
             cuts[6:-1] = [count(len(cuts) - 7, "more step")]
         return [*super().caveats(results), *([f"The field shrinks to {', '.join(cuts)}."] if cuts else [])]

@@ -56,4 +56,4 @@ def worth_of_a_round(settings: Settings, results: Results, draw: Draw, order: In
         if then > now and odds(then) != odds(now)
         else f"not raise the estimated chance that the winner is the strongest, now {odds(now)}"
     )
-    return f"One more round would {effect}. The chance that someone overtakes {name} is about {odds(changed)}."
+    return f"One more round would {effect}. The chance that someone overtakes {name} is an estimated {odds(changed)}."
