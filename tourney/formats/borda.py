@@ -14,7 +14,7 @@ from tourney.stats.arrays import Floats, Mask
 
 class _Borda(GuaranteedContest):
     judges_whole_field = True
-    title = "the best all-round"
+    title = "the best against the field"
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)

@@ -10,10 +10,10 @@ from tourney.formats.evidence import Evidence
 from tourney.formats.guaranteed import GuaranteedContest
 from tourney.formats.rounds import NOBODY, Field, Round
 from tourney.stats.arrays import Floats, Ints, Mask, Memory
-from tourney.stats.betting import Capital, challenger_scores
+from tourney.stats.betting import Capital, blend_of_others
 from tourney.stats.intervals import score_bounds
 
-_FOCUS = 0.35  # in standard errors: a player this much behind another gets 1/e of their weight as challenger
+_FOCUS = 0.22  # in standard errors: a player this much behind another gets 1/e of their weight as challenger
 _PRIOR_MATCHES = 2.0
 # Fitted to simulated events; these shape the estimate of the rounds left and no verdict.
 _LEARNING_COST = 0.9
@@ -84,8 +84,13 @@ class TightContest(GuaranteedContest):
         if len(seats) > 1:
             edge, error = self.running_form.edge(), self.running_form.error(seats)
             payoff = np.zeros(len(pool))
-            blend = challenger_scores(evidence.least[seats], edge[seats] / (_FOCUS * error))
-            payoff[seats] = blend - evidence.most[seats]
+            own_edge = edge[seats]
+            its_score, its_edge = blend_of_others(
+                np.array([evidence.least[seats], own_edge]), own_edge / (_FOCUS * error)
+            )
+            # From half to one and a half times the stakes, by how far ahead the challenger already looks.
+            boldness = 1 + np.tanh((its_edge - own_edge) / (2 * error) - 0.5) / 2
+            payoff[seats] = boldness * (its_score - evidence.most[seats])
             self.capital.bet(payoff)
             if self.settings.epsilon is not None:
                 self._review_nominee(edge, error, pool)

@@ -1,0 +1,90 @@
+"""Rounds to a certified winner, and how good the app's estimate of them is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourney import formats
+from tourney.formats.contest import Results
+from tourney.formats.rounds import Field, Round
+from tourney.simulation.fields import EloPlayers, Players, TablePlayers
+from tourney.simulation.play import Referee, play_event
+from tourney.simulation.workers import run_trials
+from tourney.stats.strength import fit_strengths
+
+FIELDS: dict[str, Players] = {
+    "gap16": TablePlayers.linear(np.r_[0.9, np.linspace(0.7, 0.1, 15)]),
+    "ladder8": EloPlayers(-100.0 * np.arange(8)),
+    "star16": EloPlayers(np.r_[300, np.linspace(0, -400, 15)]),
+}
+RULES = [
+    ("elimination", "tight", 1000),
+    ("elimination", "published", 20),
+    ("borda", "tight", 200),
+    ("borda", "published", 10),
+]
+_ESTIMATE_RUNS = 150
+_ESTIMATE_CAP = 3000
+
+
+@dataclass(frozen=True)
+class ToTheEnd:
+    format: str
+    bounds: str
+    field: str
+
+    def __call__(self, run: int) -> tuple[float, ...]:
+        settings = formats.settings_for(formats.FORMATS[self.format], {"bounds": self.bounds})
+        played = play_event(settings, FIELDS[self.field], np.random.default_rng([2018, run]))
+        return played.contest.round, played.matches, played.ending.winner == 0
+
+
+@dataclass(frozen=True)
+class Estimated:
+    """The estimate made after some rounds, and the rounds that really followed, on a random field."""
+
+    format: str
+    after: int
+
+    def __call__(self, run: int) -> tuple[float, ...]:
+        rng = np.random.default_rng([2019, run])
+        referee = Referee(EloPlayers(rng.normal(0, 200, 12)), rng)
+        settings = formats.settings_for(formats.FORMATS[self.format], {"rounds": _ESTIMATE_CAP})
+        contest, present, estimate = formats.start(settings, Field.of(12)), np.ones(12, bool), None
+        while contest.ending() is None:
+            if contest.round == self.after:
+                meetings = referee.meetings()
+                estimate = contest.assess(
+                    Results("?" * 12, contest.tally, meetings, fit_strengths(meetings))
+                ).rounds_left
+            draw = contest.draw(present, rng)
+            outcome = referee.play(draw.a, draw.b)
+            contest.take(Round.as_drawn(contest.round + 1, draw, outcome, present, contest.contenders))
+            contest.decide()
+        return np.nan if estimate is None else estimate, contest.round - self.after
+
+
+def main() -> None:
+    print("| Field | Format | Bounds | Runs | Median rounds | Quartiles | Median matches | Right winner |")
+    print("|---|---|---|--:|--:|--:|--:|--:|")
+    for field in FIELDS:
+        for format_, bounds, runs in RULES:
+            rounds, matches, right = run_trials([(ToTheEnd(format_, bounds, field), runs)])[0].T
+            low, median, high = np.percentile(rounds, [25, 50, 75])
+            print(
+                f"| {field} | {format_} | {bounds} | {runs:,} | {median:,.0f} | {low:,.0f}–{high:,.0f} "
+                f"| {np.median(matches):,.0f} | {right.mean():.1%} |",
+                flush=True,
+            )
+    print("\n| Format | Estimate made after | Events | Really needed ÷ estimated: median | Quartiles |")
+    print("|---|--:|--:|--:|--:|")
+    for format_ in ("elimination", "borda"):
+        for after in (10, 100):
+            estimate, needed = run_trials([(Estimated(format_, after), _ESTIMATE_RUNS)])[0].T
+            ratio = (needed / estimate)[~np.isnan(estimate)]
+            low, median, high = np.percentile(ratio, [25, 50, 75])
+            print(f"| {format_} | {after} rounds | {len(ratio)} | {median:.2f} | {low:.2f}–{high:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""Seeded simulations at near-ties. A low confidence makes a broken rule show in few runs."""
+
+import numpy as np
+import pytest
+
+from tests import hard_cases as hard
+from tourney import formats
+from tourney.simulation.play import play_event
+
+LOOSE = {"confidence": 0.7}
+EPSILON = {**LOOSE, "epsilon": 0.2}
+TWO_STRONG = (0, 0, -400, -400)
+
+
+def share_wrong(trial, runs):
+    return np.mean([trial(run) for run in range(runs)])
+
+
+@pytest.mark.parametrize(
+    "trial",
+    [
+        hard.Undisturbed(hard.equals(4), 50, settings=LOOSE),
+        hard.Undisturbed(hard.equals(5, draw_rate=0.3), 50, settings=LOOSE),
+        hard.Undisturbed(hard.just_over(0.2, 3), 100, settings=EPSILON),
+        hard.Undisturbed(hard.rock_paper_scissors(3), 50, "borda", LOOSE),
+        hard.Undisturbed(hard.borda_just_over(0.2, 3), 100, "borda", EPSILON),
+    ],
+    ids=["equals", "byes and draws", "epsilon", "borda ring", "borda epsilon"],
+)
+def test_errors_are_rarer_than_allowed(trial):
+    assert 0 < share_wrong(trial, 120) <= 0.3
+
+
+@pytest.mark.parametrize(
+    "trial",
+    [
+        hard.Disturbed(hard.voids_easy_matches, TWO_STRONG, 24, settings=LOOSE),
+        hard.Disturbed(hard.swaps_easy_matches, (0, 0, -400, -400, -400), 24, settings=LOOSE),
+        hard.Disturbed(hard.no_shows, (0, 0, 0, 0), 24, settings=LOOSE),
+        hard.Disturbed(hard.leader_withdraws, (0, 0, 0, 500), 24, settings=LOOSE),
+        hard.Disturbed(hard.nothing, (0, 0, 0), 24, settings=LOOSE, late=(0,)),
+    ],
+    ids=["voids", "swaps", "no-shows", "leader withdraws", "late entry"],
+)
+def test_a_disturbed_event_keeps_its_guarantee(trial):
+    assert share_wrong(trial, 40) <= 0.3
+
+
+def test_the_simulation_catches_a_rule_that_counts_the_leavers_wins(monkeypatch):
+    monkeypatch.setattr(
+        "tourney.event.roster.Field", lambda **kept: formats.Field(**kept | {"struck": kept["struck"] & False})
+    )
+    monkeypatch.setattr("tourney.event.verdicts._strike_withdrawn_contenders", lambda *_: False)
+    assert share_wrong(hard.Disturbed(hard.leader_withdraws, (0, 0, 0, 500), 24, settings=LOOSE), 20) > 0.5
+
+
+def test_borda_finds_the_borda_winner_of_a_cycle():
+    ring = hard.rock_paper_scissors(5, edge=0.15)
+    assert (ring.win[:, 0] > 0.5).any(), "someone beats the Borda winner"
+    settings = formats.settings_for(formats.FORMATS["borda"], {})
+    endings = [play_event(settings, ring, np.random.default_rng(seed)).ending for seed in range(10)]
+    assert [(ending.winner, ending.certified) for ending in endings] == [(0, True)] * 10
