@@ -39,12 +39,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     """A header that starts with ">" is aligned to the right. None is an empty cell."""
     lines = [[title.lstrip(">") for title in header]]
     lines += [["" if cell is None else str(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    shown = []
-    for line in lines:
-        cells = []
-        for title, cell, width in zip(header, line, widths, strict=True):
-            padding = " " * (width - cell_len(cell))
-            cells.append(padding + cell if title.startswith(">") else cell + padding)
-        shown.append("  ".join(cells).rstrip())
-    click.echo("\n".join(shown))
+    columns = []
+    for title, cells in zip(header, zip(*lines, strict=True), strict=True):
+        widths = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
+        pad, widest = str.rjust if title.startswith(">") else str.ljust, max(widths)
+        columns.append([pad(cell, widest + len(cell) - width) for cell, width in zip(cells, widths, strict=True)])
+    click.echo("\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True)))

@@ -27,6 +27,8 @@ from tourney.store.queries import MatchRow, Queries
 
 # The format's state is saved this often, so catching up never takes more rounds than this.
 CHECKPOINT_EVERY = 32
+# A large field is saved more often, so that catching up never reads more matches than this either.
+_MATCHES_BETWEEN_CHECKPOINTS = 20_000
 
 
 class Ledger:
@@ -97,7 +99,7 @@ class Ledger:
     def take(self, contest: Contest, round_: Round) -> None:
         contest.take(round_)
         # Checkpoints are written only by actions, never by a reader.
-        if self.file.is_writing and round_.number % CHECKPOINT_EVERY == 0:
+        if self.file.is_writing and round_.number % _checkpoint_interval(len(self.roster)) == 0:
             self.cache.save(round_.number, self.fingerprint, contest.arrays())
 
     def announced_out(self) -> Ints:
@@ -142,3 +144,10 @@ class Ledger:
 
     def _read_played(self, first: int, last: int) -> Ints:
         return np.array(self.read.played(first, last), np.int64).reshape(-1, 4)
+
+
+def _checkpoint_interval(players: int) -> int:
+    rounds = CHECKPOINT_EVERY
+    while rounds > 1 and rounds * players // 2 > _MATCHES_BETWEEN_CHECKPOINTS:
+        rounds //= 2
+    return rounds

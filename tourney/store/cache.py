@@ -23,7 +23,7 @@ class Cache:
 
     def save(self, round_: int, fingerprint: str, arrays: Arrays) -> None:
         packed = io.BytesIO()
-        np.savez(packed, allow_pickle=False, **arrays)
+        np.savez_compressed(packed, allow_pickle=False, **arrays)
         if not self._exists():
             self._file.execute("DROP TABLE IF EXISTS cache")
             self._file.execute(schema.CACHE)

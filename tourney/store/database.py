@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 _BUSY_SECONDS = 15
-# Reading every page takes about 5 ms a megabyte. Past this size, that is left to `tourney check`.
-_VERIFIED_ON_OPEN_BYTES = 32 * 1024 * 1024
+# Checking every row takes about 5 µs a match. Past this size, that is left to `tourney check`.
+_VERIFIED_ON_OPEN_BYTES = 4 * 1024 * 1024
 _LOCKED = "is locked by another program. Close that program and try again"
 _FULL = "is on a disk that is full or failing. Free some space and try again"
 
@@ -58,7 +58,7 @@ class EventFile:
             raise EventFileError(f"{path} cannot be opened ({cause}). Check its name and permissions.") from error
         try:
             file = cls(connection, path)
-            file._admit(thorough or size <= _VERIFIED_ON_OPEN_BYTES)
+            file._admit(path, thorough or size <= _VERIFIED_ON_OPEN_BYTES)
         except BaseException:
             connection.close()
             raise
@@ -171,7 +171,7 @@ class EventFile:
     def close(self) -> None:
         self._connection.close()
 
-    def _admit(self, thorough: bool) -> None:
+    def _admit(self, path: Path, thorough: bool) -> None:
         with self.reading():
             if self.value("PRAGMA application_id") != schema.APPLICATION_ID:
                 raise self._foreign()
@@ -181,6 +181,9 @@ class EventFile:
                     f"{self.label} was saved by a newer tourney (file version {version}; this one reads up "
                     f"to {schema.VERSION}). Upgrade tourney to open it."
                 )
+            # SQLite fills a cut-off last page with zeros, and may find nothing wrong with the result.
+            if path.stat().st_size % self.value("PRAGMA page_size"):
+                raise self.damaged("its end is cut off")
             if thorough and (faults := self.faults()):
                 raise self.damaged(faults[0])
         if version < schema.VERSION:
