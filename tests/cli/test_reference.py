@@ -1,0 +1,82 @@
+"""The help texts and the reference pages keep up with the program."""
+
+import re
+import shlex
+from dataclasses import fields
+from pathlib import Path
+
+import click
+import pytest
+
+import tourney as package
+from tourney.cli.main import tourney
+from tourney.store import schema
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def commands_under(group, prefix=""):
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        if isinstance(command, click.Group):
+            yield from commands_under(command, f"{prefix}{name} ")
+        else:
+            yield prefix + name, command
+
+
+def page(name):
+    return (DOCS / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+COMMANDS = dict(commands_under(tourney))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_reference_has_a_row_for_the_command_with_all_its_options(name):
+    text = page("commands.md")
+    (row,) = re.findall(rf"^\| `{name}[ `].*", text.partition("## JSON")[0], re.MULTILINE)
+    if "SETTINGS" in row:
+        row += text.partition("## Settings")[2].partition("\n## ")[0]
+    options = {flag for parameter in COMMANDS[name].params for flag in parameter.opts if flag.startswith("--")}
+    assert options - set(re.findall(r"--[a-z-]+", row)) == set()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_help_has_an_example_that_parses(name):
+    examples = re.findall(rf"^\s*tourney {name}( .*)?$", COMMANDS[name].help, re.MULTILINE)
+    assert examples
+    for example in examples:
+        COMMANDS[name].make_context(name, shlex.split(example))
+
+
+def test_the_reference_names_every_json_field():
+    values = (package.Match, package.Player, package.Standing, package.Standings)
+    assert {f.name for value in values for f in fields(value)} - set(
+        re.findall(r"`(\w+)`", page("commands.md"))
+    ) == set()
+
+
+def test_the_file_format_names_every_column():
+    columns = re.findall(r"(\w+) (?:TEXT|INTEGER|REAL|BLOB)\b", "".join([*schema.STEPS, schema.CACHE]))
+    assert set(columns) - set(re.findall(r"`(\w+)`", page("file-format.md"))) == set()
+
+
+def test_the_python_page_names_what_is_exported():
+    assert set(package.__all__) - set(re.findall(r"`(?:tourney\.)?(\w+)", page("python.md"))) == set()
+
+
+def test_the_examples_of_the_reference_run(terminal):
+    for line in "".join(blocks("commands.md", "sh")).splitlines():
+        terminal.run(shlex.split(line, comments=True)[1:])
+    assert terminal.json("standings club.tourney")["finished"]
+
+
+def test_the_examples_of_the_python_page_print_what_they_say(terminal, capsys):
+    code = "".join(blocks("python.md", "python"))
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"^ *# → (.*)", code, re.MULTILINE)

@@ -1,0 +1,232 @@
+"""Random sequences of every action, under every rule. TOURNEY_SEQUENCES=20 makes it a long run."""
+
+import os
+import shutil
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from hypothesis import Phase, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+import tourney
+from tests.event import invariants
+from tests.event.variants import PUBLISHED, VARIANTS, edit_by_hand, names_in, open_matches
+from tests.playing import NAMES, by_ladder
+from tourney import TourneyError
+from tourney.domain.errors import EventFileError
+from tourney.formats.published import PublishedContest
+
+SEQUENCES = int(os.environ.get("TOURNEY_SEQUENCES", "2"))
+STEPS = 12 if SEQUENCES < 5 else 30
+EVERYONE = [*NAMES, "Ivo", "Juno"]
+
+picks = st.integers(0, 999)
+results = st.sampled_from(["1-0", "0-1", "draw", "2-1", "0-2", "a-absent", "b-absent", "both-absent", "void"])
+tables = st.sampled_from([None, 1, 2, 3])
+
+
+class AnEvent(RuleBasedStateMachine):
+    def __init__(self, chosen, seen):
+        super().__init__()
+        self.chosen, self.seen = chosen, seen
+        self.folder = Path(tempfile.mkdtemp())
+        self.event = None
+        self.undoable, self.redoable = [], []  # the tables as each undo or redo must leave them
+
+    # The simplest example, which Hypothesis tries first, goes far enough to put someone out.
+    @initialize(
+        players=st.sampled_from([4, 2, 3, 5, 6, 7]),
+        rounds=st.sampled_from([30, 0, 3, 10, 20]),
+        seed=picks,
+        tables=tables,
+        lenient=st.booleans(),
+    )
+    def create(self, players, seed, tables, lenient, rounds):
+        chosen = self.chosen | ({"epsilon": 0.3} if lenient and "confidence" in self.chosen else {})
+        path = self.folder / "club.tourney"
+        self.event = tourney.create(path, players=NAMES[:players], seed=seed, tables=tables, **chosen)
+        self.play = by_ladder(EVERYONE, step=500, seed=seed)
+        self.play_rounds(rounds if "confidence" in chosen else rounds % 8)
+
+    def teardown(self):
+        if self.event is not None:
+            self.event.close()
+        shutil.rmtree(self.folder)
+
+    def attempt(self, action, *arguments, **options):
+        """Returns None for a refusal."""
+        before, on_disk, entries = self.event.dump(), self.event.path.read_bytes(), self.event.revision[0]
+        try:
+            change = action(*arguments, **options)
+        except TourneyError as refusal:
+            assert not isinstance(refusal, EventFileError)
+            assert (self.event.dump(), self.event.path.read_bytes()) == (before, on_disk)
+            return None
+        after = self.event.dump()
+        if self.event.revision[0] == entries:
+            assert after == before
+        else:
+            self.undoable.append((before, self.event.revision[0] - entries))
+            self.redoable.clear()
+        self.seen.update(comeback=bool(getattr(change, "came_back", ())), ending=self.event.finished)
+        self.seen.update(elimination=bool(after["eliminations"]))
+        return change
+
+    def player(self, pick, status=None):
+        players = self.event.players()
+        names = [p.name for p in players if p.status == status] or [p.name for p in players] or ["Nobody"]
+        return names[pick % len(names)]
+
+    def checked_pair(self, ahead=0):
+        drawn = self.event.round
+        matches = self.event.pair(ahead)
+        players = {player.name: player for player in self.event.players()}
+        checked_in = {row["name"] for row in self.event.dump()["players"] if row["status"] == "active"}
+        for match in matches:
+            for name in names_in([match] * (match.round > drawn)):
+                assert name in checked_in
+                assert match.round not in players[name].skips
+        return matches
+
+    @rule(rounds=st.sampled_from([1, 1, 2, 6, 15]))
+    def play_rounds(self, rounds):
+        def play():
+            with self.event.batch():
+                for _ in range(rounds):
+                    if self.event.finished:
+                        return
+                    current = self.checked_pair()
+                    for match in current:
+                        if match.is_open and match.round == current[0].round:
+                            self.event.record(match.id, self.play(EVERYONE[match.a_id % 10], EVERYONE[match.b_id % 10]))
+
+        self.attempt(play)
+
+    @rule(ahead=st.sampled_from([0, 0, 0, 2]))
+    def pair(self, ahead):
+        self.attempt(self.checked_pair, ahead)
+
+    @rule(pick=picks, result=st.none() | results)
+    def record_or_postpone(self, pick, result):
+        self.pair(0)
+        if waiting := open_matches(self.event):
+            match = waiting[pick % len(waiting)]
+            arguments = (self.event.postpone, match.id) if result is None else (self.event.record, match.id, result)
+            self.attempt(*arguments, seen=match)
+
+    @rule(pick=picks, result=results, postponed=st.booleans())
+    def correct(self, pick, result, postponed):
+        if matches := (postponed and self.event.postponed()) or self.event.matches(all=True):
+            match, before = matches[pick % len(matches)], invariants.view(self.event)
+            try:
+                with self.event.rehearsal():
+                    foretold = self.event.record(match.id, result, correct=True)
+            except TourneyError:
+                foretold = None
+            assert invariants.view(self.event) == before
+            assert self.attempt(self.event.record, match.id, result, correct=True) == foretold
+            assert [(m.id, m.a, m.b) for m in self.event.matches(all=True)] == [(m.id, m.a, m.b) for m in before[2]]
+
+    @rule(one=picks, other=picks)
+    def swap(self, one, other):
+        self.pair(0)
+        self.attempt(self.event.swap, self.player(one), self.player(other))
+
+    @rule(name=st.sampled_from(EVERYONE), absent=st.booleans(), keep=st.booleans())
+    def add(self, name, absent, keep):
+        if len(self.event.players()) < 9 and self.attempt(self.event.add, name, absent=absent, keep_evidence=keep):
+            self.attempt(self.event.seat, self.event.players()[-1].name)
+
+    @rule(pick=picks, leader=st.booleans(), open_match=st.sampled_from([None, "forfeit", "void"]))
+    def withdraw(self, pick, leader, open_match):
+        name = self.event.standings()[0].name if leader and self.event.players() else self.player(pick)
+        self.attempt(self.event.withdraw, name, open_match=open_match)
+
+    @rule(pick=picks)
+    def come_back(self, pick):
+        self.attempt(self.event.return_, self.player(pick, "withdrawn"))
+        self.attempt(self.event.check_in, self.player(pick, "absent"))
+
+    @rule(pick=picks, action=st.sampled_from(["check_out", "reinstate", "reinstate", "remove", "seat", "skip"]))
+    def move_a_player(self, pick, action):
+        self.attempt(getattr(self.event, action), self.player(pick))
+
+    @rule(pick=picks, number=tables, action=st.sampled_from(["fix_table", "rate", "rename", "skip", "cancel"]))
+    def amend_a_player(self, pick, number, action):
+        later = self.event.round + (number or 0)
+        if action in ("skip", "cancel"):
+            self.attempt(self.event.skip, self.player(pick), later, cancel=action == "cancel")
+        else:
+            value = f"Zed {number}" if action == "rename" else number
+            self.attempt(getattr(self.event, action), self.player(pick), value)
+
+    @rule(setting=st.sampled_from(["tables", "rounds", "rounds", "best_of", "bye_points", "points"]), number=tables)
+    def change_a_setting(self, setting, number):
+        special = {"rounds": number and self.event.round + number - 1, "points": (number, 1, 0)}
+        self.attempt(self.event.set, setting, special.get(setting, number))
+
+    @rule(action=st.sampled_from(["finish", "reopen", "reopen", "restart_clock"]))
+    def end_or_go_on(self, action):
+        self.attempt(getattr(self.event, action))
+
+    @rule(times=st.integers(1, 3), forward=st.booleans())
+    def undo_or_redo(self, times, forward):
+        source, target = (self.redoable, self.undoable) if forward else (self.undoable, self.redoable)
+        step = self.event.redo if forward else self.event.undo
+        for _ in range(times):
+            if not source:
+                with pytest.raises(TourneyError, match="nothing to"):
+                    step()
+                return
+            expected, actions = source.pop()
+            target.append((self.event.dump(), actions))
+            with self.event.batch():
+                for _ in range(actions):
+                    step(own_only=True)
+            assert self.event.dump() == expected
+
+    @rule()
+    def undo_and_redo_the_last_action(self):
+        self.undo_or_redo(1, forward=False)
+        self.all_is_well()
+        self.undo_or_redo(1, forward=True)
+
+    @rule(drop_cache=st.booleans())
+    def reopen_the_file(self, drop_cache):
+        live = invariants.view(self.event)
+        invariants.assert_commands_and_exports_agree(self.event, self.folder)
+        self.event.close()
+        if drop_cache:
+            edit_by_hand(self.event.path, "DROP TABLE IF EXISTS cache")
+        self.event = tourney.open(self.event.path)
+        assert invariants.view(self.event) == live
+
+    @invariant()
+    def all_is_well(self):
+        invariants.assert_tables_are_in_order(self.event)
+        standings = self.event.standings()
+        invariants.assert_totals_follow_from_matches(self.event, standings)
+        with tourney.open(self.event.path) as reopened:
+            assert reopened.check() == []
+            assert reopened.standings() == standings
+
+
+@pytest.mark.parametrize("rule_name", VARIANTS)
+def test_any_sequence_of_actions_keeps_the_event_sound(rule_name, monkeypatch):
+    monkeypatch.setattr("tourney.event.ledger.CHECKPOINT_EVERY", 3)
+    if rule_name in PUBLISHED:
+        # The paper's radius would put nobody out for hundreds of rounds.
+        radius = PublishedContest.radius
+        monkeypatch.setattr(PublishedContest, "radius", lambda contest, t: radius(contest, t) / 5)
+    seen = Counter()
+    run_state_machine_as_test(
+        seed(rule_name)(lambda: AnEvent(VARIANTS[rule_name], seen)),
+        # Shrinking would take many minutes; a failure prints its steps as they are.
+        settings=settings(max_examples=SEQUENCES, stateful_step_count=STEPS, phases=[Phase.generate]),
+    )
+    assert seen["elimination"]
+    if SEQUENCES >= 20:
+        assert seen["comeback"] and seen["ending"]

@@ -1,0 +1,185 @@
+"""Tables, the queue, rounds drawn ahead, swaps, seats and the clock."""
+
+import numpy as np
+import pytest
+
+from tests.event.invariants import assert_tables_are_in_order
+from tests.event.variants import PUBLISHED, RACES, ROUND_ROBIN, TIGHT, names_in, open_matches, refused, under
+from tests.playing import play_out, play_round
+
+
+def seating(event):
+    return [(match.state, match.table) for match in event.matches()]
+
+
+def test_the_next_match_is_called_to_the_table_that_was_freed(create):
+    event = create(8, tables=2)
+    matches = event.pair()
+    assert seating(event) == [("playing", 1), ("playing", 2), ("queued", None), ("queued", None)]
+    assert f"Next on table 2: {matches[2].describe()}" in str(event.record(matches[1].id, "1-0"))
+    event.postpone(matches[0].id)
+    assert seating(event) == [("postponed", None), ("done", 2), ("playing", 2), ("playing", 1)]
+
+
+def test_a_queued_match_can_be_recorded_without_being_called(create):
+    event = create(4, tables=1)
+    event.record(event.pair()[1].id, "1-0")
+    assert seating(event) == [("playing", 1), ("done", None)]
+
+
+def test_changing_the_tables_midway_calls_or_requeues_matches(create):
+    event = create(6, tables=1)
+    event.pair()
+    event.set(tables=None)
+    assert seating(event) == [("playing", 1), ("playing", 2), ("playing", 3)]
+    assert "Back in the queue" in str(event.set(tables=2))
+    assert seating(event) == [("playing", 1), ("playing", 2), ("queued", None)]
+
+
+def test_a_fixed_table_is_kept_in_every_round(start):
+    event = start(6, tables=2, rounds=3)
+    event.fix_table("Ada", 2)
+    event.fix_table("Bram", 2)
+    while not event.finished:
+        called = [match for match in event.pair() if match.state == "playing"]
+        assert_tables_are_in_order(event)
+        event.record(called[0].id, "draw")
+    assert {match.table for name in ("Ada", "Bram") for match in event.matches_of(name)} == {2}
+
+
+def test_a_fixed_table_must_exist(create):
+    event = create(4, tables=3)
+    with refused(event, "from 1 to 3"):
+        event.fix_table("Ada", 4)
+    event.fix_table("Ada", 3)
+    with refused(event, "Ada always plays at table 3"):
+        event.set(tables=2)
+
+
+def test_fixing_a_table_does_not_move_a_match_in_play(create):
+    event = create(4)
+    matches = event.pair()
+    assert "next match" in str(event.fix_table(matches[0].a, 2))
+    assert event.matches() == matches
+
+
+def test_a_swap_takes_a_fixed_table_along(create):
+    event = create(4)
+    event.fix_table("Ada", 2)
+    other = next(match for match in event.pair() if match.table == 1)
+    event.swap("Ada", other.a)
+    assert event.matches_of("Ada")[0].table == 2
+    assert_tables_are_in_order(event)
+
+
+@under(TIGHT, PUBLISHED, ROUND_ROBIN)
+def test_rounds_drawn_ahead_are_decided_in_order(start):
+    event = start(4)
+    matches = event.pair(ahead=2)
+    assert [(match.round, match.state) for match in matches[::2]] == [(1, "playing"), (2, "queued"), (3, "queued")]
+    assert event.pair(ahead=2) == event.pair() == matches
+    for match in matches[:0:-1]:
+        event.record(match.id, "1-0")
+    assert event.current_round() == 1
+    event.record(matches[0].id, "1-0")
+    assert all(row["decided_by"] for row in event.dump()["rounds"])
+
+
+@under(RACES)
+def test_a_race_cannot_be_drawn_ahead(start):
+    event = start(4)
+    with refused(event, "one round at a time"):
+        event.pair(ahead=1)
+
+
+def test_drawing_ahead_stops_at_the_last_round_or_the_first_that_cannot_be_drawn(create):
+    event = create(2, rounds=4)
+    event.skip("Ada", 3)
+    assert [match.round for match in event.pair(ahead=9)] == [1, 2]
+    event.skip("Ada", 3, cancel=True)
+    assert [match.round for match in event.pair(ahead=np.int64(9))] == [1, 2, 3, 4]
+
+
+def test_drawing_ahead_calls_those_who_are_already_free(create):
+    event = create(8)
+    for match in event.pair()[1:]:
+        event.record(match.id, "draw")
+    assert any(match.round == 2 and match.state == "playing" for match in event.pair(ahead=1))
+    assert_tables_are_in_order(event)
+
+
+def test_each_round_has_a_clock_from_when_its_turn_comes(create):
+    event = create(2)
+    first, _ = event.pair(ahead=1)
+    started = event.clock_started(1)
+    assert event.clock_started(2) is None
+    event.record(first.id, "1-0")
+    assert event.clock_started(1) is None
+    assert event.clock_started(2) >= started
+
+
+def test_a_player_can_swap_with_the_bye(start):
+    event = start(3)
+    match, bye = event.pair()
+    event.swap(match.a, bye.a)
+    assert names_in(event.matches()) == [bye.a, match.b, match.a]
+
+
+@pytest.mark.parametrize(
+    ("names", "saying"), [(("Ada", "ada"), "twice"), (("Ada", "Zoe"), "not playing"), (("Ada", "Who"), "no player")]
+)
+def test_a_swap_needs_two_players_of_the_round(create, names, saying):
+    event = create(4)
+    with refused(event, "Pair the next round"):
+        event.swap("Ada", "Bram")
+    event.pair()
+    event.add("Zoe")
+    with refused(event, saying):
+        event.swap(*names)
+
+
+def test_a_seat_needs_a_bye_and_a_player_who_is_here(create):
+    event = create(3)
+    event.pair()
+    event.add("Yan", "Zoe", absent=True)
+    with refused(event, "already in this round"):
+        event.seat("Ada")
+    with refused(event, "Check them in"):
+        event.seat("Zoe")
+    event.check_in("Yan", "Zoe")
+    event.seat("Zoe")
+    with refused(event, "no free seat"):
+        event.seat("Yan")
+
+
+def test_finishing_midway_stops_the_round_and_reopening_resumes_it(start):
+    event = start(4, tables=1)
+    first, second = event.pair()
+    event.record(first.id, "1-0")
+    event.finish()
+    assert (event.winner, event.certified, event.standings().ended_by) == (first.a, False, "organizer")
+    for action in (lambda: event.record(second.id, "1-0"), event.pair, lambda: event.add("Zoe")):
+        with refused(event, "finished.*reopen"):
+            action()
+    event.reopen()
+    assert [match.id for match in open_matches(event)] == [second.id]
+
+
+@under(TIGHT, PUBLISHED, RACES)
+def test_more_rounds_carry_on_an_event_that_reached_its_limit(start):
+    event = start(4, rounds=3)
+    play_out(event)
+    with refused(event, "more rounds"):
+        event.pair()
+    with refused(event, "already has 3 rounds"):
+        event.set(rounds=2)
+    assert "open again" in str(event.set(rounds=4))
+    play_round(event)
+    assert (event.round, event.finished) == (4, True)
+
+
+def test_a_complete_round_robin_does_not_suggest_more_rounds(create):
+    event = create(2, format="round-robin")
+    play_out(event)
+    with refused(event, "undo or correct"):
+        event.reopen()

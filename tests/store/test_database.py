@@ -1,0 +1,137 @@
+import os
+import random
+import shutil
+import sqlite3
+from contextlib import closing, contextmanager, suppress
+
+import pytest
+
+import tourney
+from benchmarks import kills
+from tests.event.variants import edit_by_hand, refused
+from tests.playing import NAMES, play_round
+from tourney import TourneyError
+from tourney.store import schema
+
+
+@pytest.fixture
+def event(path):
+    with tourney.create(path, players=NAMES[:4], seed=1) as event:
+        event.pair()
+        yield event
+
+
+@contextmanager
+def disk_full_at(size):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def test_the_one_file_holds_a_result_as_soon_as_it_is_acknowledged(event, path):
+    event.record(1, "2-1")
+    assert [*path.parent.iterdir()] == [path]
+    with tourney.open(shutil.copy(path, path.with_name("stick"))) as copy:
+        assert copy.matches()[0].games == (2, 1)
+
+
+def test_kills_during_result_entry_lose_nothing(tmp_path):
+    outcome = kills.kill_repeatedly(tmp_path, 3)
+    assert (outcome.lost, outcome.unsound) == (0, 0)
+    assert outcome.acknowledged >= 3
+
+
+@pytest.mark.parametrize("room", [0, 5000, 40_000])
+def test_a_full_disk_refuses_the_result_and_the_event_goes_on_once_there_is_room(event, path, room):
+    before = path.read_bytes()
+    with pytest.raises(TourneyError, match=r"Nothing was saved.*full"), disk_full_at(room):
+        event.record(1, "1-0")
+    assert (event.matches()[0].result, path.read_bytes()) == (None, before)
+    play_round(event)
+    assert event.check() == []
+
+
+def test_a_full_disk_inside_a_batch_saves_no_part_of_it(event):
+    with refused(event, "full"), event.batch():
+        with suppress(TourneyError), disk_full_at(0):
+            event.record(1, "1-0")
+        event._ledger.file._connection.rollback()  # As SQLite may do by itself after that error.
+        event.record(2, "1-0")
+
+
+def test_a_full_disk_leaves_no_half_made_event(path):
+    with pytest.raises(TourneyError, match="full"), disk_full_at(5000):
+        tourney.create(path)
+    assert [*path.parent.iterdir()] == []
+
+
+def test_a_read_only_file_can_be_read_and_refuses_results(event, path):
+    path.chmod(0o444)
+    if os.access(path, os.W_OK):
+        # Permissions do not bind root, but this byte of the header tells SQLite the same.
+        path.write_bytes(path.read_bytes()[:18] + b"\x03" + path.read_bytes()[19:])
+    with tourney.open(path) as event:
+        with refused(event, r"Nothing was saved.*read-only"):
+            event.record(1, "1-0")
+        assert (event.matches()[0].result, len(event.standings()), len(event.pair())) == (None, 4, 2)
+
+
+@pytest.mark.parametrize("holding", ["BEGIN EXCLUSIVE", "BEGIN IMMEDIATE", "BEGIN; SELECT * FROM players"])
+def test_a_locked_file_refuses_the_result(event, path, monkeypatch, holding):
+    monkeypatch.setattr("tourney.store.database._BUSY_SECONDS", 0.05)
+    with tourney.open(path) as event:
+        with refused(event, "locked by another program"), closing(sqlite3.connect(path)) as other:
+            other.executescript(holding)
+            event.record(1, "1-0")
+        assert event.matches()[0].result is None
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not let go of an open file")
+def test_a_file_deleted_while_open_refuses_the_result(event, path):
+    path.unlink()
+    with pytest.raises(TourneyError, match="moved, replaced or deleted"):
+        event.record(1, "1-0")
+
+
+def test_an_older_file_is_migrated_whole_or_not_at_all(event, path, monkeypatch):
+    step = "ALTER TABLE players ADD COLUMN club TEXT;"
+    monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
+    steps = schema.STEPS
+    monkeypatch.setattr(schema, "STEPS", (*steps, step + "DROP TABLE unknown;"))
+    with refused(event, "no such table"):
+        tourney.open(path)
+    monkeypatch.setattr(schema, "STEPS", (*steps, step))
+    for _ in range(2):
+        with tourney.open(path) as migrated:
+            assert "club" in migrated.dump()["players"][0]
+
+
+def test_a_history_entry_cannot_reach_beyond_the_events_tables(event, path):
+    edit_by_hand(path, """UPDATE journal SET changes = '[["journal", 1, null, {}]]' WHERE id = 2""")
+    with refused(event, "history is unreadable"):
+        event.undo()
+
+
+def test_damage_anywhere_is_refused_or_harmless_and_never_a_crash(event, path):
+    play_round(event)
+    event.skip("Ada", 3)
+    event.pair()
+    event.close()
+    sound, luck, refusals = path.read_bytes(), random.Random(0), 0
+    in_use = [place for place, byte in enumerate(sound) if byte]
+    for _ in range(int(os.environ.get("TOURNEY_DAMAGES", "150"))):
+        damaged = bytearray(sound)
+        damaged[luck.choice(in_use)] ^= 1 << luck.randrange(8)
+        path.write_bytes(damaged)
+        try:
+            with tourney.open(path) as opened, opened.rehearsal():
+                opened.standings(), opened.history(), opened.players(), opened.clock_started(2)
+                play_round(opened)
+                opened.undo(), opened.undo(), opened.undo(), opened.check()
+        except TourneyError:
+            refusals += 1
+    assert refusals > 30
