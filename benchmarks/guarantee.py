@@ -13,20 +13,40 @@ CASES = [
     ("elimination: 2 equals", hard.Undisturbed(hard.equals(2), 600), 1000),
     ("elimination: 8 equals", hard.Undisturbed(hard.equals(8), 600), 1000),
     ("elimination: 7 equals, byes, 30% draws", hard.Undisturbed(hard.equals(7, 0.3), 400), 1000),
-    ("elimination, ε = 0.1: 5 players just over ε behind", hard.Undisturbed(hard.just_over(0.1, 6), 2000, settings=EPSILON), 500),
-    ("elimination, ε = 0.1: 1 player just over ε behind", hard.Undisturbed(hard.just_over(0.1, 2), 2000, settings=EPSILON), 1000),
+    (
+        "elimination, ε = 0.1: 5 players just over ε behind",
+        hard.Undisturbed(hard.just_over(0.1, 6), 2000, settings=EPSILON),
+        500,
+    ),
+    (
+        "elimination, ε = 0.1: 1 player just over ε behind",
+        hard.Undisturbed(hard.just_over(0.1, 2), 2000, settings=EPSILON),
+        1000,
+    ),
     ("elimination, published: 5 equals", hard.Undisturbed(hard.equals(5), 600, settings=PUBLISHED), 200),
     ("borda: a ring of 5 with equal scores, byes", hard.Undisturbed(hard.rock_paper_scissors(5), 400, "borda"), 1000),
-    ("borda, ε = 0.1: 4 players just over ε behind, byes", hard.Undisturbed(hard.borda_just_over(0.1, 5), 2000, "borda", EPSILON), 500),
+    (
+        "borda, ε = 0.1: 4 players just over ε behind, byes",
+        hard.Undisturbed(hard.borda_just_over(0.1, 5), 2000, "borda", EPSILON),
+        500,
+    ),
     ("borda, published: a ring of 3", hard.Undisturbed(hard.rock_paper_scissors(3), 600, "borda", PUBLISHED), 200),
     ("elimination: the best's easy matches voided", hard.Disturbed(hard.voids_easy_matches, TWO_STRONG, 80), 400),
     ("elimination: the best's easy matches swapped", hard.Disturbed(hard.swaps_easy_matches, TWO_STRONG, 80), 400),
     ("elimination: 5 equals, 10% no-shows", hard.Disturbed(hard.no_shows, (0,) * 5, 80), 400),
-    ("elimination: the leader withdraws from 4 equals", hard.Disturbed(hard.leader_withdraws, (0, 0, 0, 0, 350), 100), 400),
+    (
+        "elimination: the leader withdraws from 4 equals",
+        hard.Disturbed(hard.leader_withdraws, (0, 0, 0, 0, 350), 100),
+        400,
+    ),
     ("elimination: 5 equals, the best enters late", hard.Disturbed(hard.nothing, (0,) * 5, 80, late=(0,)), 400),
     ("borda: the best's easy matches voided", hard.Disturbed(hard.voids_easy_matches, TWO_STRONG, 80, "borda"), 200),
-    ("borda: the leader withdraws from 4 equals", hard.Disturbed(hard.leader_withdraws, (0, 0, 0, 0, 350), 100, "borda"), 200),
-]  # fmt: skip
+    (
+        "borda: the leader withdraws from 4 equals",
+        hard.Disturbed(hard.leader_withdraws, (0, 0, 0, 0, 350), 100, "borda"),
+        200,
+    ),
+]
 
 
 def main() -> None:

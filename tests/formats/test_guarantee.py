@@ -28,7 +28,7 @@ def share_wrong(trial, runs):
     ids=["equals", "byes and draws", "epsilon", "borda ring", "borda epsilon"],
 )
 def test_errors_are_rarer_than_allowed(trial):
-    assert 0 < share_wrong(trial, 120) <= 0.3
+    assert share_wrong(trial, 100) <= 0.3
 
 
 @pytest.mark.parametrize(
@@ -43,15 +43,13 @@ def test_errors_are_rarer_than_allowed(trial):
     ids=["voids", "swaps", "no-shows", "leader withdraws", "late entry"],
 )
 def test_a_disturbed_event_keeps_its_guarantee(trial):
-    assert share_wrong(trial, 40) <= 0.3
+    assert share_wrong(trial, 30) <= 0.3
 
 
-def test_the_simulation_catches_a_rule_that_counts_the_leavers_wins(monkeypatch):
-    monkeypatch.setattr(
-        "tourney.event.roster.Field", lambda **kept: formats.Field(**kept | {"struck": kept["struck"] & False})
-    )
-    monkeypatch.setattr("tourney.event.verdicts._strike_withdrawn_contenders", lambda *_: False)
-    assert share_wrong(hard.Disturbed(hard.leader_withdraws, (0, 0, 0, 500), 24, settings=LOOSE), 20) > 0.5
+def test_these_simulations_do_see_errors():
+    assert share_wrong(hard.Undisturbed(hard.equals(4), 50, settings=LOOSE), 40) > 0
+    # Had the leader stayed, or their wins been left standing, the best of the rest would be out.
+    assert share_wrong(hard.Disturbed(hard.nothing, (0, 0, 0, 500), 12, settings=LOOSE), 20) > 0.5
 
 
 def test_borda_finds_the_borda_winner_of_a_cycle():

@@ -20,10 +20,10 @@ from tourney.simulation.fields import EloPlayers, play_matches
 MATCHINGS_OF_FOUR = [((0, 2), (1, 3)), ((0, 1), (2, 3)), ((0, 1), (3, 2))]
 
 
-def warmed_up(format_, players, seed):
+def warmed_up(format_, players, seed, **settings):
     """A contest with some past, in which nobody has been put out."""
     size, rng = len(players.merit), np.random.default_rng(seed)
-    contest = formats.start(formats.settings_for(formats.FORMATS[format_], {}), Field.of(size))
+    contest = formats.start(formats.settings_for(formats.FORMATS[format_], settings), Field.of(size))
     everyone = np.ones(size, bool)
     for number in range(1, 1 + seed % 9):
         draw = contest.draw(everyone, rng)
@@ -31,7 +31,7 @@ def warmed_up(format_, players, seed):
     return contest
 
 
-def expected_growth(contest, players, draws, meddle=lambda round_: round_):
+def expected_growth(contest, players, draws, meddle=lambda round_: round_, capital=lambda contest: contest.capital):
     """Player 0's capital after the next round, over every draw and result, against what it is now."""
     everyone, total = np.ones(len(players.merit), bool), 0
     for draw in draws:
@@ -40,13 +40,16 @@ def expected_growth(contest, players, draws, meddle=lambda round_: round_):
             after = copy.deepcopy(contest)
             outcome = np.array(lost) * Code.B_WON
             after.take(meddle(Round.as_drawn(contest.round + 1, draw, outcome, everyone, everyone)))
-            total += np.where(lost, 1 - win, win).prod() * np.exp(after.capital.log()[0] - contest.capital.log()[0])
+            total += np.where(lost, 1 - win, win).prod() * np.exp(capital(after).log()[0] - capital(contest).log()[0])
     return total / len(draws)
 
 
 def draws_of(seats, bye=()):
     seats = np.array(seats)
     return [Draw(seats[list(a)], seats[list(b)], np.array(bye, int)) for a, b in MATCHINGS_OF_FOUR]
+
+
+DRAWS_OF_FIVE = [draw for bye in range(5) for draw in draws_of([s for s in range(5) if s != bye], [bye])]
 
 
 def void_easy_matches(round_):
@@ -71,8 +74,24 @@ def test_among_equals_the_bet_is_exactly_fair_and_against_the_weakest_it_pays():
 @pytest.mark.parametrize("seed", [0, 3, 8])
 def test_borda_is_exactly_fair_on_a_ring_with_byes(seed):
     ring = hard.rock_paper_scissors(5)
-    draws = [draw for bye in range(5) for draw in draws_of([s for s in range(5) if s != bye], [bye])]
-    assert expected_growth(warmed_up("borda", ring, seed), ring, draws) == pytest.approx(1)
+    assert expected_growth(warmed_up("borda", ring, seed), ring, DRAWS_OF_FIVE) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("format_", "players", "draws"),
+    [
+        ("elimination", hard.just_over(0.1, 4), draws_of(range(4))),
+        ("borda", hard.borda_just_over(0.1, 5), DRAWS_OF_FIVE),
+    ],
+)
+def test_a_nominee_gains_on_the_best_only_when_within_epsilon(format_, players, draws):
+    def growth(epsilon):
+        contest = warmed_up(format_, players, 0, epsilon=epsilon)
+        contest.nomination.nominate(1)
+        return expected_growth(contest, players, draws, capital=lambda contest: contest.nomination.capital)
+
+    assert growth(0.1) < 1 < growth(0.14)
+    assert format_ != "borda" or growth(0.102) > 1, "the bye's dilution is allowed for exactly"
 
 
 def test_the_draw_is_uniform():

@@ -173,8 +173,8 @@ class EventScreen(Screen[None]):
         return {"Entering results": RoundPane.KEYS, "Anywhere": KEYS, "On a player": PLAYER_KEYS}
 
     def bar_keys(self) -> Sequence[Key]:
-        crowded = isinstance(self.pane, PlayersPane) and self.app.size.width < 110
-        return (*self.pane.KEYS, *((NEXT,) if crowded else (UNDO, NEXT, FIND)), HELP, QUIT)
+        own = {key.keys for key in self.pane.KEYS}
+        return (*self.pane.KEYS, *(key for key in (UNDO, NEXT, FIND, HELP, QUIT) if key.keys not in own))
 
     def saved_label(self) -> Content:
         if self.desk.save_failed:

@@ -15,7 +15,7 @@ DARK = Theme(
     background="#12161d",
     surface="#12161d",
     panel="#1d2430",
-    variables={"faint": "#3a4454", "muted": "#8d99ab", "selected": "#26364e"},
+    variables={"faint": "#3a4454", "muted": "#8d99ab", "selected": "#26364e", "rival": "#ff8ac4"},
 )
 LIGHT = Theme(
     name="tourney-light",
@@ -30,5 +30,5 @@ LIGHT = Theme(
     background="#fcfcfa",
     surface="#fcfcfa",
     panel="#e9edf3",
-    variables={"faint": "#c5cdd8", "muted": "#5b6778", "selected": "#d6e6fa"},
+    variables={"faint": "#c5cdd8", "muted": "#5b6778", "selected": "#d6e6fa", "rival": "#b81d73"},
 )

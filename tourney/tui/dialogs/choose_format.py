@@ -13,7 +13,7 @@ from tourney.formats import FORMATS
 from tourney.simulation.planner import Plan, Row
 from tourney.tui.dialogs.dialog import Dialog, prose
 from tourney.tui.keys import Key, bind
-from tourney.tui.widgets.cells import Cell, meter
+from tourney.tui.widgets.cells import Cell, clipped, meter
 from tourney.tui.widgets.table import Column, Table, spare
 
 
@@ -137,12 +137,15 @@ class ChooseFormat(Dialog[Way | None]):
                 [(f"{of(row):,}", "" if row.fits else "bad")] if (row := way.estimate(self._plan)) else ""
             )
 
-        planned = self._make_plan is not None
+        if self._make_plan is None:
+            room = spare(width, 17)
+            question = Column[Way]("Your question", room, lambda way: clipped(FORMATS[way.format].question, room))
+            return [Column("Format", 17, self._label), question]
         return [
             Column("Format", 17, self._label),
-            Column("Crowns the strongest (est.)" * planned, bar, lambda way: self._bar(way, bar)),
-            Column("Rounds" * planned, 6, figure(lambda row: row.rounds), ">"),
-            Column("Matches" * planned, 7, figure(lambda row: row.matches), ">"),
+            Column("Crowns the strongest (est.)", bar, lambda way: self._bar(way, bar)),
+            Column("Rounds", 6, figure(lambda row: row.rounds), ">"),
+            Column("Matches", 7, figure(lambda row: row.matches), ">"),
         ]
 
     def _label(self, way: Way) -> Cell:

@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tourney.domain.standing import Standings
-from tourney.domain.wording import count, percent
+from tourney.domain.wording import percent
 from tourney.tui.dialogs.choice import Option, Step, run_step
 from tourney.tui.dialogs.dialog import Dialog, prose
 from tourney.tui.keys import Key, bind
@@ -32,8 +32,7 @@ class Finish(Dialog[Step]):
             stars = "★" if standings.certified else "☆"
             yield Static(Content(f"{stars}  {standings.winner}  {stars}"), classes="winner")
             seal = f"Certified at {percent(standings.confidence or 0)}" if standings.certified else "Not certified"
-            rounds = count(standings.round, "round")
-            yield Static(Content(f"{seal} · {rounds}"), classes="seal certified" if standings.certified else "seal")
+            yield Static(Content(seal), classes="seal certified" if standings.certified else "seal")
         yield prose(standings.summary, "verdict")
         for note in standings.notes[:2]:
             yield prose(note, "note")

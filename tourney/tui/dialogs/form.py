@@ -67,6 +67,8 @@ class Form(Dialog[Values]):
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if isinstance(event.widget, LineInput | Toggle):
             self._hint.update(Content(self._fields[event.widget].hint))
+            for row in self.query(".field"):
+                row.set_class(row is event.widget.parent, "current")
 
     def action_step(self, step: int) -> None:
         widgets = list(self._fields)

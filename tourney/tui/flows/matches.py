@@ -42,9 +42,9 @@ async def record(desk: Desk, match: Match, result: str) -> None:
 
 def _not_played(desk: Desk, match: Match) -> list[Option]:
     results = [
-        ("1", f"{match.a} did not show", Outcome.A_ABSENT),
-        ("2", f"{match.b} did not show", Outcome.B_ABSENT),
-        ("b", "Both did not show", Outcome.BOTH_ABSENT),
+        ("1", f"{match.a} wins by forfeit", Outcome.B_ABSENT),
+        ("2", f"{match.b} wins by forfeit", Outcome.A_ABSENT),
+        ("b", "Both forfeit: neither came", Outcome.BOTH_ABSENT),
         ("v", "Void: no result and no points", Outcome.VOID),
     ]
     options = [Option(key, label, partial(record, desk, match, outcome)) for key, label, outcome in results]
@@ -70,7 +70,7 @@ async def menu(desk: Desk, match: Match) -> None:
         Option("1", f"{match.a} won", partial(record, desk, match, Outcome.A_WON)),
         Option("2", f"{match.b} won", partial(record, desk, match, Outcome.B_WON)),
         Option("=", "Draw", partial(record, desk, match, Outcome.DRAW)),
-        Option("s", "Type a score…", partial(score, desk, match)),
+        Option("t", "Type a score…", partial(score, desk, match)),
         Option("f", "Forfeit, void or postpone…", partial(forfeit, desk, match)),
         *swaps,
     ]

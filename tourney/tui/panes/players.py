@@ -18,7 +18,7 @@ _TONES = {Status.ACTIVE: "good", Status.ABSENT: "warning", Status.WITHDRAWN: "mu
 class PlayersPane(PlayerRowsPane):
     TITLE = "Players"
     SHORTCUT = "p"
-    KEYS = (Key("a", "", "add"), Key("i", "", "import"), EDIT, CHECK, WITHDRAW, OPTIONS)
+    KEYS = (Key("a", "", "add"), Key("i", "", "import"), CHECK, OPTIONS, Key("n", "", "next round"), EDIT, WITHDRAW)
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)

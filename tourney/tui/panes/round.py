@@ -78,6 +78,7 @@ class RoundPane(Pane):
         if (standings := self.desk.standings) is not None:
             self.standings.show_standings(standings)
             self._show_titles()
+            self._arrange()
 
     def go_to(self, found: Found) -> bool:
         wanted = found.match
@@ -144,9 +145,11 @@ class RoundPane(Pane):
         _entitle(self.standings, "Standings", f"s shows {notes} note{'s' * (notes > 1)}" if notes else "")
 
     def _arrange(self) -> None:
-        """Side by side on a wide screen. On a narrow one the standings get whatever the matches leave."""
+        """The standings get whatever height the matches leave, or a wide screen's other half if that is too little."""
         width, height = self.size
-        wide, needed = width >= _SIDE_BY_SIDE_FROM, max(len(self.table.rows), 2) + 3
+        needed, players = max(len(self.table.rows), 2) + 3, len(self.desk.standings or ())
+        # By the size of the whole field, so that the layout stays put as players go out.
+        wide = width >= _SIDE_BY_SIDE_FROM and max(needed, players / 2 + 3) + players + 4 > height
         stacked = not wide and height - needed >= _LEAST_STANDINGS_HEIGHT
         table_width = min(2 * self._name_width + 26, width // 2 - 4)
         arrangement = (wide and table_width, stacked and needed)

@@ -8,6 +8,8 @@ from textual.widget import Widget
 
 from tourney.tui.keys import Key
 
+_ALWAYS_SHOWN = 2  # the last keys, which say how to get help or get out
+
 
 class KeyBar(Widget):
     def __init__(self, keys: Sequence[Key] = ()) -> None:
@@ -22,11 +24,12 @@ class KeyBar(Widget):
 
     def render(self) -> Content:
         keys = [key for key in self._keys if key.label]
-        for short, gap in ((False, 3), (False, 2), (True, 2), (True, 1)):
-            bar = self._laid_out(keys, short, gap)
-            if bar.cell_length - gap <= self.size.width:
-                break
-        return bar
+        while True:
+            for short, gap in ((False, 3), (False, 2), (True, 2)):
+                bar = self._laid_out(keys, short, gap)
+                if bar.cell_length - gap <= self.size.width or len(keys) <= _ALWAYS_SHOWN:
+                    return bar
+            del keys[-_ALWAYS_SHOWN - 1]
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

@@ -42,6 +42,8 @@ class StandingsTable(Table[Standing]):
         # Columns join in order of importance, while the bar keeps its room.
         kept = [rank, fate] if guaranteed else [rank, points]
         for column in (record, chance, points, bounds) if guaranteed else (chance, fate, record, bounds):
+            if column is fate and not any(map(_status, standings)):
+                continue
             if spare(width, longest_name, column.width, *(other.width for other in kept)) >= _LEAST_BAR:
                 kept.append(column)
         room = spare(width, *(column.width for column in kept)) - GAP

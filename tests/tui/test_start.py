@@ -1,0 +1,57 @@
+"""The start screen and the new-event dialog."""
+
+from pathlib import Path
+
+import tourney
+from tests.organizer import organizing
+from tests.playing import NAMES, play_round
+
+
+async def test_an_evening_is_offered_a_race_with_the_planners_figures():
+    async with organizing() as organizer:
+        await organizer.press("n", *"Friday Blitz", "tab", "4", "tab", "1", "tab", *"20", "tab", "2", "enter")
+        await organizer.sees("Choose race")
+        assert "Race ★" in organizer.words
+        await organizer.press("enter", "enter")
+        assert "Created friday-blitz.tourney" in organizer.words
+    with tourney.open("friday-blitz.tourney") as event:
+        settings = event.settings
+    assert (settings.name, settings.format, settings.rounds, settings.tables) == ("Friday Blitz", "race", 3, 1)
+
+
+async def test_without_a_limit_the_guarantee_is_offered_and_a_short_one_is_warned_of():
+    async with organizing() as organizer:
+        await organizer.press("n", "enter")
+        assert "▸ Elimination Who is strongest, with a guarantee?" in organizer.words
+        await organizer.press("enter", "5", "tab", *"99", "enter")
+        assert "unlikely in 5 rounds" in organizer.words
+        assert not Path("tournament.tourney").exists()
+        await organizer.press("c")
+    with tourney.open("tournament.tourney") as event:
+        assert (event.settings.format, event.settings.confidence) == ("elimination", 0.99)
+
+
+async def test_nonsense_is_refused_in_the_dialog():
+    async with organizing() as organizer:
+        await organizer.press("n", "tab", *"many", "enter")
+        assert "“Players expected” needs a number" in organizer.words
+
+
+async def test_events_in_the_folder_open_and_a_damaged_one_is_restored(path):
+    with tourney.create(path, players=NAMES[:2]) as event:
+        play_round(event)
+    path.write_bytes(path.read_bytes()[:5000])
+    async with organizing() as organizer:
+        await organizer.press("1")
+        assert "Restore the latest backup?" in organizer.words
+        await organizer.press("enter")
+        assert "1 of 1 results in" in organizer.words
+        await organizer.press("m", "z", "o", *"missing.tourney", "enter")
+        assert "There is no file missing.tourney" in organizer.words
+
+
+async def test_importing_past_results():
+    Path("spring.csv").write_text("round,a,b,result\n1,Ada,Bram,1-0\n2,Bram,Ada,draw\n")
+    async with organizing() as organizer:
+        await organizer.press("i", *"spring.csv", "enter", "s")
+        assert "2 imported rounds" in organizer.words
