@@ -76,7 +76,7 @@ def test_an_event_comes_back_the_same(settings, called_off, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_it_is_read_however_an_editor_saved_it_and_whatever_its_name(finished, encoding, tmp_path):
-    text = json.dumps(json.loads(finished), indent="\t", sort_keys=True).replace("\n", "\r\n")
+    text = json.dumps(json.loads(finished, parse_int=float), indent="\t", sort_keys=True).replace("\n", "\r\n")
     (tmp_path / "in.txt").write_bytes(text.encode(encoding))
     tourney.import_event(None, tmp_path / "in.txt").export(tmp_path / "out.json")
     assert (tmp_path / "out.json").read_bytes() == finished

@@ -97,14 +97,16 @@ def from_tables(ledger: Ledger, stored: Tables) -> str:
         for table in KEYS:
             _insert_all(ledger, table, stored.get(table, ()))
         ledger.forget()
-        _check_limits(ledger)
+        _adopt_settings(ledger)
+        _check_rounds(ledger)
         replayable = _check_rules(ledger)
         if faults := audit.faults(ledger):
             raise TourneyError(faults[0])
         _check_leader(ledger, replayable)
     except DamagedFileError as error:
         # The store's own message points to backups, and a new event has none.
-        raise TourneyError(f"Its {_cause_of(error)}.") from error
+        cause = re.search(r" \(.*\)", str(error))
+        raise TourneyError(f"Its rows do not fit together{cause[0] if cause else ''}.") from error
     return f"Imported {count(len(ledger.roster), 'player')} and {count(ledger.read.last_round(), 'round')}"
 
 
@@ -146,12 +148,16 @@ def _check_value(column: str, value: object, kind: str | None) -> None:
             raise TourneyError(f"its {column} must be from {least:,} to {most:,}, not {value!r:.40}")
 
 
-def _check_limits(ledger: Ledger) -> None:
+def _adopt_settings(ledger: Ledger) -> None:
     stored = {name: json.loads(value) for name, value in ledger.read.settings().items()}
     chosen = formats.settings_for(formats.format_named(stored.pop("format", None)), stored)
     if stored.get("seed") is None:
         raise TourneyError("The setting seed is missing, and every draw rests on it.")
-    last = ledger.read.last_round()
+    settings.write(ledger, chosen)
+
+
+def _check_rounds(ledger: Ledger) -> None:
+    chosen, last = ledger.settings, ledger.read.last_round()
     if chosen.rounds is not None and chosen.rounds < last:
         raise TourneyError(f"It has {count(last, 'round')}, but the setting rounds is {chosen.rounds}.")
     paired = {row.round for row in ledger.read.matches(1, last)}
@@ -185,8 +191,3 @@ def _check_leader(ledger: Ledger, replayable: bool) -> None:
         leader = gather(ledger).leader()
         if ending.winner_id != (None if leader is None else ledger.roster.ids[leader]):
             raise TourneyError("The stored winner does not follow from the results.")
-
-
-def _cause_of(error: DamagedFileError) -> str:
-    cause = re.search(r"\((.*)\)", str(error))
-    return f"rows do not fit together: {cause[1]}" if cause else "rows do not fit together"

@@ -88,6 +88,12 @@ def altered(source: Source, cause: str, line: int | None = None) -> InputFileErr
     return source.refusal(f"{cause} {_AGAIN}", line)
 
 
+def _number(text: str) -> float:
+    """JSON has one kind of number, and some programs write 3 as 3.0."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
 def _parsed(source: Source, data: bytes) -> Any:
     def members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(found := dict(pairs)) < len(pairs):
@@ -97,7 +103,7 @@ def _parsed(source: Source, data: bytes) -> Any:
 
     cut_short = source.refusal("It stops short, as after a copy that did not finish. Copy or export it again.")
     try:
-        return json.loads(data, object_pairs_hook=members)
+        return json.loads(data, object_pairs_hook=members, parse_float=_number)
     except json.JSONDecodeError as error:
         text = error.doc.strip()
         if not text:
