@@ -1,0 +1,93 @@
+import os
+import pty
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import tourney
+from tests.playing import NAMES
+from tests.runner.waiting import all_gone, eventually
+from tourney.cli.main import COMMANDS
+from tourney.cli.main import tourney as command
+
+PROGRAM = [sys.executable, "-c", "from tourney.cli.run import run; run()"]
+
+
+@pytest.fixture
+def event(path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    monkeypatch.setitem(COMMANDS, "run", "run")
+    with tourney.create(path, players=NAMES[:4], rounds=3, seed=1) as event:
+        yield event
+
+
+def run(event, options, script):
+    arguments = ["run", str(event.path), *options.split(), "--", "sh", "-c", script]
+    return CliRunner().invoke(command, arguments, catch_exceptions=False)
+
+
+def test_a_run_ends_with_the_verdict_and_a_second_has_nothing_to_play(event):
+    result = run(event, "--jobs 3", "echo 2-1")
+    assert (result.exit_code, result.stdout, event.finished) == (0, "", True)
+    assert "Recorded 6 matches" in result.stderr
+    assert event.standings().summary in result.stderr
+    assert "nothing to play" in run(event, "", "exit 1").stderr
+
+
+def test_a_failure_shows_its_stderr_and_exits_with_1(event):
+    result = run(event, "--retries 0", "echo no such engine >&2; exit 2")
+    assert result.exit_code == 1
+    assert "  | no such engine" in result.stderr
+    assert [match.result for match in event.matches(all=True)] == [None, None]
+
+
+def test_running_out_of_time_is_no_failure_and_a_log_gets_plain_lines(event, monkeypatch):
+    monkeypatch.setattr("tourney.cli.run.Log.interval", 0)
+    result = run(event, "--for 0.3s", "sleep 300")
+    assert result.exit_code == 0
+    assert "Time is up" in result.stderr
+    assert "\r" not in result.stderr
+
+
+@pytest.mark.parametrize("options", ["--for soon", "--timeout 0", "--jobs 0", "--retries -1"])
+def test_wrong_usage(event, options):
+    assert (run(event, options, "echo draw").exit_code, event.round) == (2, 0)
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
+def test_a_signal_leaves_no_orphans_and_the_next_run_repeats_nothing(event, number, status):
+    script = "[ $TOURNEY_MATCH_ID -le 2 ] && exec echo 1-0; sleep 300 & echo $$ $! >> pids; wait"
+    pids = Path("pids")
+    pids.touch()
+    with subprocess.Popen([*PROGRAM, event.path, "-j2", "--", "sh", "-c", script], stderr=subprocess.PIPE) as process:
+        try:
+            assert eventually(lambda: len(pids.read_text().split()) == 4 and event.current_round() == 2)
+        finally:
+            process.send_signal(number)
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == status
+    assert all_gone(pids)
+    assert run(event, "", "echo $TOURNEY_MATCH_ID >> played; echo draw").exit_code == 0
+    assert Path("played").read_text().split() == ["3", "4", "5", "6"]
+    assert event.check() == []
+
+
+def test_a_terminal_gets_one_line_that_is_written_over(event):
+    ours, theirs = pty.openpty()
+    script = "while [ ! -e seen ]; do sleep 0.02; done; echo draw"
+    shown = b""
+    with subprocess.Popen([*PROGRAM, event.path, "--for", "20", "--", "sh", "-c", script], stderr=theirs):
+        os.close(theirs)
+        with suppress(OSError):  # how Linux says that the other end has closed
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+                if b"4 of 4 left" in shown:
+                    Path("seen").touch()
+    os.close(ours)
+    last_status = shown[shown.rindex(b"4 of 4 left") : shown.index(b"Recorded 6 matches")]
+    assert last_status.endswith(b" \r") and b"\n" not in last_status

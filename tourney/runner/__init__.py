@@ -1,0 +1,51 @@
+"""Matches played by a program: a command, or a Python callable. docs/running.md is the manual."""
+
+from collections.abc import Callable, Sequence
+
+from tourney.event.actions import Actions
+from tourney.runner.calls import CallInTurn, CallsInThreads, Play
+from tourney.runner.failures import MatchFailedError
+from tourney.runner.limits import DEFAULT_RETRIES, Limits
+from tourney.runner.loop import Run, RunReport, StoppedBy
+from tourney.runner.processes import Processes
+from tourney.runner.progress import Status, Watcher
+
+__all__ = ["MatchFailedError", "RunReport", "Status", "StoppedBy", "Watcher", "run_callable", "run_command"]
+
+
+def run_callable(
+    event: Actions,
+    play: Play,
+    *,
+    jobs: int = 1,
+    timeout: float | str | None = None,
+    retries: int = DEFAULT_RETRIES,
+    duration: float | str | None = None,
+    watcher: Watcher | None = None,
+    stop: Callable[[], bool] = lambda: False,
+) -> RunReport:
+    """Record `play(a, b)` for each match until the event ends, `duration` has passed or `stop()` is true.
+
+    With several jobs or a timeout, `play` is called in threads. Times are seconds, or text such as "8h".
+    """
+    limits = Limits.checked(jobs, timeout, retries, duration)
+    in_turn = limits.jobs == 1 and limits.timeout is None
+    pool = CallInTurn(play) if in_turn else CallsInThreads(play, limits.timeout)
+    return Run(event, pool, limits, watcher or Watcher(), stop).play()
+
+
+def run_command(
+    event: Actions,
+    command: Sequence[str],
+    *,
+    jobs: int = 1,
+    timeout: float | str | None = None,
+    retries: int = DEFAULT_RETRIES,
+    duration: float | str | None = None,
+    watcher: Watcher | None = None,
+    stop: Callable[[], bool] = lambda: False,
+) -> RunReport:
+    """As `run_callable`, with each match played by a command, given as a list of words."""
+    limits = Limits.checked(jobs, timeout, retries, duration)
+    pool = Processes(command, event.settings.seed, limits.timeout)
+    return Run(event, pool, limits, watcher or Watcher(), stop).play()

@@ -1,0 +1,199 @@
+"""A run: start matches, save their results, draw on, and know when to stop."""
+
+import math
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from time import monotonic
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.wording import count
+from tourney.event.actions import Actions
+from tourney.runner.failures import Failures, judged
+from tourney.runner.limits import Limits
+from tourney.runner.lock import only_run
+from tourney.runner.pace import Pace
+from tourney.runner.pool import Attempt, Pool
+from tourney.runner.progress import Progress, Watcher
+from tourney.runner.schedule import Schedule
+
+_TICK_SECONDS = 0.1  # how soon a request to stop, or someone else's write, is noticed
+
+
+class StoppedBy(StrEnum):
+    FINISH = "finish"
+    TIME = "time"
+    REQUEST = "request"
+
+
+@dataclass(frozen=True, slots=True)
+class RunReport:
+    stopped_by: StoppedBy
+    recorded: int
+    seconds: float
+
+
+class Run:
+    def __init__(self, event: Actions, pool: Pool, limits: Limits, watcher: Watcher, stop: Callable[[], bool]) -> None:
+        self._event, self._pool, self._limits, self._watcher, self._stop = event, pool, limits, watcher, stop
+        self._started = monotonic()
+        self._deadline = self._started + (limits.duration or math.inf)
+        self._schedule = Schedule(event)
+        self._failures = Failures(limits.retries)
+        self._progress = Progress(event, self._schedule, watcher, self._deadline)
+        self._unsaved: list[Attempt] = []
+        self._news: list[str] = []  # never told inside a transaction, because a watcher may block
+        self._pace = Pace()
+        self._recorded = 0
+        self._revision: object = None  # of the event, as the schedule has it
+        self._finished = False
+        self._jobs = limits.jobs
+        self._best_of: int | None = None
+
+    def play(self) -> RunReport:
+        with only_run(self._event.path), closing(self._pool):
+            try:
+                stopped_by = self._play_on()
+                self._save(draw=False)
+                self._take(attempt for attempt in self._pool.wind_down() if attempt.fault is None)
+            except BaseException:
+                self._revision, self._news = None, []  # A save may have been rolled back.
+                with suppress(TourneyError):
+                    self._save(draw=False)
+                raise
+            self._save(draw=False)
+        if self._failures.given_up and not self._finished and stopped_by != StoppedBy.REQUEST:
+            raise self._failures.refusal()
+        stopped_by = StoppedBy.FINISH if self._finished or stopped_by is None else stopped_by
+        return RunReport(stopped_by, self._recorded, monotonic() - self._started)
+
+    def _play_on(self) -> StoppedBy | None:
+        """Returns None when failures leave nothing more to play."""
+        while not self._stop():
+            if monotonic() >= self._deadline:
+                return StoppedBy.TIME
+            if self._has_to_save():
+                self._save(draw=True)
+            if self._finished:
+                return StoppedBy.FINISH
+            if self._failures.hopeless:
+                return None
+            self._start_matches()
+            if not self._busy:
+                return None
+            self._progress.report_if_due(self._recorded)
+            self._wait(_TICK_SECONDS)
+            self._tell_news()
+        return StoppedBy.REQUEST
+
+    @property
+    def _busy(self) -> int:
+        return len(self._pool) + len(self._failures.pausing)
+
+    def _start_matches(self) -> None:
+        for match_id in self._failures.take_due():
+            self._pool.start(self._schedule.open[match_id])
+        while self._busy < self._jobs and self._schedule.ready:
+            self._pool.start(self._schedule.claim())
+
+    def _wait(self, seconds: float) -> None:
+        wake = min(monotonic() + seconds, self._deadline, *self._failures.pausing.values())
+        self._take(self._pool.wait(max(0, wake - monotonic())))
+
+    def _take(self, attempts: Iterable[Attempt]) -> None:
+        for attempt in attempts:
+            attempt = judged(attempt, self._best_of)
+            self._pace.note_match(attempt.seconds)
+            if attempt.fault is None:
+                self._unsaved.append(attempt)
+                self._failures.note_result(attempt.match.id)
+            else:
+                self._news.append(self._failures.add(attempt))
+
+    def _has_to_save(self) -> bool:
+        results_can_wait = self._schedule.ready and self._pace.group_seconds_left
+        if self._unsaved and not results_can_wait:
+            return True
+        return self._event.revision != self._revision or self._rounds_wanted() > 0
+
+    def _save(self, draw: bool) -> None:
+        """One transaction: notice what others wrote, record the results, and draw what the jobs need."""
+        if not (draw or self._unsaved):
+            return
+        verdicts: list[str] = []
+        obstacle = None
+        with self._event.batch():
+            if self._event.revision != self._revision:
+                self._catch_up()
+            recorded = self._record(verdicts)
+            held_from = monotonic()
+            while draw and (obstacle := self._draw()) is None and self._play_within_transaction():
+                recorded += self._record(verdicts)
+            revision, held_until = self._event.revision, monotonic()
+        self._revision, self._unsaved = revision, []
+        self._recorded += recorded
+        self._pace.note_commit(monotonic() - held_until, held_until - held_from)
+        self._news += verdicts
+        self._tell_news()
+        if obstacle is not None:
+            raise obstacle
+
+    def _play_within_transaction(self) -> bool:
+        """Brisk matches go on before the commit, since even one commit a round would outweigh them."""
+        if not (self._pool.waits_are_bounded and self._pace.group_seconds_left) or self._finished:
+            return False
+        if self._failures.any or monotonic() >= self._deadline or self._stop():
+            return False
+        self._start_matches()
+        self._wait(self._pace.group_seconds_left)
+        if not self._failures.any:
+            self._start_matches()  # They play while the last ones are recorded.
+        return True
+
+    def _record(self, verdicts: list[str]) -> int:
+        """The attempts stay in `_unsaved` until the commit, so that a rollback does not lose them."""
+        recorded = 0
+        for attempt in self._unsaved:
+            if self._finished or attempt.match.id not in self._schedule.open:
+                continue
+            change = self._event.record(attempt.match.id, attempt.answer, seen=attempt.match)
+            self._schedule.close(attempt.match.id)
+            recorded += 1
+            self._finished = bool(change.consequences) and self._event.finished
+            if not self._finished:
+                # Calls to a table are for people.
+                verdicts += [sentence for sentence in change.consequences if not sentence.startswith("Next on table")]
+        return recorded
+
+    def _draw(self) -> TourneyError | None:
+        """A refusal is returned, so that the results before it are still saved."""
+        try:
+            if rounds := self._rounds_wanted():
+                self._schedule.draw(rounds)
+        except TourneyError as refusal:
+            return refusal
+        return None
+
+    def _rounds_wanted(self) -> int:
+        # No round after a failed match can be decided, so playing on would only spend matches.
+        if self._finished or self._failures.given_up:
+            return 0
+        return self._schedule.rounds_wanted(self._jobs - self._busy, self._jobs)
+
+    def _catch_up(self) -> None:
+        overtaken = self._schedule.reload()
+        for match_id in overtaken:
+            self._pool.cancel(match_id)
+            self._failures.forget(match_id)
+            self._news.append(f"Match {match_id} was changed by someone else, and their entry stands.")
+        self._unsaved = [attempt for attempt in self._unsaved if attempt.match.id not in overtaken]
+        settings, self._finished = self._event.settings, self._event.finished
+        jobs = min(self._limits.jobs, settings.tables or self._limits.jobs)
+        if jobs != self._jobs and jobs == settings.tables:
+            self._news.append(f"The event has {count(jobs, 'table')}, so {count(jobs, 'job')} will be used.")
+        self._jobs, self._best_of = jobs, settings.best_of
+
+    def _tell_news(self) -> None:
+        while self._news:
+            self._watcher.say(self._news.pop(0))

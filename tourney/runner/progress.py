@@ -1,0 +1,78 @@
+"""Telling whoever watches how the run is going."""
+
+import math
+import re
+from dataclasses import dataclass
+from time import monotonic
+
+from tourney.domain.standing import Standings
+from tourney.domain.wording import count
+from tourney.event.actions import Actions
+from tourney.runner.limits import shown_time
+from tourney.runner.schedule import Schedule
+
+_COST_SHARE = 0.02  # of the run's time, at most, goes to working out the standings
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    round: int  # the earliest that is still being played
+    recorded: int  # by this run
+    standings: Standings
+    estimated_seconds_left: float | None  # until the event ends, at the pace so far
+    seconds_allowed: float | None  # until the run's time is up
+
+    def __str__(self) -> str:
+        contenders = self.standings.contenders
+        parts = [f"Round {self.round:,}", f"{len(contenders):,} of {len(self.standings):,} left"]
+        if contenders and any(player.wins for player in contenders):
+            parts.append(f"{contenders[0].name} leads")
+        if self.estimated_seconds_left is not None:
+            parts.append(f"an estimated {shown_time(max(1, round(self.estimated_seconds_left)))} to go")
+        if self.seconds_allowed is not None:
+            parts.append(f"stops in {shown_time(max(1, round(self.seconds_allowed)))}")
+        return ", ".join([*parts, count(self.recorded, "match", "matches")])
+
+
+class Watcher:
+    """Hears nothing. Subclass it to follow a run."""
+
+    interval: float = math.inf  # the least number of seconds between two calls of `status`
+
+    def say(self, message: str) -> None:
+        """News: an elimination, a failure with its stderr, a warning."""
+
+    def status(self, status: Status) -> None:
+        """Where the event stands."""
+
+
+class Progress:
+    def __init__(self, event: Actions, schedule: Schedule, watcher: Watcher, deadline: float) -> None:
+        self._event, self._schedule, self._watcher, self._deadline = event, schedule, watcher, deadline
+        self._started = monotonic()
+        self._due = self._started + watcher.interval
+        self._notes_given: set[str] = set()
+
+    def report_if_due(self, recorded: int) -> None:
+        if (began := monotonic()) < self._due:
+            return
+        standings = self._event.standings()
+        for note in standings.notes:
+            # A note whose numbers have moved on is no news.
+            if (gist := re.sub(r"[\d,]+", "", note)) not in self._notes_given:
+                self._notes_given.add(gist)
+                self._watcher.say(note)
+        matches_left = self._matches_left(standings) if recorded else None
+        estimate = None if matches_left is None else matches_left * (began - self._started) / recorded
+        allowed = self._deadline - began if math.isfinite(self._deadline) else None
+        self._watcher.status(Status(self._schedule.current_round, recorded, standings, estimate, allowed))
+        self._due = began + max(self._watcher.interval, (monotonic() - began) / _COST_SHARE)
+
+    def _matches_left(self, standings: Standings) -> int | None:
+        schedule = self._schedule
+        ends = [schedule.unplayed_contest().last_round]
+        if standings.estimated_rounds_left is not None:
+            ends.append(schedule.current_round - 1 + standings.estimated_rounds_left)
+        if (end := min((round_ for round_ in ends if round_ is not None), default=None)) is None:
+            return None
+        return len(schedule.open) + max(0, end - schedule.last_round) * schedule.round_size

@@ -1,0 +1,94 @@
+"""Which matches are open, which is played next, and when another round is drawn."""
+
+from functools import cached_property
+
+from tourney import formats
+from tourney.domain.errors import TourneyError
+from tourney.domain.match import Match
+from tourney.event.actions import Actions
+from tourney.event.pairing import MAX_AHEAD
+from tourney.formats.contest import Contest
+from tourney.formats.rounds import Field
+
+# A round is drawn ahead only while fewer matches than this, for each job, lie beyond the earliest open
+# round. Otherwise one slow match would let the other jobs play on and on for a verdict already due.
+AHEAD_PER_JOB = 3
+
+
+class Schedule:
+    """A copy of the event's open matches, read again only when someone else has written.
+
+    The table queue is ignored: it holds a match back while a player is busy, and a program can play several.
+    """
+
+    def __init__(self, event: Actions) -> None:
+        self._event = event
+        self.open: dict[int, Match] = {}  # oldest round first
+        self.round_size = 1  # the matches in the last round drawn
+        self.last_round = 0
+        self._unclaimed: dict[int, Match] = {}
+        self._no_further_in: int | None = None  # the open round in which the format last had no more to give
+
+    @property
+    def ready(self) -> int:
+        return len(self._unclaimed)
+
+    @property
+    def current_round(self) -> int:
+        return next((match.round for match in self.open.values()), self.last_round)
+
+    def claim(self) -> Match:
+        return self._unclaimed.pop(next(iter(self._unclaimed)))
+
+    def close(self, match_id: int) -> None:
+        del self.open[match_id]
+
+    def reload(self) -> list[int]:
+        """Returns the claimed matches that someone else has settled, postponed, swapped or taken back."""
+        before, unclaimed = self.open, self._unclaimed
+        matches = self._event.matches()
+        self.open = {match.id: match for match in matches if match.is_open}
+        claimed = {id_ for id_ in before if id_ not in unclaimed}
+        kept = {id_ for id_ in claimed if id_ in self.open and _sides(self.open[id_]) == _sides(before[id_])}
+        self._unclaimed = {id_: match for id_, match in self.open.items() if id_ not in kept}
+        self.last_round, self._no_further_in = 0, None
+        self._note_last_round(matches)
+        return [*claimed - kept]
+
+    def rounds_wanted(self, idle: int, jobs: int) -> int:
+        """How many more rounds to draw for these idle jobs."""
+        if not self.open:
+            return 1
+        if idle <= self.ready or self._no_further_in == self.current_round or not self._draws_ahead:
+            return 0
+        ahead = self.last_round - self.current_round
+        room = min(-(-AHEAD_PER_JOB * jobs // self.round_size), MAX_AHEAD) - ahead
+        return max(0, min(-(-(idle - self.ready) // self.round_size), room))
+
+    def draw(self, rounds: int) -> None:
+        ahead = self.last_round - self.current_round + rounds if self.open else 0
+        matches = [match for match in self._event.pair(ahead) if match.is_open and match.id not in self.open]
+        if not (matches or self.open):
+            raise TourneyError("The event is not finished, but has no match to play. Look into it with tourney check.")
+        if not matches:
+            self._no_further_in = self.current_round
+        for match in matches:
+            self.open[match.id] = self._unclaimed[match.id] = match
+        self._note_last_round(matches)
+
+    def unplayed_contest(self) -> Contest:
+        """The format as it would start, to ask what it allows."""
+        return formats.start(self._event.settings, Field.of(len(self._event.players())))
+
+    @cached_property
+    def _draws_ahead(self) -> bool:
+        return self.unplayed_contest().draws_ahead
+
+    def _note_last_round(self, matches: list[Match]) -> None:
+        if matches:
+            self.last_round = matches[-1].round
+            self.round_size = max(1, sum(m.round == self.last_round and m.b is not None for m in matches))
+
+
+def _sides(match: Match) -> tuple[int, int | None]:
+    return match.a_id, match.b_id
