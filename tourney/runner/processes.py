@@ -33,11 +33,18 @@ class _Job:
         self.exit_notice: int | None = None
         self.told_to_end = False
         self.cancelled = False
-        self.process: subprocess.Popen[bytes]
+        self.pid: int  # also its process group's
+        self.status: int | None = None
+
+    def has_exited(self, wait: bool = False) -> bool:
+        if self.status is None:
+            pid, status = os.waitpid(self.pid, 0 if wait else os.WNOHANG)
+            self.status = os.waitstatus_to_exitcode(status) if pid else None
+        return self.status is not None
 
     def end(self) -> None:
         """Ask the first time, and insist the second."""
-        guard.signal_group(self.process.pid, signal.SIGKILL if self.told_to_end else signal.SIGTERM)
+        guard.signal_group(self.pid, signal.SIGKILL if self.told_to_end else signal.SIGTERM)
         self.told_to_end, self.deadline = True, monotonic() + _GRACE_SECONDS
 
 
@@ -47,6 +54,8 @@ class Processes:
     def __init__(self, words: Sequence[str], event_seed: int, timeout: float | None) -> None:
         if os.name != "posix":
             raise TourneyError("Commands need Linux, macOS or WSL. Here, play the matches with Event.run in Python.")
+        if signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
+            raise TourneyError("SIGCHLD is ignored here, which hides whether a command failed. Start from a shell.")
         self._command, self._timeout = Command(words, event_seed), timeout
         self._jobs: list[_Job] = []
         self._stillborn: list[Attempt] = []
@@ -67,9 +76,9 @@ class Processes:
             self._stillborn.append(Attempt(match, 0, fault=fault, error=error))
             return
         self._jobs.append(job)
-        self._tell_guard(job.process.pid)
+        self._tell_guard(job.pid)
         with suppress(AttributeError, OSError):  # Only Linux has it, from 5.3.
-            job.exit_notice = os.pidfd_open(job.process.pid)
+            job.exit_notice = os.pidfd_open(job.pid)
             self._selector.register(job.exit_notice, selectors.EVENT_READ, job)
 
     def cancel(self, match_id: int) -> None:
@@ -121,14 +130,19 @@ class Processes:
                 os.set_blocking(ours, False)
                 job.pipes[ours] = tail
                 self._selector.register(ours, selectors.EVENT_READ, job)
-            job.process = subprocess.Popen(
-                self._command.words(job.match),
-                executable=self._command.program,
-                env=self._command.environment(job.match),
-                stdin=subprocess.DEVNULL,
-                stdout=their_ends[0],
-                stderr=their_ends[1],
-                start_new_session=True,
+            words = self._command.words(job.match)
+            # Popen would encode the whole environment in Python for each match.
+            job.pid = os.posix_spawnp(
+                self._command.program or words[0],
+                words,
+                self._command.environment(job.match),
+                file_actions=[
+                    (os.POSIX_SPAWN_DUP2, their_ends[0], 1),
+                    (os.POSIX_SPAWN_DUP2, their_ends[1], 2),
+                    (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+                ],
+                setsid=True,
+                setsigdef=[signal.SIGPIPE, signal.SIGXFSZ],  # Python ignores these, and a child would too.
             )
         finally:
             for theirs in their_ends:
@@ -143,9 +157,9 @@ class Processes:
                 suspects.append(key.data)
             else:
                 self._read(key.data, key.fd)
-        exited = [job for job in suspects if job.process.poll() is not None]
+        exited = [job for job in suspects if job.has_exited()]
         for job in self._jobs:
-            if job.deadline <= monotonic() and job.process.poll() is None:
+            if job.deadline <= monotonic() and not job.has_exited():
                 job.end()
         return exited
 
@@ -164,16 +178,16 @@ class Processes:
 
     def _collect(self, job: _Job) -> Attempt:
         # Whatever the command left running goes with it.
-        guard.signal_group(job.process.pid, signal.SIGKILL)
-        status = job.process.wait()
+        guard.signal_group(job.pid, signal.SIGKILL)
+        job.has_exited(wait=True)
         self._jobs.remove(job)
-        self._tell_guard(-job.process.pid)
+        self._tell_guard(-job.pid)
         for pipe in [*job.pipes]:
             for _ in range(_LAST_READS):
                 if not self._read(job, pipe):
                     break
         self._release(job)
-        answer, fault = job.stdout.last_line(), None
+        status, answer, fault = job.status or 0, job.stdout.last_line(), None
         if job.told_to_end:
             fault = f"it ran past the timeout of {shown_time(self._timeout or 0)}"
         elif status < 0:
