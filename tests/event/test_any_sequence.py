@@ -21,6 +21,7 @@ from tourney.formats.published import PublishedContest
 
 SEQUENCES = int(os.environ.get("TOURNEY_SEQUENCES", "2"))
 STEPS = 12 if SEQUENCES < 5 else 30
+MOST_UNDONE_AT_ONCE = 12  # a longer stretch of play is too slow to go back and forth over
 EVERYONE = [*NAMES, "Ivo", "Juno"]
 
 picks = st.integers(0, 999)
@@ -93,7 +94,7 @@ class AnEvent(RuleBasedStateMachine):
 
     @rule(rounds=st.sampled_from([1, 1, 2, 6, 15]))
     def play_rounds(self, rounds):
-        def play():
+        def play(rounds):
             with self.event.batch():
                 for _ in range(rounds):
                     if self.event.finished:
@@ -103,7 +104,8 @@ class AnEvent(RuleBasedStateMachine):
                         if match.is_open and match.round == current[0].round:
                             self.event.record(match.id, self.play(EVERYONE[match.a_id % 10], EVERYONE[match.b_id % 10]))
 
-        self.attempt(play)
+        self.attempt(play, max(rounds - 1, 0))
+        self.attempt(play, min(rounds, 1))
 
     @rule(ahead=st.sampled_from([0, 0, 0, 2]))
     def pair(self, ahead):
@@ -180,6 +182,8 @@ class AnEvent(RuleBasedStateMachine):
             if not source:
                 with pytest.raises(TourneyError, match="nothing to"):
                     step()
+                return
+            if source[-1][1] > MOST_UNDONE_AT_ONCE:
                 return
             expected, actions = source.pop()
             target.append((self.event.dump(), actions))

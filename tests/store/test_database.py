@@ -130,7 +130,8 @@ def test_damage_anywhere_is_refused_or_harmless_and_never_a_crash(event, path):
         try:
             with tourney.open(path) as opened, opened.rehearsal():
                 opened.standings(), opened.history(), opened.players(), opened.clock_started(2)
-                play_round(opened)
+                for match in opened.pair():
+                    opened.record(match.id, "1-0")
                 opened.undo(), opened.undo(), opened.undo(), opened.check()
         except TourneyError:
             refusals += 1

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -143,7 +144,7 @@ class Ledger:
         raise TourneyError(f"The event is finished. To {attempt}, first {way_out}.")
 
     def _read_played(self, first: int, last: int) -> Ints:
-        return np.array(self.read.played(first, last), np.int64).reshape(-1, 4)
+        return np.fromiter(chain.from_iterable(self.read.played(first, last)), np.int64).reshape(-1, 4)
 
 
 def _checkpoint_interval(players: int) -> int:

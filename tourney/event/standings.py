@@ -78,24 +78,27 @@ class Snapshot:
             order.sort(key=lambda seat: seat != winner)
         staying = ~contest.field.withdrawn
         chance = self.results.strengths.chances(staying) if staying.any() else np.zeros(len(order))
-        points, contenders = tally.points(contest.settings), contest.contenders
         evidence = np.full(len(order), np.nan) if assessment.evidence is None else assessment.evidence
+        # As lists, because reading arrays one entry at a time is slow with thousands of players.
+        evidence_against, score, low, high = map(_known, (evidence, assessment.score, assessment.low, assessment.high))
+        wins, draws, losses, out_in = (a.tolist() for a in (tally.wins, tally.draws, tally.losses, contest.out_in))
+        points, contenders = tally.points(contest.settings).tolist(), contest.contenders.tolist()
         return [
             Standing(
                 id=(row := self.roster.rows[seat]).id,
                 rank=rank,
                 name=self.roster.names[seat],
                 status=Status.ABSENT if row.id in self.skipping and staying[seat] else Status(row.status),
-                contender=bool(contenders[seat]),
-                out_in_round=int(contest.out_in[seat]) or None,
-                evidence_against=_known(evidence, seat),
-                points=float(points[seat]),
-                wins=int(tally.wins[seat]),
-                draws=int(tally.draws[seat]),
-                losses=int(tally.losses[seat]),
-                score=_known(assessment.score, seat),
-                low=_known(assessment.low, seat),
-                high=_known(assessment.high, seat),
+                contender=contenders[seat],
+                out_in_round=out_in[seat] or None,
+                evidence_against=evidence_against[seat],
+                points=points[seat],
+                wins=wins[seat],
+                draws=draws[seat],
+                losses=losses[seat],
+                score=score[seat],
+                low=low[seat],
+                high=high[seat],
                 chance=float(chance[seat]),
                 tier=None,
                 reason=assessment.reasons.get(seat),
@@ -132,6 +135,6 @@ def _notes(ledger: Ledger) -> list[str]:
     return notes
 
 
-def _known(values: Floats, seat: int) -> float | None:
-    value = float(values[seat])
-    return None if math.isnan(value) else value + 0.0  # Adding zero turns -0.0 into 0.0.
+def _known(values: Floats) -> list[float | None]:
+    # Adding zero turns -0.0 into 0.0.
+    return [None if math.isnan(value) else value + 0.0 for value in values.tolist()]

@@ -100,11 +100,11 @@ class Queries:
         sql = f"SELECT 1 FROM matches INDEXED BY waiting_matches WHERE {_WAITING} IN (?, ?) AND round = ?"
         return self._file.value(sql, ["playing", "queued", number]) is not None
 
-    def played(self, first_round: int, last_round: int) -> list[tuple[int, int, int, int]]:
+    def played(self, first_round: int, last_round: int) -> Iterator[tuple[int, int, int, int]]:
         """The round, both players and a's score in half points, for each match that was played."""
         sql = """SELECT round, a_id, b_id, CASE result WHEN '1-0' THEN 2 WHEN 'draw' THEN 1 ELSE 0 END
                  FROM matches WHERE round BETWEEN ? AND ? AND result IN ('1-0', '0-1', 'draw') ORDER BY round"""
-        return self._file.execute(sql, [first_round, last_round]).fetchall()
+        return self._file.execute(sql, [first_round, last_round])
 
     def imported_rounds(self) -> int:
         """They come first, and nobody was present at their draw."""
