@@ -32,6 +32,7 @@ COMMANDS = {
     "restore": "history",
     "import": "transfer",
     "export": "transfer",
+    "run": "run",
     "plan": "plan",
     "simulate": "simulate",
 }

@@ -39,6 +39,11 @@ def settings_options(command: Command) -> Command:
         click.option("--cut", is_flag=True, default=None, help="Race: send home those with no real chance."),
         click.option("--cut-to", type=int, metavar="N", help="Race: shrink the field to N for the last round."),
         click.option("--max-meetings", type=int, metavar="N", help="Race: no pair meets more than N times."),
+        click.option("--tiers", metavar="4,4,8", help="Tiers or race: the size of each tier, from the top."),
+        click.option("--top", type=int, metavar="K", help="Tiers or race: a tier of K, and the rest."),
+        click.option("--budget", type=int, metavar="N", help="Tiers: the most matches, counted once for each player."),
+        click.option("--batches", type=int, metavar="R", help="Tiers: spend the budget in R batches."),
+        click.option("--bundle", type=int, metavar="K", help="Peer: each entrant ranks K entries."),
     )(command)
 
 

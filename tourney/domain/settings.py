@@ -37,6 +37,11 @@ class Settings:
     cut: bool | None = None
     cut_to: int | None = None
     max_meetings: int | None = None
+    tiers: tuple[int, ...] | None = None
+    top: int | None = None
+    budget: int | None = None
+    batches: int | None = None
+    bundle: int | None = None
 
     @property
     def delta(self) -> float:
@@ -45,7 +50,7 @@ class Settings:
 
 
 POINTS = ("win_points", "draw_points", "loss_points", "bye_points", "forfeit_points")
-# Every format has these.
+# Every format that has matches has these.
 COMMON = ("name", "seed", "rounds", "tables", "best_of", "round_minutes", *POINTS)
 
 
@@ -97,6 +102,14 @@ def _bounds(value: object) -> str:
     return str(value)
 
 
+def _tiers(value: object) -> tuple[int, ...]:
+    with suppress(ValueError, TypeError):
+        sizes: Any = [int(size) for size in value.replace(",", " ").split()] if isinstance(value, str) else value
+        if len(sizes) > 1:
+            return tuple(map(_whole(1, MAX_PLAYERS), sizes))
+    raise ValueError("two or more sizes from the top down, such as 4,4,8")
+
+
 _CHECKS: dict[str, Callable[[object], Any]] = {
     "name": clean_name,
     "seed": _whole(0, 2**63 - 1),
@@ -112,6 +125,11 @@ _CHECKS: dict[str, Callable[[object], Any]] = {
     "cut": _switch,
     "cut_to": _whole(2, MAX_PLAYERS),
     "max_meetings": _whole(1, MAX_ROUNDS),
+    "tiers": _tiers,
+    "top": _whole(1, MAX_PLAYERS - 1),
+    "budget": _whole(1, 10**9),
+    "batches": _whole(1, 1000),
+    "bundle": _whole(2, MAX_PLAYERS - 1),
 }
 KNOWN = tuple(_CHECKS)
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import overload
 
 from tourney.domain.player import Status
+from tourney.domain.wording import odds
 
 
 class EndedBy(StrEnum):
@@ -35,6 +36,10 @@ class Standing:
     chance: float | None
     tier: int | None
     reason: str | None  # why they are out, or how their tie was broken
+    likely_tier: int | None = None  # where the ranking as it stands would put them
+    placed_in_round: int | None = None  # None while in doubt, and for a tier given only because the event ended
+    tier_chances: list[float] | None = None  # the model's estimate for each tier
+    rank_range: tuple[int, int] | None = None  # peer grading: the ranks that the entry could plausibly have
 
     @property
     def record(self) -> str:
@@ -49,6 +54,11 @@ class Standing:
     @property
     def fate(self) -> str:
         """Where they stand, in a few words."""
+        if self.likely_tier is not None:
+            if self.placed_in_round is not None:
+                return f"placed in round {self.placed_in_round}"
+            chance = "" if self.tier_chances is None else f" ({odds(self.tier_chances[self.likely_tier - 1])} est.)"
+            return f"{'in doubt' if self.tier is None else 'likeliest tier'}{chance}"
         if self.out_in_round is not None:
             return f"out in round {self.out_in_round}" + ", withdrawn" * (self.status == Status.WITHDRAWN)
         if self.status != Status.ACTIVE:
@@ -75,6 +85,7 @@ class Standings(Sequence[Standing]):
     guaranteed_bounds: bool
     estimated_rounds_left: int | None
     players: list[Standing]
+    tiers: list[int] | None = None  # their sizes
 
     @overload
     def __getitem__(self, index: int) -> Standing: ...

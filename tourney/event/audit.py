@@ -9,6 +9,7 @@ from tourney.domain.player import Status
 from tourney.domain.result import Result
 from tourney.domain.standing import EndedBy
 from tourney.event.ledger import Ledger
+from tourney.event.verdicts import due_placements
 
 
 def faults(ledger: Ledger) -> list[str]:
@@ -83,10 +84,13 @@ def _verdict_faults(ledger: Ledger) -> list[str]:
         for seat in np.flatnonzero(contest.out_in != ledger.announced_out())
     ]
     due, stored = contest.ending() if decided else None, ledger.read.ending()
-    expected = due and (due.by, int(ledger.roster.ids[due.winner]), due.certified)
+    expected = due and (due.by, ledger.roster.id_of(due.winner), due.certified)
     called_off = stored is not None and stored.ended_by == EndedBy.ORGANIZER and not stored.certified
     if (None if called_off or stored is None else stored[:3]) != expected:
         found.append("The stored ending does not follow from the results.")
+    tiered = ledger.settings.tiers is not None or ledger.settings.top is not None
+    if ledger.read.placements() != due_placements(ledger, contest, final=tiered and stored is not None):
+        found.append("The stored tiers do not follow from the results.")
     cached = ledger.follow(ledger.fresh_contest(), decided).tally.arrays()
     if not all(np.array_equal(array, cached[name]) for name, array in contest.tally.arrays().items()):
         found.append("The cached totals disagree with the matches. Drop the cache table to have it rebuilt.")

@@ -49,6 +49,8 @@ def new_settings(format_name: str, default_name: str, given: Mapping[str, object
 def begin(ledger: Ledger, chosen: Settings, entrants: Iterable[Entrant]) -> str:
     settings.write(ledger, chosen)
     players.add(ledger, entrants, namesakes=True, absent=False, keep_evidence=False)
+    if len(ledger.roster):
+        ledger.contest.check_field()
     return f"Created the event ({chosen.format}) with {count(len(ledger.roster), 'player')}"
 
 
@@ -189,5 +191,5 @@ def _check_leader(ledger: Ledger, replayable: bool) -> None:
     ending = ledger.read.ending()
     if replayable and ending is not None and ending.ended_by == EndedBy.ORGANIZER:
         leader = gather(ledger).leader()
-        if ending.winner_id != (None if leader is None else ledger.roster.ids[leader]):
+        if ending.winner_id != ledger.roster.id_of(leader):
             raise TourneyError("The stored winner does not follow from the results.")

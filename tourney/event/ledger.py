@@ -93,6 +93,11 @@ class Ledger:
             contest.restore(saved)
         announced = self.announced_out()
         contest.out_in = np.where(announced <= number, announced, 0)
+        contest.placed_in, contest.tier = np.zeros((2, len(announced)), np.int64)
+        for player_id, (tier, placed_in) in self.read.placements().items():
+            if placed_in is not None and placed_in <= number:
+                seat = self.roster.seat_of[player_id]
+                contest.placed_in[seat], contest.tier[seat] = placed_in, tier
         for round_ in self.rounds(contest.round + 1, number):
             self.take(contest, round_)
         return contest

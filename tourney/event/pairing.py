@@ -29,8 +29,10 @@ def draw_rounds(ledger: Ledger, ahead: int) -> str:
             f"In a {ledger.settings.format} each round depends on the results of the last, so none can be "
             "drawn ahead. Pair one round at a time."
         )
+    if drawn == ledger.read.imported_rounds():
+        contest.check_field()
     wanted = contest.round + 1 + ahead
-    wanted = max(min(wanted, contest.last_round or wanted), contest.round + 1)
+    wanted = max(min(wanted, contest.drawable_through or wanted), contest.round + 1)
     if ahead:
         contest = deepcopy(contest)
     for number in range(drawn + 1, wanted + 1):
@@ -71,7 +73,8 @@ def _draw_round(ledger: Ledger, contest: Contest, number: int) -> str | None:
         "rounds",
         number=number,
         present=roster.to_ranges(present),
-        contenders=roster.to_ranges(contest.contenders),
+        contenders=roster.to_ranges(contest.in_question),
+        byes=roster.to_ranges(np.isin(np.arange(len(roster)), draw.byes)),
         clock_started=now() if number == ledger.contest.round + 1 else None,
     )
     pairs = [*zip(roster.ids[draw.a].tolist(), roster.ids[draw.b].tolist(), strict=True)]

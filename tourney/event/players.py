@@ -81,6 +81,7 @@ def remove(ledger: Ledger, names: Sequence[str]) -> str:
             ledger.write.delete("skips", skipped.id)
     for player in players:
         ledger.write.delete("eliminations", player.id)
+        ledger.write.delete("placements", player.id)
         ledger.write.delete("players", player.id)
     verdicts.replay(ledger)
     return f"Removed {_names(players)}"

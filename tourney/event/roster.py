@@ -9,7 +9,7 @@ import numpy as np
 from tourney.domain.errors import TourneyError
 from tourney.domain.names import name_key, printable
 from tourney.domain.player import Status
-from tourney.formats.rounds import Field
+from tourney.formats.rounds import NOBODY, Field
 from tourney.stats.arrays import Ints, Mask
 from tourney.store.queries import PlayerRow
 
@@ -47,6 +47,9 @@ class Roster:
 
     def name_of(self, player_id: int) -> str:
         return self.names[self.seat_of[player_id]]
+
+    def id_of(self, seat: int) -> int | None:
+        return None if seat == NOBODY else int(self.ids[seat])
 
     def find(self, name: str) -> PlayerRow:
         key = name_key(str(name))

@@ -2,7 +2,7 @@
 
 import math
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,9 @@ from tourney.event import summary
 from tourney.event.ledger import Ledger
 from tourney.event.roster import Roster
 from tourney.formats.contest import Assessment, Contest, Results
+from tourney.formats.rounds import NOBODY
 from tourney.formats.tally import Tally
+from tourney.formats.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
 from tourney.stats.arrays import Floats, Ints
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import fit_strengths
@@ -34,6 +36,7 @@ class Snapshot:
     skipping: frozenset[int]
     ending: EndingRow | None
     notes: list[str]
+    placements: dict[int, tuple[int, int | None]]
 
     @cached_property
     def results(self) -> Results:
@@ -43,9 +46,20 @@ class Snapshot:
     def assessment(self) -> Assessment:
         return self.contest.assess(self.results)
 
-    def leader(self) -> int | None:
-        if not self.contest.contenders.any() or not len(self.played):
-            return None
+    @cached_property
+    def tier_sizes(self) -> list[int] | None:
+        return tier_sizes(self.contest.settings, int(np.count_nonzero(~self.contest.field.withdrawn)))
+
+    @cached_property
+    def likely_tiers(self) -> Ints:
+        """By seat; 0 for none, as for everyone before the first result."""
+        if self.tier_sizes is None or not len(self.played):
+            return np.zeros(len(self.roster), np.int64)
+        return tiers_by_seat(self.assessment.order, ~self.contest.field.withdrawn, self.tier_sizes)
+
+    def leader(self) -> int:
+        if not (self.contest.crowns_a_winner and self.contest.contenders.any() and len(self.played)):
+            return NOBODY
         return int(next(seat for seat in self.assessment.order if self.contest.contenders[seat]))
 
     def standings(self) -> Standings:
@@ -66,9 +80,27 @@ class Snapshot:
             notes=[*([outlook] if outlook else []), *self.notes, *(self.assessment.notes if players else ())],
             guaranteed_bounds=self.contest.guaranteed,
             estimated_rounds_left=self.assessment.rounds_left if players and ending is None else None,
-            players=players,
+            players=players if self.tier_sizes is None else self._with_tiers(players, self.tier_sizes),
+            tiers=self.tier_sizes,
         )
         return summary.summed_up(standings, self.contest)
+
+    def _with_tiers(self, players: list[Standing], sizes: list[int]) -> list[Standing]:
+        staying = ~self.contest.field.withdrawn
+        if not staying.any():
+            return players
+        chances = tier_chances(self.results.strengths, staying, sizes).tolist()
+        tiered = []
+        for player in players:
+            seat = self.roster.seat_of[player.id]
+            tier, placed_in = self.placements.get(player.id, (None, None))
+            likely = tier or int(self.likely_tiers[seat]) or None
+            estimates = chances[seat] if staying[seat] else None
+            tiered.append(
+                replace(player, tier=tier, placed_in_round=placed_in, likely_tier=likely, tier_chances=estimates)
+            )
+        tiered.sort(key=lambda player: player.likely_tier or len(sizes) + 1)
+        return [replace(player, rank=rank) for rank, player in enumerate(tiered, 1)]
 
     def _players(self) -> list[Standing]:
         assessment, contest, tally = self.assessment, self.contest, self.tally
@@ -115,7 +147,8 @@ def gather(ledger: Ledger) -> Snapshot:
     current = contest.round + 1
     skipping = frozenset(skip.player_id for skip in ledger.read.skips(current, current))
     ending = ledger.read.ending()
-    return Snapshot(ledger.roster, contest, tally, ledger.played(), last, skipping, ending, _notes(ledger))
+    notes, placements = _notes(ledger), ledger.read.placements()
+    return Snapshot(ledger.roster, contest, tally, ledger.played(), last, skipping, ending, notes, placements)
 
 
 def results_of(roster: Roster, tally: Tally, played: Ints) -> Results:

@@ -66,6 +66,7 @@ def _as_round(row: RoundRow, rows: Sequence[MatchRow], roster: Roster) -> Round:
         byes=np.array([seat[bye.a_id] for bye in byes], np.int64),
         bye_awards=np.array([bye.bye_points for bye in byes], float),
         unseated=np.array([seat[bye.a_id] for bye in byes if bye.origin in _DISTURBED], np.int64),
+        drawn_byes=np.flatnonzero(roster.from_ranges(row.byes)),
         present=roster.from_ranges(row.present),
         contenders=roster.from_ranges(row.contenders),
     )

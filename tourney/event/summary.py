@@ -11,7 +11,8 @@ _PLAUSIBLE = 0.02  # an estimated chance that is worth a mention
 
 
 def summed_up(standings: Standings, contest: Contest) -> Standings:
-    return replace(standings, summary=(_ended if standings.finished else _under_way)(standings, contest))
+    usual = _ended if standings.finished else _under_way
+    return replace(standings, summary=contest.sum_up(standings) or usual(standings, contest))
 
 
 def _under_way(standings: Standings, contest: Contest) -> str:

@@ -33,6 +33,7 @@ def settle(ledger: Ledger) -> None:
         call_off(ledger)
     else:
         ledger.write.delete("ending", 1)
+        _announce_tiers(ledger, final=False)
 
 
 def replay(ledger: Ledger, first_round: int = 1) -> None:
@@ -65,10 +66,31 @@ def _announce_eliminations(ledger: Ledger, contest: Contest) -> None:
             ledger.write.delete("eliminations", player_id)
 
 
-def _announce_ending(ledger: Ledger, by: EndedBy, winner: int | None, certified: bool) -> None:
-    winner_id = None if winner is None else int(ledger.roster.ids[winner])
-    rule = ledger.contest.rule
+def _announce_ending(ledger: Ledger, by: EndedBy, winner: int, certified: bool) -> None:
+    winner_id, rule = ledger.roster.id_of(winner), ledger.contest.rule
     ledger.write.put("ending", 1, ended_by=by.value, winner_id=winner_id, certified=int(certified), rule=rule)
+    _announce_tiers(ledger, final=True)
+
+
+def due_placements(ledger: Ledger, contest: Contest, final: bool) -> dict[int, tuple[int, int | None]]:
+    """The tiers that are settled; and at the end, everyone else's likeliest."""
+    likely = gather(ledger).likely_tiers if final else np.zeros_like(contest.tier)
+    tiers = np.where(contest.placed_in > 0, contest.tier, likely)
+    return {
+        int(ledger.roster.ids[seat]): (int(tiers[seat]), int(contest.placed_in[seat]) or None)
+        for seat in np.flatnonzero(tiers)
+    }
+
+
+def _announce_tiers(ledger: Ledger, final: bool) -> None:
+    if ledger.settings.tiers is None and ledger.settings.top is None:
+        return
+    due, stored = due_placements(ledger, ledger.contest, final), ledger.read.placements()
+    for player_id in stored.keys() - due.keys():
+        ledger.write.delete("placements", player_id)
+    for player_id, (tier, round_) in due.items():
+        if stored.get(player_id) != (tier, round_):
+            ledger.write.put("placements", player_id, tier=tier, round=round_, rule=ledger.contest.rule)
 
 
 def _strike_withdrawn_contenders(ledger: Ledger, contest: Contest) -> bool:

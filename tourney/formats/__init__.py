@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 
 from tourney.domain.errors import SettingError
-from tourney.domain.settings import COMMON, KNOWN, Settings, checked, spelled
+from tourney.domain.settings import KNOWN, Settings, checked, spelled
 from tourney.domain.wording import listing
-from tourney.formats import borda, elimination, race, round_robin
+from tourney.formats import borda, elimination, peer, race, round_robin, tiers
 from tourney.formats.contest import Contest, Format
 from tourney.formats.rounds import Field
 
@@ -17,6 +17,8 @@ FORMATS: dict[str, Format] = {
         borda.FORMAT,
         race.FORMAT,
         round_robin.FORMAT,
+        tiers.FORMAT,
+        peer.FORMAT,
     )
 }
 DEFAULT_FORMAT = elimination.FORMAT.name
@@ -24,9 +26,7 @@ DEFAULT_FORMAT = elimination.FORMAT.name
 
 def format_named(name: object) -> Format:
     if not isinstance(name, str) or name not in FORMATS:
-        raise SettingError(
-            f"There is no format {name!r:.40}. Choose {listing(list(FORMATS), conjunction='or')}."
-        )
+        raise SettingError(f"There is no format {name!r:.40}. Choose {listing(list(FORMATS), conjunction='or')}.")
     return FORMATS[name]
 
 
@@ -35,14 +35,12 @@ def settings_for(format_: Format, given: Mapping[str, object]) -> Settings:
     values = dict(format_.own_settings)
     for setting, value in given.items():
         if setting not in KNOWN:
-            guess = "".join(
-                f" Did you mean {spelled(name)}?" for name in get_close_matches(setting, KNOWN, 1)
-            )
+            guess = "".join(f" Did you mean {spelled(name)}?" for name in get_close_matches(setting, KNOWN, 1))
             raise SettingError(f"There is no setting {spelled(setting)!r:.40}.{guess}")
         if value is None:
             continue
-        if setting not in COMMON and setting not in format_.own_settings:
-            owners = [other.name for other in FORMATS.values() if setting in other.own_settings]
+        if not format_.takes(setting):
+            owners = [other.name for other in FORMATS.values() if other.takes(setting)]
             raise SettingError(
                 f"The {format_.name} format has no setting {spelled(setting)}. "
                 f"Leave it out, or choose {listing(owners, conjunction='or')}."

@@ -7,10 +7,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from tourney.domain.settings import Settings
-from tourney.domain.standing import EndedBy
+from tourney.domain.settings import COMMON, Settings
+from tourney.domain.standing import EndedBy, Standings
 from tourney.formats.rounds import Draw, Field, Round
 from tourney.formats.tally import Tally
+from tourney.formats.tier_sizes import check_sizes
 from tourney.stats.arrays import Floats, Ints, Mask, Memory
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths
@@ -19,7 +20,7 @@ from tourney.stats.strength import Strengths
 @dataclass(frozen=True)
 class Ending:
     by: EndedBy
-    winner: int
+    winner: int  # NOBODY where the format crowns nobody
     certified: bool = False
 
 
@@ -54,6 +55,7 @@ class Contest(Memory, ABC):
     The state is a function of the settings, the field and the rounds taken. To catch up with rounds
     that were decided earlier, an event sets `out_in` as it was announced and calls `take` alone, so
     `take` reads `out_in` only through `contenders_in`, and `decide` changes nothing but `out_in`.
+    `placed_in` and `tier` are announced and restored in the same way.
     """
 
     rule: ClassVar[str]  # stored with each verdict; its number goes up when the same results could decide otherwise
@@ -69,6 +71,8 @@ class Contest(Memory, ABC):
         self.tally = Tally(len(field))
         self.round = 0
         self.out_in = np.zeros(len(field), np.int64)  # the round in which each player went out, or 0
+        self.placed_in = np.zeros(len(field), np.int64)  # the round in which each player's tier was settled, or 0
+        self.tier = np.zeros(len(field), np.int64)  # that tier, counted from 1
 
     @property
     def contenders(self) -> Mask:
@@ -79,6 +83,20 @@ class Contest(Memory, ABC):
         """Who could still win when that round began, counting those who withdrew only once they were out."""
         still_in: Mask = ((self.out_in == 0) | (self.out_in >= number)) & ~self.field.struck
         return still_in
+
+    @property
+    def in_question(self) -> Mask:
+        """Whom the next round is meant to tell us about. It comes back as `Round.contenders`."""
+        return self.contenders
+
+    @property
+    def crowns_a_winner(self) -> bool:
+        return True
+
+    @property
+    def drawable_through(self) -> int | None:
+        """The last round that can be drawn before any more results are in."""
+        return self.last_round
 
     @property
     def last_round(self) -> int | None:
@@ -111,6 +129,14 @@ class Contest(Memory, ABC):
         assessment = self.assess(results())
         return assessment.score, assessment.low, assessment.high
 
+    def check_field(self) -> None:
+        """Refuse a field that the settings do not fit. Asked on creation and before the first draw."""
+        check_sizes(self.settings, int(np.count_nonzero(~self.field.withdrawn)))
+
+    def sum_up(self, standings: Standings) -> str | None:
+        """Where the event stands, if the usual sentence about a leader will not do."""
+        return None
+
     def explain(self, draw: Draw) -> list[str | None]:
         """A sentence without names for each match of a draw just made, then one for each bye."""
         return [None] * (len(draw.a) + len(draw.byes))
@@ -135,3 +161,8 @@ class Format:
     own_settings: Mapping[str, object]  # with their defaults
     start: Callable[[Settings, Field], Contest]
     check: Callable[[Settings], None] = lambda settings: None  # refuses combinations that cannot work
+    common_settings: Sequence[str] = COMMON
+    has_matches: bool = True
+
+    def takes(self, setting: str) -> bool:
+        return setting in self.common_settings or setting in self.own_settings

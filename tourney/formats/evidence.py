@@ -28,6 +28,9 @@ class Evidence:
         seated, least, most = np.zeros(players, bool), np.zeros(players), np.zeros(players)
         seated[a] = seated[b] = counts
         seated[round_.unseated] = True
+        # Who is in the bets must not depend on what the organizer did after seeing the draw.
+        seated[round_.drawn_byes] = False
+        seated &= round_.present
         most[seated] = 1
         a, b, a_score = a[known], b[known], round_.a_score[known]
         least[a] = most[a] = a_score

@@ -70,6 +70,7 @@ class Round:
     byes: Ints
     bye_awards: Floats  # points for each bye; NaN where it is worth the event's usual
     unseated: Ints  # drawn to play, then swapped into the bye
+    drawn_byes: Ints  # whoever the draw gave a bye, wherever they sat in the end
     present: Mask  # by seat: in the room at the draw
     contenders: Mask  # by seat: could still win at the draw
 
@@ -79,7 +80,7 @@ class Round:
         awards = np.full(len(draw.byes), np.nan)
         unseated = draw.byes[:0]
         return cls(
-            number, draw.a, draw.b, outcome, drawn, ~drawn, draw.byes, awards, unseated, present, contenders
+            number, draw.a, draw.b, outcome, drawn, ~drawn, draw.byes, awards, unseated, draw.byes, present, contenders
         )
 
     @property

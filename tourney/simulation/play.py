@@ -78,6 +78,6 @@ def _play(settings: Settings, referee: Referee) -> Run:
         if not len(draw.a):
             raise TourneyError(contest.obstacle(present))
         outcome = referee.play(draw.a, draw.b)
-        contest.take(Round.as_drawn(contest.round + 1, draw, outcome, present, contest.contenders))
+        contest.take(Round.as_drawn(contest.round + 1, draw, outcome, present, contest.in_question))
         contest.decide()
     return Run(ending, referee.matches, contest)

@@ -21,6 +21,7 @@ class RoundRow(NamedTuple):
     number: int
     present: str
     contenders: str
+    byes: str
     clock_started: str | None
     decided_by: str | None
 
@@ -117,6 +118,11 @@ class Queries:
 
     def eliminations(self) -> dict[int, int]:
         return dict(self._file.execute("SELECT player_id, round FROM eliminations"))
+
+    def placements(self) -> dict[int, tuple[int, int | None]]:
+        """By player: the tier, and the round that settled it or None if the event's end did."""
+        rows = self._file.execute("SELECT player_id, tier, round FROM placements")
+        return {player_id: (tier, round_) for player_id, tier, round_ in rows}
 
     def ending(self) -> EndingRow | None:
         row = self._file.execute(f"SELECT {', '.join(EndingRow._fields)} FROM ending").fetchone()

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from tourney.store import phone_tables
+
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
@@ -25,6 +27,7 @@ CREATE TABLE rounds (
     number INTEGER PRIMARY KEY CHECK (number > 0),
     present TEXT NOT NULL,
     contenders TEXT NOT NULL,
+    byes TEXT NOT NULL DEFAULT '',
     clock_started TEXT,
     decided_by TEXT
 ) STRICT;
@@ -59,6 +62,12 @@ CREATE TABLE eliminations (
     round INTEGER NOT NULL REFERENCES rounds,
     rule TEXT NOT NULL
 ) STRICT;
+CREATE TABLE placements (
+    player_id INTEGER PRIMARY KEY REFERENCES players,
+    tier INTEGER NOT NULL CHECK (tier > 0),
+    round INTEGER REFERENCES rounds,
+    rule TEXT NOT NULL
+) STRICT;
 CREATE TABLE ending (
     id INTEGER PRIMARY KEY CHECK (id = 1),
     ended_by TEXT NOT NULL CHECK (ended_by IN ('verdict', 'epsilon', 'limit', 'organizer')),
@@ -79,7 +88,7 @@ CREATE TABLE journal (
 """
 
 # A released step is never edited: a change to the tables is a new step at the end.
-STEPS = (_VERSION_1,)
+STEPS = (_VERSION_1 + phone_tables.VERSION_1,)
 VERSION = len(STEPS)
 
 # Made when first needed, so that it can be dropped at any time.
@@ -93,6 +102,7 @@ KEYS = {
     "matches": "id",
     "skips": "id",
     "eliminations": "player_id",
+    "placements": "player_id",
     "ending": "id",
 }
 

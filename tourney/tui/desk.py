@@ -14,9 +14,10 @@ from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match
 from tourney.domain.settings import Settings
-from tourney.domain.standing import Standings
+from tourney.domain.standing import Standing, Standings
 from tourney.tui.dialogs.choice import Confirm, Step
 from tourney.tui.dialogs.dialog import Dialog, ask
+from tourney.tui.widgets.table import Table
 
 Value = TypeVar("Value")
 Action = Callable[[Event], Change]
@@ -68,6 +69,7 @@ class Watcher(Protocol):
     async def show_floor(self) -> None: ...
     def show_standings(self) -> None: ...
     def tell(self, message: str, tone: str = "") -> None: ...
+    def standings_table(self, standings: Standings) -> Table[Standing]: ...
 
 
 class Desk:
@@ -79,7 +81,7 @@ class Desk:
         self.standings_revision: object = None
         self.save_failed = False
         self.acting = False  # the floor being shown follows from the organizer's own action
-        self._watcher = watcher
+        self.watcher = watcher
         self._browsing: int | None = None
         self._standings_wanted = asyncio.Event()
         self._standings_wanted.set()
@@ -128,7 +130,7 @@ class Desk:
         await ask(self.app, dialog)
 
     def tell(self, message: str, tone: str = "") -> None:
-        self._watcher.tell(message, tone)
+        self.watcher.tell(message, tone)
 
     async def browse(self, round_: int | None) -> None:
         """Show this round; None follows the one being played."""
@@ -158,7 +160,7 @@ class Desk:
             # A slower, older request must not replace a newer answer.
             if self.standings_revision != self.floor.revision:
                 self.standings, self.standings_revision = standings, revision
-                self._watcher.show_standings()
+                self.watcher.show_standings()
             return standings
         return self.standings
 
@@ -178,4 +180,4 @@ class Desk:
         if floor.revision != self.floor.revision:
             self._standings_wanted.set()
         self.floor = floor
-        await self._watcher.show_floor()
+        await self.watcher.show_floor()

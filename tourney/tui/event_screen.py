@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
 from functools import partial
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -13,6 +14,7 @@ from textual.screen import Screen
 from tourney.api import Event
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import State
+from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Option
@@ -20,7 +22,7 @@ from tourney.tui.dialogs.find import Find, Found
 from tourney.tui.dialogs.help import Help
 from tourney.tui.flows import event as event_flows
 from tourney.tui.flows import matches, players, roster
-from tourney.tui.keys import Key, bind
+from tourney.tui.keys import Key
 from tourney.tui.panes.history import HistoryPane
 from tourney.tui.panes.pane import Pane
 from tourney.tui.panes.player_keys import PLAYER_KEYS
@@ -30,26 +32,26 @@ from tourney.tui.panes.round import RoundPane
 from tourney.tui.panes.standings import StandingsPane
 from tourney.tui.queueing import in_turn
 from tourney.tui.widgets.key_bar import KeyBar
+from tourney.tui.widgets.standings_table import StandingsTable
 from tourney.tui.widgets.status import Headline, MessageLines
 from tourney.tui.widgets.tab_bar import TabBar
+from tourney.tui.widgets.table import Table
 
-PANES: Sequence[type[Pane]] = (RoundPane, StandingsPane, PlayersPane, ProgressPane, HistoryPane)
 UNDO = Key("u", "undo", "undo", help="Undo the last action, whatever it was")
 NEXT = Key("n", "next_round", "next round", "next", help="Draw the next round")
 FIND = Key("slash", "find", "find", shown="/", help="Find a player or a table; also the pairings by name")
 HELP = Key("question_mark", "help", "help", shown="?")
 QUIT = Key("q", "app.quit", "quit", help="Quit. Everything is already saved")
 KEYS = (
-    NEXT,
     UNDO,
+    NEXT,
     Key("U", "redo", help="Redo"),
     FIND,
     Key("a", "add", help="Add players. You can also paste a list at any time"),
     Key("i", "import", help="Add players from a file"),
     Key("m", "menu", help="Menu: settings, export and print, check-in, finish, theme"),
-    Key("tab", "turn_tab(1)", help="The next tab. r, s, p, g and h each open one"),
+    Key("tab", "turn_tab(1)", help="The next tab. Each also opens with its underlined letter"),
     Key("shift+tab", "turn_tab(-1)"),
-    *(Key(pane.SHORTCUT, f"open_tab({position})") for position, pane in enumerate(PANES)),
     HELP,
     QUIT,
 )
@@ -58,20 +60,24 @@ _LOOK_EVERY_SECONDS = 0.4
 
 
 class EventScreen(Screen[None]):
-    BINDINGS = bind(KEYS)
+    PANES: ClassVar[Sequence[type[Pane]]] = (RoundPane, StandingsPane, PlayersPane, ProgressPane, HistoryPane)
+    KEYS: ClassVar[Sequence[Key]] = KEYS
     AUTO_FOCUS = ""
 
     def __init__(self, event: Event, greeting: str = "") -> None:
         super().__init__()
         self.desk = Desk(self.app, event, self)
-        self.panes = [pane(self.desk) for pane in PANES]
+        self.panes = [pane(self.desk) for pane in self.PANES]
         self.pane = self.panes[0]
         self.messages = MessageLines()
         self._greeting = greeting
         self._headline = Headline()
-        self._tabs = TabBar([(pane.TITLE, pane.SHORTCUT) for pane in PANES])
+        self._tabs = TabBar([(pane.TITLE, pane.SHORTCUT) for pane in self.PANES])
         self._key_bar = KeyBar()
         self._ending_shown: object = None
+        tabs = (Key(pane.SHORTCUT, f"open_tab({position})") for position, pane in enumerate(self.PANES))
+        for key in (*self.KEYS, *tabs):
+            self._bindings.bind(key.keys, key.action, priority=True)
 
     def compose(self) -> ComposeResult:
         yield self._headline
@@ -81,7 +87,7 @@ class EventScreen(Screen[None]):
         yield self._key_bar
 
     async def on_mount(self) -> None:
-        await self.action_open_tab(0 if self.desk.floor.last_round else PANES.index(PlayersPane))
+        await self.action_open_tab(self.first_tab())
         self.tell(self._greeting)
         self.run_worker(self.desk.keep_standings_fresh())
         self.run_worker(self._watch_file())
@@ -169,12 +175,21 @@ class EventScreen(Screen[None]):
     async def action_help(self) -> None:
         await self.desk.ask(Help(self.help_sections()))
 
+    def first_tab(self) -> int:
+        return 0 if self.desk.floor.last_round else self.PANES.index(PlayersPane)
+
+    def standings_table(self, standings: Standings) -> Table[Standing]:
+        """The table of the finish dialog."""
+        table = StandingsTable()
+        table.show_standings(standings)
+        return table
+
     def help_sections(self) -> dict[str, Sequence[Key]]:
-        return {"Entering results": RoundPane.KEYS, "Anywhere": KEYS, "On a player": PLAYER_KEYS}
+        return {"Entering results": RoundPane.KEYS, "Anywhere": self.KEYS, "On a player": PLAYER_KEYS}
 
     def bar_keys(self) -> Sequence[Key]:
         own = {key.keys for key in self.pane.KEYS}
-        return (*self.pane.KEYS, *(key for key in (UNDO, NEXT, FIND, HELP, QUIT) if key.keys not in own))
+        return (*self.pane.KEYS, *(key for key in self.KEYS if key.keys not in own))
 
     def saved_label(self) -> Content:
         if self.desk.save_failed:
@@ -199,6 +214,9 @@ class EventScreen(Screen[None]):
                 in_turn(self.app, partial(event_flows.show_finish, self.desk))
 
     def _show_headline(self) -> None:
+        self._headline.show(self.desk.floor.settings.name, self.headline_facts(), self._clock() + self.saved_label())
+
+    def headline_facts(self) -> list[str]:
         floor, standings = self.desk.floor, self.desk.standings
         facts = [floor.settings.format]
         if floor.last_round:
@@ -210,11 +228,13 @@ class EventScreen(Screen[None]):
         elif games and floor.shown_round == floor.current_round:
             facts.append(f"{len(games) - len(floor.open_matches)} of {len(games)} results in")
         if standings and floor.last_round and not floor.finished:
-            word = "survive" if standings.guaranteed_bounds else "can win"
-            facts.append(f"{len(standings.contenders):,} of {len(standings):,} {word}")
+            number, word = len(standings.contenders), "survive" if standings.guaranteed_bounds else "can win"
+            if standings.tiers and standings.guaranteed_bounds:
+                number, word = sum(player.tier is not None for player in standings), "placed"
+            facts.append(f"{number:,} of {len(standings):,} {word}")
         elif standings and not floor.last_round:
             facts.append(count(len(standings), "player"))
-        self._headline.show(floor.settings.name, facts, self._clock() + self.saved_label())
+        return facts
 
     def _clock(self) -> Content:
         floor = self.desk.floor

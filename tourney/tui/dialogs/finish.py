@@ -6,20 +6,21 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from tourney.domain.standing import Standings
+from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import percent
 from tourney.tui.dialogs.choice import Option, Step, run_step
 from tourney.tui.dialogs.dialog import Dialog, prose
 from tourney.tui.keys import Key, bind
-from tourney.tui.widgets.standings_table import StandingsTable
+from tourney.tui.widgets.table import Table
 
 
 class Finish(Dialog[Step]):
     BINDINGS = bind([Key("enter", "close"), Key("q", "app.quit")])
 
-    def __init__(self, standings: Standings, options: Sequence[Option]) -> None:
+    def __init__(self, standings: Standings, table: Table[Standing], options: Sequence[Option]) -> None:
         super().__init__(standings.name, run_step)
         self._standings = standings
+        self._table = table
         self._options = options
         keys = [Key(option.key, f"pick({position})", option.label) for position, option in enumerate(options)]
         self.keys = (Key("enter", "close", "close"), *keys, Key("q", "app.quit", "quit"))
@@ -31,16 +32,14 @@ class Finish(Dialog[Step]):
         if standings.winner is not None:
             stars = "★" if standings.certified else "☆"
             yield Static(Content(f"{stars}  {standings.winner}  {stars}"), classes="winner")
-            seal = f"Certified at {percent(standings.confidence or 0)}" if standings.certified else "Not certified"
-            yield Static(Content(seal), classes="seal certified" if standings.certified else "seal")
+        seal = f"Certified at {percent(standings.confidence or 0)}" if standings.certified else "Not certified"
+        yield Static(Content(seal), classes="seal certified" if standings.certified else "seal")
         yield prose(standings.summary, "verdict")
         for note in standings.notes[:2]:
             yield prose(note, "note")
-        table = StandingsTable()
-        table.show_standings(standings)
-        yield table
+        yield self._table
 
-    def on_table_clicked(self, event: StandingsTable.Clicked) -> None:
+    def on_table_clicked(self, event: Table.Clicked) -> None:
         event.prevent_default()
 
     async def action_pick(self, position: int) -> None:

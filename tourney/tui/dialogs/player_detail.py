@@ -77,6 +77,9 @@ def _figures(player: Standing, standings: Standings) -> str:
         lines.append(f"An estimated {player.score:.2f} a match against the field ({player.shown_bounds}).")
     if player.chance is not None and player.status != Status.WITHDRAWN:
         lines.append(f"Estimated chance of being the strongest: {odds(player.chance)}.")
+    if player.tier_chances:
+        likely = [(tier, chance) for tier, chance in enumerate(player.tier_chances, 1) if chance >= 0.01]
+        lines.append(f"Estimated chance of each tier: {', '.join(f'{odds(c)} tier {tier}' for tier, c in likely)}.")
     return "\n".join(lines)
 
 

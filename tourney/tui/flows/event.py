@@ -111,7 +111,7 @@ async def show_finish(desk: Desk) -> None:
     if standings.finished:
         ways_on = [replace(way, label=way.label.lower().rstrip("…")) for way in _ways_on(desk, standings)]
         options = [*ways_on, Option("x", "export", partial(export, desk)), Option("u", "undo", partial(undo, desk))]
-        await desk.ask(Finish(standings, options))
+        await desk.ask(Finish(standings, desk.watcher.standings_table(standings), options))
 
 
 def _ways_on(desk: Desk, standings: Standings) -> list[Option]:

@@ -9,6 +9,7 @@ from tourney.tui.widgets.cells import Cell, bounds_bar, meter, scale_title, wide
 from tourney.tui.widgets.table import GAP, Column, Divider, Table, spare
 
 _LEAST_BAR = 15
+_TIERS_SHOWN = 4
 
 
 class StandingsTable(Table[Standing]):
@@ -22,7 +23,7 @@ class StandingsTable(Table[Standing]):
         rows: list[Standing | Divider] = []
         group = ""
         for player in standings:
-            if (its_group := _group(player)) != group and standings.guaranteed_bounds:
+            if (its_group := _group(player, standings)) != group:
                 rows.append(Divider(group := its_group))
             rows.append(player)
         self.show(rows, identity=lambda player: player.id)
@@ -37,12 +38,15 @@ class StandingsTable(Table[Standing]):
         chance = Column[Standing]("Best (est.)", 11, _chance, ">")
         bounds = Column[Standing]("Bounds" if guaranteed else "Range", 9, lambda p: [(p.shown_bounds, "muted")])
         fate = Column[Standing]("Toward out", 10, _toward_out) if guaranteed else Column("Status", 10, _status)
+        if standings.tiers:
+            fate = Column("Tier", 9, _placed) if guaranteed else fate
+            chance = _tier_chances(len(standings.tiers))
         longest_name = widest((player.name for player in standings), 6, max(12, width // 3))
 
         # Columns join in order of importance, while the bar keeps its room.
         kept = [rank, fate] if guaranteed else [rank, points]
         for column in (record, chance, points, bounds) if guaranteed else (chance, fate, record, bounds):
-            if column is fate and not any(map(_status, standings)):
+            if column is fate and not guaranteed and not any(map(_status, standings)):
                 continue
             if spare(width, longest_name, column.width, *(other.width for other in kept)) >= _LEAST_BAR:
                 kept.append(column)
@@ -57,28 +61,55 @@ class StandingsTable(Table[Standing]):
 
     def _name_cell(self, player: Standing) -> Cell:
         won = self.standings is not None and self.standings.winner == player.name
-        return [(player.name, "accent" if won else "" if player.contender else "muted")]
+        return [(player.name, "accent" if won else "" if _in_play(player) else "muted")]
 
 
 def _sized(title: str, standings: Standings, text: Callable[[Standing], str], align: str) -> Column[Standing]:
     width = widest(map(text, standings), len(title), 20)
-    return Column(title, width, lambda player: [(text(player), "" if player.contender else "muted")], align)
+    return Column(title, width, lambda player: [(text(player), "" if _in_play(player) else "muted")], align)
 
 
-def _group(player: Standing) -> str:
-    if player.contender:
+def _group(player: Standing, standings: Standings) -> str:
+    if player.likely_tier is not None:
+        return f"Tier {player.likely_tier}"
+    if player.contender or not standings.guaranteed_bounds:
         return ""
     return "Out" if player.out_in_round else "Withdrawn"
 
 
+def _in_play(player: Standing) -> bool:
+    return player.contender or player.likely_tier is not None
+
+
 def _tone(player: Standing) -> str:
-    return "primary" if player.contender else "muted"
+    return "primary" if _in_play(player) else "muted"
 
 
 def _chance(player: Standing) -> Cell:
     if player.chance is None or player.status == Status.WITHDRAWN:
         return ""
     return [(odds(player.chance), "" if player.chance >= 0.1 else "muted")]
+
+
+def _tier_chances(tiers: int) -> Column[Standing]:
+    """Every tier's chance if there are few; otherwise that of the tier that the player stands in."""
+
+    def cell(player: Standing) -> Cell:
+        chances = enumerate(player.tier_chances or (), 1)
+        shown = [(tier, chance) for tier, chance in chances if tiers <= _TIERS_SHOWN or tier == player.likely_tier]
+        return [(f"{odds(chance):>5}", "" if tier == player.likely_tier else "muted") for tier, chance in shown]
+
+    if tiers > _TIERS_SHOWN:
+        return Column("There (est.)", 12, cell, ">")
+    return Column("est." + "".join(f"{f'T{tier}':>5}" for tier in range(1, tiers + 1))[2:], 5 * tiers + 2, cell, ">")
+
+
+def _placed(player: Standing) -> Cell:
+    if player.placed_in_round is not None:
+        return [("placed", "good")]
+    if player.status != Status.ACTIVE:
+        return [(player.status.value, "muted")]
+    return [("in doubt" if player.tier is None else "likeliest", "warning")]
 
 
 def _toward_out(player: Standing) -> Cell:

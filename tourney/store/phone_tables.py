@@ -1,0 +1,3 @@
+"""The tables behind the players' phones."""
+
+VERSION_1 = ""
