@@ -23,8 +23,9 @@ class Status:
     seconds_allowed: float | None  # until the run's time is up
 
     def __str__(self) -> str:
-        contenders = self.standings.contenders
-        parts = [f"Round {self.round:,}", f"{len(contenders):,} of {len(self.standings):,} left"]
+        contenders, placed = self.standings.contenders, sum(bool(player.placed_in_round) for player in self.standings)
+        number, state = (placed, "placed") if self.standings.tiers else (len(contenders), "left")
+        parts = [f"Round {self.round:,}", f"{number:,} of {len(self.standings):,} {state}"]
         if contenders and any(player.wins for player in contenders):
             parts.append(f"{contenders[0].name} leads")
         if self.estimated_seconds_left is not None:
