@@ -44,6 +44,8 @@ WAYS = (
     Way("Elimination", "elimination", remark="Players go out only on proof, which takes many rounds."),
     Way("Borda", "borda", remark="With a guarantee, which takes many rounds."),
     Way("Round robin", "round-robin"),
+    Way("Tiers", "tiers", remark="Or who makes the top 8? With a guarantee, which takes many rounds."),
+    Way("Peer grading", "peer", remark="There are no matches: everyone ranks a few entries."),
 )
 
 
@@ -154,6 +156,6 @@ class ChooseFormat(Dialog[Way | None]):
 
     def _bar(self, way: Way, width: int) -> Cell:
         if (row := way.estimate(self._plan)) is None:
-            return ""
+            return [(clipped(FORMATS[way.format].question, width), "muted")]
         figure = f" {odds(row.best_crowned):>4} ±{max(1, round(row.standard_error * 100)):<2}"
         return [*meter(row.best_crowned, width - len(figure), "primary" if row.fits else "muted"), (figure, "")]

@@ -51,6 +51,15 @@ _DETAILS = {
     "max_meetings": Field(
         "max_meetings", "Most meetings of a pair", blank="no limit", hint="Rematches are how a race finds the best."
     ),
+    "tiers": Field(
+        "tiers",
+        "Tier sizes",
+        blank="no tiers",
+        hint="From the top, such as 4,4,8. One number, such as 8, means a top 8.",
+    ),
+    "budget": Field("budget", "Budget", blank="none", hint="The most matches in all, counted once for each player."),
+    "batches": Field("batches", "Batches", blank="automatic", hint="With a budget: a batch can all be drawn ahead."),
+    "bundle": Field("bundle", "Entries to rank, each", blank="automatic", hint="More gives a truer ranking."),
 }
 _ROOM = [
     Field("best_of", "Best of", blank="any score", hint="Typed scores are checked against this many games."),
@@ -107,12 +116,13 @@ class NewEvent:
         await ask(self._app, dialog)
 
     async def _ask_details(self, way: Way) -> None:
-        own = [name for name in formats.FORMATS[way.format].own_settings if name in _DETAILS]
+        format_ = formats.FORMATS[way.format]
+        own = [name for name in format_.own_settings if name in _DETAILS]
         rounds = Field("rounds", "Rounds", self._rounds, "no limit", "The event ends after this round at the latest.")
         fields = [
-            rounds,
+            *([rounds] if format_.has_matches else []),
             *(_DETAILS[name] for name in own if name != "cut_to" or name in way.settings),
-            *_ROOM,
+            *(_ROOM if format_.has_matches else []),
             Field("file", "Save as", free_path(self._name), hint="One file holds the whole event."),
         ]
         title = f"New event, 3 of 3: {way.label.lower()}"
@@ -126,14 +136,19 @@ class NewEvent:
         given: dict[str, Any] = {name: parse_setting(name, text.rstrip("% ")) for name, text in values.items()}
         if isinstance(level := given.get("confidence"), int | float) and level > 1:
             given["confidence"] = round(level / 100, 12)
-        given = {**way.settings, **given, "name": self._name, "tables": self._tables}
-        settings = formats.settings_for(formats.FORMATS[way.format], given)
+        if isinstance(given.get("tiers"), int):
+            given["top"] = given.pop("tiers")
+        format_ = formats.FORMATS[way.format]
+        given = {**way.settings, **given, "name": self._name, "tables": self._tables if format_.has_matches else None}
+        settings = formats.settings_for(format_, given)
 
         async def create() -> None:
             event = await asyncio.to_thread(lambda: api.create(path, way.format, via="app", **given))
             await self._show_event(event, f"Created {path}. Now add the players.")
 
-        if (warning := formats.start(settings, Entries.of(self._players or 0)).outlook()) is None:
+        if (
+            warning := formats.start(settings, Entries.of(sum(settings.tiers or ()) or self._players or 0)).outlook()
+        ) is None:
             await create()
         else:
             options = [

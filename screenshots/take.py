@@ -1,0 +1,56 @@
+"""Take the screenshots from the real app: python -m screenshots.take"""
+
+import asyncio
+import contextlib
+import re
+import tempfile
+from pathlib import Path
+
+import tourney
+from tests.organizer import Organizer, organizing
+from tourney.tui.demo import create_demo, play_rounds
+
+HERE = Path(__file__).resolve().parent
+ROSTER = HERE.parent / "data" / "demo_players.csv"
+SIZE = (100, 28)
+
+
+def save(organizer: Organizer, name: str) -> None:
+    svg = organizer.app.export_screenshot(simplify=True)
+    # The exporter links to a web font and numbers its classes at random. Neither belongs in a repository.
+    svg = re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+    svg = re.sub(r"terminal-\d+", "terminal", svg).replace("<svg ", '<svg xml:space="preserve" ', 1)
+    (HERE / f"{name}.svg").write_text(re.sub(r"\s*\n\s*", "\n", svg), encoding="utf-8")
+
+
+def played(event: tourney.Event, rounds: int) -> tourney.Event:
+    while event.round < rounds and not event.finished:
+        play_rounds(event)
+    return event
+
+
+async def take() -> None:
+    event = tourney.create("blitz.tourney", roster=ROSTER, name="Friday Blitz", seed=3)
+    played(event, 22).pair()
+    async with organizing(event, SIZE) as organizer:
+        await organizer.press("1", "=")
+        save(organizer, "round")
+    async with organizing(played(create_demo(seed=3), 1000), SIZE) as organizer:
+        await organizer.sees("Certified")
+        save(organizer, "finish")
+        await organizer.press("enter", "g", "down", "down")
+        await organizer.sees("can still win: 1")
+        save(organizer, "progress")
+    race = tourney.create("race.tourney", "race", roster=ROSTER, name="Club Night", rounds=7, seed=2)
+    async with organizing(played(race, 5), (100, 20), light=True) as organizer:
+        await organizer.press("s")
+        save(organizer, "race")
+    async with organizing(size=SIZE) as organizer:
+        await organizer.press("n", "tab", *"16", "tab", "tab", *"20", "tab", *"2.5", "enter")
+        await organizer.sees("Choose race")
+        save(organizer, "new-event")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        asyncio.run(take())
