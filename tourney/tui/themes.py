@@ -1,4 +1,4 @@
-"""The two colour schemes."""
+"""The two colour schemes. Their greys are near enough to neutral to stay grey on a 256-colour terminal."""
 
 from textual.theme import Theme
 
@@ -6,16 +6,16 @@ DARK = Theme(
     name="tourney-dark",
     dark=True,
     primary="#6cb6ff",
-    secondary="#3b4a63",
+    secondary="#464d5a",
     accent="#f2c14e",
     success="#6fd39b",
     warning="#f0a35e",
     error="#ff7b7b",
     foreground="#dde3ec",
-    background="#12161d",
-    surface="#12161d",
-    panel="#1d2430",
-    variables={"faint": "#3a4454", "muted": "#8d99ab", "selected": "#26364e", "rival": "#ff8ac4"},
+    background="#15171b",
+    surface="#15171b",
+    panel="#22252b",
+    variables={"faint": "#484e5a", "muted": "#979faa", "selected": "#333944", "rival": "#ff8ac4"},
 )
 LIGHT = Theme(
     name="tourney-light",
