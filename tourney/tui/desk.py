@@ -165,16 +165,18 @@ class Desk:
         return self.standings
 
     async def keep_standings_fresh(self) -> None:
-        """Runs for as long as the event is open. It rests as long as it worked, to leave time for keys."""
+        """Runs for as long as the event is open. The longer the statistics take, the more they give way to keys."""
+        took = 0.0
         while True:
             await self._standings_wanted.wait()
+            await asyncio.sleep(min(3 * took, 1))
             self._standings_wanted.clear()
             started = time.monotonic()
             try:
                 await self.fresh_standings()
             except TourneyError as refusal:
                 self.tell(str(refusal), "refusal")
-            await asyncio.sleep(min(2 * (time.monotonic() - started), 1))
+            took = time.monotonic() - started
 
     async def _show(self, floor: Floor) -> None:
         if floor.revision != self.floor.revision:

@@ -139,7 +139,9 @@ class RoundPane(Pane):
         elif floor.shown_round > 1:
             subtitle = "← earlier rounds"
         ready = standings is not None and len(standings) > 1
-        self.table.empty = "Press n to draw the first round." if ready else "Press a to add players."
+        if not self.table.rows:
+            self.table.empty = "Press n to draw the first round." if ready else "Press a to add players."
+            self.table.refresh()
         notes = len(standings.notes) if standings else 0
         _entitle(self.table, title, subtitle)
         _entitle(self.standings, "Standings", f"s shows {notes} note{'s' * (notes > 1)}" if notes else "")

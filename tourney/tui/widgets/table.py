@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -79,6 +79,8 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         self._menu = menu
         self._has_cursor = cursor
         self._cursor = 0
+        self._drawn: dict[int, tuple[list[Piece], bool]] = {}
+        self._styles: dict[tuple[str, bool], Style] = {}
 
     @property
     def selected(self) -> Row | None:
@@ -96,7 +98,6 @@ class Table(ScrollView, Generic[Row], can_focus=True):
             self.virtual_size = Size(0, len(rows) + self._header)
         if identity is None or selected is None or not self.select(lambda row: identity(row) == identity(selected)):
             self.move_to(self._cursor)
-        self.refresh()
 
     def select(self, wanted: Callable[[Row], bool], start: int = 0) -> bool:
         """Move to the first wanted row from `start` on, going round past the end."""
@@ -117,8 +118,8 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         if index != self._cursor:
             self._cursor = index
             self.post_message(self.Moved())
-            self.refresh()
         self._keep_cursor_in_view()
+        self._repaint_changes()
 
     def action_move(self, rows: int) -> None:
         self.move_to(self._cursor + rows)
@@ -140,27 +141,41 @@ class Table(ScrollView, Generic[Row], can_focus=True):
             if chosen:
                 self.post_message(self.Clicked())
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._styles.clear()
+
     def render_line(self, y: int) -> Strip:
+        pieces, at_cursor = self._drawn[y] = self._content(y)
+        segments = [Segment(text, self._style(tone, at_cursor)) for text, tone in pieces if text]
+        width = self.scrollable_content_region.width
+        return Strip(Segment.simplify(segments)).adjust_cell_length(width, self._style("", at_cursor))
+
+    def _repaint_changes(self) -> None:
+        """Painting a line costs far more than working out whether it has changed."""
+        width, height = self.size
+        for y in range(height):
+            if self._drawn.get(y) != self._content(y):
+                self.refresh(Region(0, y, width, 1))
+
+    def _content(self, y: int) -> tuple[list[Piece], bool]:
+        """A line's text, and whether the cursor is on it."""
         width = self.scrollable_content_region.width
         index = y - self._header + self.scroll_offset.y
-        base = self.rich_style
-        pieces: list[Piece] = []
         if not self.rows:
-            pieces = fitted([(self.empty, "muted")], width, "^") if y == min(1, self.size.height - 1) else []
-        elif y < self._header:
-            pieces = self._line(width, lambda column: [(column.title, "muted")])
-        elif index < len(self.rows):
-            row = self.rows[index]
-            if isinstance(row, Divider):
-                rule = "─" * (width - cell_len(row.text) - 6)
-                pieces = [("  ─ ", "faint"), (row.text, "muted"), (f" {rule}", "faint")]
-            else:
-                pieces = self._line(width, lambda column: column.cell(row))
-                if self._has_cursor and index == self._cursor:
-                    base += self._tone("cursor")
-                    pieces[0] = ("▸ ", "accent")
-        segments = [Segment(text, base + self._tone(tone) if tone else base) for text, tone in pieces]
-        return Strip(segments).adjust_cell_length(width, base)
+            return fitted([(self.empty, "muted")], width, "^") if y == min(1, self.size.height - 1) else [], False
+        if y < self._header:
+            return self._line(width, lambda column: [(column.title, "muted")]), False
+        if index >= len(self.rows):
+            return [], False
+        row = self.rows[index]
+        if isinstance(row, Divider):
+            rule = "─" * (width - cell_len(row.text) - 6)
+            return [("  ─ ", "faint"), (row.text, "muted"), (f" {rule}", "faint")], False
+        pieces = self._line(width, lambda column: column.cell(row))
+        if self._has_cursor and index == self._cursor:
+            return [("▸ ", "accent"), *pieces[1:]], True
+        return pieces, False
 
     def _line(self, width: int, cell_of: Callable[[Column[Row]], Cell]) -> list[Piece]:
         if self._columns is None or self._columns[0] != width:
@@ -170,14 +185,16 @@ class Table(ScrollView, Generic[Row], can_focus=True):
             pieces += [*fitted(cell_of(column), column.width, column.align), (" " * GAP, "")]
         return pieces
 
-    def _tone(self, tone: str) -> Style:
-        return self.get_component_rich_style(f"table--{tone}", partial=True)
+    def _style(self, tone: str, at_cursor: bool) -> Style:
+        if (tone, at_cursor) not in self._styles:
+            parts = filter(None, ("cursor" * at_cursor, tone))
+            layers = (self.get_component_rich_style(f"table--{part}", partial=True) for part in parts)
+            self._styles[tone, at_cursor] = Style.combine([self.rich_style, *layers])
+        return self._styles[tone, at_cursor]
 
     def _keep_cursor_in_view(self) -> None:
+        """By half a page at a time, so that the rows hold still while results go in."""
         visible, top = self.size.height - self._header, self.scroll_offset.y
-        if visible <= 0 or not self._has_cursor:
-            return
-        context = min(2, (visible - 1) // 2)
-        wanted = max(min(top, self._cursor - context), self._cursor + context - visible + 1, 0)
-        if wanted != top:
-            self.scroll_to(y=wanted, animate=False, immediate=True, force=True)
+        context = min(1, (visible - 1) // 2)
+        if visible > 0 and self._has_cursor and not top + context <= self._cursor < top + visible - context:
+            self.scroll_to(y=max(0, self._cursor - visible // 2), animate=False, immediate=True, force=True)
