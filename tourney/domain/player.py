@@ -22,6 +22,8 @@ class Player:
     status: Status
     fixed_table: int | None = None
     skips: tuple[int, ...] = ()  # the rounds still to come that they sit out
+    title: str | None = None  # of their entry, in peer grading
+    link: str | None = None
 
     @property
     def presence(self) -> str:
@@ -40,3 +42,5 @@ class Entrant:
 
     name: str
     rating: int | None = None
+    title: str | None = None  # of their entry, in peer grading
+    link: str | None = None

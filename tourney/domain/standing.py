@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import overload
 
 from tourney.domain.player import Status
-from tourney.domain.wording import odds
+from tourney.domain.wording import count, odds
 
 
 class EndedBy(StrEnum):
@@ -26,10 +26,10 @@ class Standing:
     contender: bool
     out_in_round: int | None
     evidence_against: float | None
-    points: float
-    wins: int
-    draws: int
-    losses: int
+    points: float | None
+    wins: int | None  # these three are None in peer grading, which has no matches
+    draws: int | None
+    losses: int | None
     score: float | None
     low: float | None
     high: float | None
@@ -40,10 +40,19 @@ class Standing:
     placed_in_round: int | None = None  # None while in doubt, and for a tier given only because the event ended
     tier_chances: list[float] | None = None  # the model's estimate for each tier
     rank_range: tuple[int, int] | None = None  # peer grading: the ranks that the entry could plausibly have
+    title: str | None = None
+    link: str | None = None
+    judged: int | None = None  # how many rankings compare the entry with another
+    agreement: float | None = None  # as a grader: the share of their pairs that the others put in the same order
+    disagrees: bool | None = None  # as a grader: so much at odds with the others that the model sets them aside
 
     @property
     def record(self) -> str:
-        return f"{self.wins}-{self.draws}-{self.losses}"
+        return "" if self.wins is None else f"{self.wins}-{self.draws}-{self.losses}"
+
+    @property
+    def shown_ranks(self) -> str:
+        return "–".join(f"{rank:,}" for rank in dict.fromkeys(self.rank_range or ()))
 
     @property
     def shown_bounds(self) -> str:
@@ -63,6 +72,8 @@ class Standing:
             return f"out in round {self.out_in_round}" + ", withdrawn" * (self.status == Status.WITHDRAWN)
         if self.status != Status.ACTIVE:
             return self.status.value
+        if self.judged is not None:
+            return f"judged {count(self.judged, 'time')}" if self.judged else "not judged yet"
         percent = math.floor((self.evidence_against or 0) * 100)
         return f"{percent}% of the way out" if percent else "in"
 
@@ -86,6 +97,7 @@ class Standings(Sequence[Standing]):
     estimated_rounds_left: int | None
     players: list[Standing]
     tiers: list[int] | None = None  # their sizes
+    awaited: list[str] | None = None  # peer grading: the graders who have still to hand in
 
     @overload
     def __getitem__(self, index: int) -> Standing: ...

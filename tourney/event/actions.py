@@ -13,14 +13,15 @@ from tourney.domain.standing import Standings
 from tourney.domain.wording import count, quoted
 from tourney.event import audit, pairing, players, results, settings
 from tourney.event.creation import Tables
+from tourney.event.peer_actions import PeerActions
+from tourney.event.peer_standings import gather_rankings
 from tourney.event.progress import Progress, trace
-from tourney.event.session import Session
 from tourney.event.standings import Snapshot, gather
 
 Entrants = str | Entrant | Iterable[str | Entrant]
 
 
-class Actions(Session):
+class Actions(PeerActions):
     """Each action is one transaction, on disk before it returns. A refusal changes nothing."""
 
     @property
@@ -75,7 +76,9 @@ class Actions(Session):
             return [ledger.as_match(row) for row in ledger.read.waiting(State.POSTPONED)]
 
     def standings(self) -> Standings:
-        return self._snapshot().standings()
+        with self._reading() as ledger:
+            snapshot = gather(ledger) if ledger.has_matches else gather_rankings(ledger)
+        return snapshot.standings()
 
     def check(self) -> list[str]:
         """What is wrong with the file, if anything, after replaying every result."""
@@ -174,6 +177,8 @@ class Actions(Session):
 
     def one_more_round(self) -> str | None:
         """What another round would buy, in a sentence, where the format can tell."""
+        if not self.has_matches:
+            return None
         snapshot = self._snapshot()
         return snapshot.contest.one_more_round(snapshot.results)
 

@@ -8,6 +8,7 @@ from tourney.domain.match import Origin, State
 from tourney.domain.player import Status
 from tourney.domain.result import Result
 from tourney.domain.standing import EndedBy
+from tourney.event import peer_audit
 from tourney.event.ledger import Ledger
 from tourney.event.verdicts import due_placements
 
@@ -16,6 +17,10 @@ def faults(ledger: Ledger) -> list[str]:
     """One sentence for each thing that is wrong. Later checks rely on the earlier ones."""
     if structure := ledger.file.faults(thorough=True):
         return [f"The file is damaged: {fault}." for fault in structure]
+    if not ledger.has_matches:
+        return _history_faults(ledger) + (_roster_faults(ledger) or peer_audit.faults(ledger))
+    if ledger.bundles.assigned():
+        return ["The event has bundles, which belong to peer grading."]
     return _history_faults(ledger) + (_roster_faults(ledger) + _round_faults(ledger) or _verdict_faults(ledger))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from tourney import formats
 from tourney.domain.archive import Archive
+from tourney.domain.bundle import clean_link, clean_title
 from tourney.domain.errors import DamagedFileError, SettingError, TourneyError
 from tourney.domain.limits import MAX_GAMES, MAX_PLAYERS, MAX_RATING, MAX_ROUNDS
 from tourney.domain.match import Origin, State
@@ -19,6 +20,7 @@ from tourney.domain.wording import count
 from tourney.event import audit, players, settings, tables, verdicts
 from tourney.event.ledger import Ledger
 from tourney.event.standings import gather
+from tourney.formats import peer
 from tourney.store.schema import KEYS
 
 Tables = Mapping[str, Sequence[Mapping[str, Any]]]
@@ -55,6 +57,11 @@ def begin(ledger: Ledger, chosen: Settings, entrants: Iterable[Entrant]) -> str:
 
 
 def from_archive(ledger: Ledger, chosen: Settings, archive: Archive) -> str:
+    if not formats.FORMATS[chosen.format].has_matches:
+        raise SettingError(
+            f"These are the results of matches, and a {chosen.format} event has none. Choose another format, or "
+            "create the event with this file as its roster."
+        )
     begin(ledger, chosen, archive.players)
     ids, imported = ledger.roster.ids.tolist(), Origin.IMPORTED.value
     last = max([*(match.round for match in archive.matches), *(bye.round for bye in archive.byes)], default=0)
@@ -109,6 +116,9 @@ def from_tables(ledger: Ledger, stored: Tables) -> str:
         # The store's own message points to backups, and a new event has none.
         cause = re.search(r" \(.*\)", str(error))
         raise TourneyError(f"Its rows do not fit together{cause[0] if cause else ''}.") from error
+    if not ledger.has_matches:
+        rankings = count(sum(row.done for row in ledger.bundles.all()), "ranking")
+        return f"Imported {count(len(ledger.roster), 'entry', 'entries')} and {rankings}"
     return f"Imported {count(len(ledger.roster), 'player')} and {count(ledger.read.last_round(), 'round')}"
 
 
@@ -124,7 +134,7 @@ def _insert_all(ledger: Ledger, table: str, rows: Sequence[Mapping[str, Any]]) -
                     raise TourneyError(f"its {KEYS[table]} is missing")
                 for column, value in row.items():
                     _check_value(column, value, kinds.get(column))
-                cleaned = {"name": clean_name(row.get("name"))} if table == "players" else {}
+                cleaned = _cleaned_player(row) if table == "players" else {}
                 ledger.write.insert(table, **{**row, **cleaned})
                 ledger.write.edits.clear()  # A creation is never undone.
     except TourneyError as error:
@@ -132,6 +142,11 @@ def _insert_all(ledger: Ledger, table: str, rows: Sequence[Mapping[str, Any]]) -
         for pattern, plain in _CONSTRAINTS.items():
             cause = re.sub(pattern, plain, cause.replace(f"{table}.", ""))
         raise TourneyError(f"Row {number:,} of {table} is wrong: {cause[0].lower()}{cause[1:]}.") from error
+
+
+def _cleaned_player(row: Mapping[str, Any]) -> dict[str, str | None]:
+    name, title, link = map(row.get, ("name", "title", "link"))
+    return {"name": clean_name(name), "title": clean_title(title), "link": clean_link(link)}
 
 
 def _check_value(column: str, value: object, kind: str | None) -> None:
@@ -172,7 +187,8 @@ def _check_rounds(ledger: Ledger) -> None:
 
 def _check_rules(ledger: Ledger) -> bool:
     """Whether the verdicts can be replayed. The audit takes any other rule on trust, so it must be a real one."""
-    rule, ending = ledger.fresh_contest().rule, ledger.read.ending()
+    rule = ledger.fresh_contest().rule if ledger.has_matches else peer.rule_name(ledger.settings)
+    ending = ledger.read.ending()
     family, _, current = rule.rpartition("/")
     named = {row.decided_by for row in ledger.read.rounds(1, ledger.read.last_round()) if row.decided_by is not None}
     others = sorted((named | ({ending.rule} if ending else set())) - {rule})
@@ -189,7 +205,7 @@ def _check_rules(ledger: Ledger) -> bool:
 
 def _check_leader(ledger: Ledger, replayable: bool) -> None:
     ending = ledger.read.ending()
-    if replayable and ending is not None and ending.ended_by == EndedBy.ORGANIZER:
+    if replayable and ledger.has_matches and ending is not None and ending.ended_by == EndedBy.ORGANIZER:
         leader = gather(ledger).leader()
         if ending.winner_id != ledger.roster.id_of(leader):
             raise TourneyError("The stored winner does not follow from the results.")

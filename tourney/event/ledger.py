@@ -19,8 +19,10 @@ from tourney.domain.wording import quoted
 from tourney.event.roster import Roster
 from tourney.event.stored_rounds import as_match, read_rounds
 from tourney.formats.contest import Contest
+from tourney.formats.peer import NO_MATCHES
 from tourney.formats.rounds import Round
 from tourney.stats.arrays import Ints
+from tourney.store.bundles import BundleQueries
 from tourney.store.cache import Cache
 from tourney.store.database import EventFile
 from tourney.store.journal import Journal
@@ -38,6 +40,7 @@ class Ledger:
     def __init__(self, file: EventFile) -> None:
         self.file = file
         self.read = Queries(file)
+        self.bundles = BundleQueries(file)
         self.write = Journal(file)
         self.cache = Cache(file)
         self.remarks: list[str] = []  # what the running action wants the organizer to know
@@ -129,6 +132,7 @@ class Ledger:
         return np.concatenate([*self._played, self._read_played(decided + 1, last)])
 
     def match_row(self, match_id: object) -> MatchRow:
+        self.need_matches()
         row = self.read.match(int(match_id)) if is_whole(match_id) else None
         if row is None:
             raise TourneyError(f"There is no match {quoted(match_id)}. The list of matches shows each one's id.")
@@ -136,6 +140,21 @@ class Ledger:
 
     def as_match(self, row: MatchRow) -> Match:
         return as_match(row, self.roster)
+
+    @property
+    def has_matches(self) -> bool:
+        return formats.FORMATS[self.settings.format].has_matches
+
+    def need_matches(self, refusal: str = NO_MATCHES) -> None:
+        if not self.has_matches:
+            raise TourneyError(refusal)
+
+    def need_bundles(self, attempt: str) -> None:
+        if self.has_matches:
+            raise TourneyError(
+                f"This event ({self.settings.format}) has matches, and {attempt} is for peer grading. "
+                "Create an event with --format peer for that."
+            )
 
     def refuse_if_finished(self, attempt: str) -> None:
         if (ending := self.read.ending()) is None:

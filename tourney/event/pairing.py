@@ -21,6 +21,7 @@ MAX_AHEAD = 1000
 
 def draw_rounds(ledger: Ledger, ahead: int) -> str:
     """Make sure that the current round is drawn, and `ahead` more after it."""
+    ledger.need_matches()
     ahead = whole(ahead, "The number of rounds ahead", 0, MAX_AHEAD)
     ledger.refuse_if_finished("pair another round")
     contest, drawn = ledger.contest, ledger.read.last_round()
@@ -96,6 +97,7 @@ def _draw_round(ledger: Ledger, contest: Contest, number: int) -> str | None:
 
 
 def swap(ledger: Ledger, first_name: str, second_name: str) -> str:
+    ledger.need_matches()
     ledger.refuse_if_finished("swap players")
     first, second = ledger.roster.find(first_name), ledger.roster.find(second_name)
     if first == second:
@@ -162,6 +164,7 @@ def restart_clock(ledger: Ledger) -> str:
 
 
 def _open_round(ledger: Ledger) -> list[MatchRow]:
+    ledger.need_matches()
     number = ledger.contest.round + 1
     if not (rows := ledger.read.matches(number, number)):
         raise TourneyError("No round is being played. Pair the next round first.")

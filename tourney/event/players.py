@@ -4,19 +4,21 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from tourney.domain.bundle import clean_link, clean_title
 from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_PLAYERS, MAX_RATING, MAX_ROUNDS
 from tourney.domain.match import State
-from tourney.domain.names import clean_name, free_name, name_key
+from tourney.domain.names import clean_name, free_name, name_key, printable
 from tourney.domain.numbers import whole
 from tourney.domain.player import Entrant, Player, Status
 from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import count, listing
-from tourney.event import results, settings, tables, verdicts
+from tourney.event import bundles, results, settings, tables, verdicts
 from tourney.event.ledger import Ledger
 from tourney.store.queries import MatchRow, PlayerRow
 
 OPEN_MATCH_CHOICES = ("forfeit", "void")
+_NO_CHECK_IN = "Peer grading has no check-in: every entry is graded. To leave one out, withdraw it."
 
 
 def listed(ledger: Ledger) -> list[Player]:
@@ -28,12 +30,15 @@ def listed(ledger: Ledger) -> list[Player]:
     for row, name in zip(ledger.roster.rows, ledger.roster.names, strict=True):
         sits_out = skips.get(row.id, ())
         status = Status.ABSENT if row.status == Status.ACTIVE and current in sits_out else Status(row.status)
-        players.append(Player(row.id, name, row.rating, status, row.fixed_table, sits_out))
+        title, link = (text and printable(text) for text in (row.title, row.link))
+        players.append(Player(row.id, name, row.rating, status, row.fixed_table, sits_out, title, link))
     return players
 
 
 def add(ledger: Ledger, entrants: Iterable[Entrant], *, namesakes: bool, absent: bool, keep_evidence: bool) -> str:
     """With `namesakes`, a name that is taken gets a suffix. Without, it is reported and left out."""
+    if absent:
+        ledger.need_matches(_NO_CHECK_IN)
     taken = set(ledger.roster.by_key)
     added, repeated, renamed = [], [], []
     for entrant in entrants:
@@ -48,13 +53,16 @@ def add(ledger: Ledger, entrants: Iterable[Entrant], *, namesakes: bool, absent:
         added.append(name)
         renamed += [name] * (name != given)
         status = Status.ABSENT if absent else Status.ACTIVE
-        ledger.write.insert("players", name=name, rating=_rating(entrant.rating), status=status.value)
+        # A roster's titles may be those of chess players, so only peer grading keeps them.
+        entry = {} if ledger.has_matches else {"title": clean_title(entrant.title), "link": clean_link(entrant.link)}
+        ledger.write.insert("players", name=name, rating=_rating(entrant.rating), status=status.value, **entry)
     if repeated:
         ledger.remarks.append(f"Already entered, so not added again: {listing(repeated)}.")
     if renamed:
         ledger.remarks.append(f"Someone already has that name, so the namesake is {listing(renamed)}.")
     if not added:
         return "Added nobody"
+    bundles.refuse_latecomer(ledger, added[0])
     ledger.refuse_if_finished("add players")
     if ledger.read.last_round() > ledger.read.imported_rounds() and ledger.fresh_contest().fixed_roster:
         raise TourneyError(
@@ -74,6 +82,8 @@ def remove(ledger: Ledger, names: Sequence[str]) -> str:
     for player in players:
         if involved[ledger.roster.seat_of[player.id]]:
             raise TourneyError(f"{player.name} was on the list when a round was drawn. Withdraw them instead.")
+        if ledger.bundles.of(player.id):
+            raise TourneyError(f"{player.name} is in the bundles that were assigned. Withdraw them instead.")
     ledger.refuse_if_finished("remove players")
     leaving = {player.id for player in players}
     for skipped in ledger.read.skips():
@@ -90,6 +100,8 @@ def remove(ledger: Ledger, names: Sequence[str]) -> str:
 def withdraw(ledger: Ledger, names: Sequence[str], open_match: str | None, keep_evidence: bool) -> str:
     if open_match not in (None, *OPEN_MATCH_CHOICES):
         raise TourneyError(f"An open match becomes a forfeit or void, not {open_match!r:.40}.")
+    if open_match is not None:
+        ledger.need_matches("Peer grading has no matches to forfeit or void. Withdraw them without that choice.")
     players, out = _find_all(ledger, names), ledger.read.eliminations()
     for player in players:
         if player.status == Status.WITHDRAWN:
@@ -101,6 +113,8 @@ def withdraw(ledger: Ledger, names: Sequence[str], open_match: str | None, keep_
     else:
         for row in unplayed_matches(ledger, leaving):
             results.store_result(ledger, row.id, Result(_unplayed_outcome(row, leaving, open_match)))
+    if ledger.bundles.assigned():
+        ledger.remarks.append("Their entry leaves every bundle. A ranking that they have handed in still counts.")
     _field_changed(ledger, keep_evidence)
     return f"Withdrew {_names(players)}"
 
@@ -118,6 +132,7 @@ def bring_back(ledger: Ledger, names: Sequence[str], keep_evidence: bool) -> str
             raise TourneyError(
                 f"{player.name} has not withdrawn. Check in someone who is absent; reinstate someone who is out."
             )
+        bundles.refuse_latecomer(ledger, player.name, player.id)
         ledger.write.update("players", player.id, status=Status.ACTIVE.value, struck=0)
     _field_changed(ledger, keep_evidence)
     return f"Brought back {_names(players)}"
@@ -125,6 +140,7 @@ def bring_back(ledger: Ledger, names: Sequence[str], keep_evidence: bool) -> str
 
 def mark(ledger: Ledger, names: Sequence[str], here: bool) -> str:
     """Check players in or out. Nobody who is checked out is paired."""
+    ledger.need_matches(_NO_CHECK_IN)
     players = _find_all(ledger, names)
     next_round = ledger.read.last_round() + 1
     skips = ledger.read.skips(ledger.read.last_decided_round() + 1, next_round) if here else []
@@ -144,6 +160,7 @@ def mark(ledger: Ledger, names: Sequence[str], here: bool) -> str:
 
 
 def skip(ledger: Ledger, name: str, round_: int | None, cancel: bool) -> str:
+    ledger.need_matches()
     ledger.refuse_if_finished("skip a round")
     player, next_round = ledger.roster.find(name), ledger.read.last_round() + 1
     last = ledger.settings.rounds or MAX_ROUNDS
@@ -166,6 +183,7 @@ def skip(ledger: Ledger, name: str, round_: int | None, cancel: bool) -> str:
 
 
 def reinstate(ledger: Ledger, names: Sequence[str]) -> str:
+    ledger.need_matches("Nobody is eliminated in peer grading. To undo a withdrawal, use return.")
     players, out = _find_all(ledger, names), ledger.read.eliminations()
     if ledger.contest.fixed_roster:
         raise TourneyError(
@@ -196,6 +214,7 @@ def rename(ledger: Ledger, old: str, new: str) -> str:
 
 
 def rate(ledger: Ledger, name: str, rating: int | None) -> str:
+    ledger.need_matches("Ratings play no part in peer grading. An entry can have a title and a link.")
     player, rating = ledger.roster.find(name), _rating(rating)
     ledger.write.update("players", player.id, rating=rating)
     ledger.forget()
@@ -203,6 +222,7 @@ def rate(ledger: Ledger, name: str, rating: int | None) -> str:
 
 
 def fix_table(ledger: Ledger, name: str, table: int | None) -> str:
+    ledger.need_matches()
     player = ledger.roster.find(name)
     if table is not None:
         table = whole(table, "The table", 1, ledger.settings.tables or MAX_PLAYERS)

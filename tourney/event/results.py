@@ -70,7 +70,8 @@ def finish(ledger: Ledger) -> str:
 def reopen(ledger: Ledger) -> str:
     ending = ledger.read.ending()
     if ending is None:
-        raise TourneyError("The event is not finished, so there is nothing to reopen. Pair the next round.")
+        next_step = "Pair the next round." if ledger.has_matches else "Enter the rankings."
+        raise TourneyError(f"The event is not finished, so there is nothing to reopen. {next_step}")
     if ending.ended_by != EndedBy.ORGANIZER:
         ledger.refuse_if_finished("play on")
     ledger.write.delete("ending", 1)

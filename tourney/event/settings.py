@@ -13,7 +13,7 @@ from tourney.event import tables, verdicts
 from tourney.event.ledger import Ledger
 
 CHANGEABLE = ("name", "rounds", "tables", "best_of", "round_minutes", *POINTS)
-_CAN_BE_UNSET = ("rounds", "tables", "best_of", "round_minutes")
+_CAN_BE_UNSET = ("rounds", "tables", "best_of", "round_minutes", "bundle")
 
 
 def write(ledger: Ledger, settings: Settings) -> None:
@@ -34,15 +34,22 @@ def change(ledger: Ledger, changes: Mapping[str, object]) -> str:
     before, changes = ledger.settings, _with_points_spelled_out(changes)
     if not changes:
         raise SettingError("Name a setting to change, and its new value.")
+    changeable = _changeable(ledger)
     for setting, value in changes.items():
-        if setting not in CHANGEABLE and setting in (*KNOWN, "format"):
+        if setting == "bundle" and ledger.bundles.assigned():
+            raise SettingError("The bundles are already assigned. To change their size, undo back to before that.")
+        if setting in KNOWN and not formats.FORMATS[before.format].takes(setting) and not ledger.has_matches:
+            raise SettingError(f"Peer grading has no setting {spelled(setting)}. You can change name and bundle.")
+        if setting not in changeable and setting in (*KNOWN, "format"):
             raise SettingError(
                 f"The setting {spelled(setting)} is fixed when an event is created, because the draws and the "
-                f"guarantee rest on it. You can change {listing([*map(spelled, CHANGEABLE)], 12)}."
+                f"guarantee rest on it. You can change {listing([*map(spelled, changeable)], 12)}."
             )
-        if value is None and setting in CHANGEABLE and setting not in _CAN_BE_UNSET:
+        if value is None and setting in changeable and setting not in _CAN_BE_UNSET:
             raise SettingError(f"The setting {spelled(setting)} needs a value.")
     store(ledger, **changes)
+    if "bundle" in changes and len(ledger.roster):
+        ledger.contest.check_field()
     after, drawn = ledger.settings, ledger.read.last_round()
     if after.rounds is not None and after.rounds < drawn:
         raise SettingError(f"The event already has {count(drawn, 'round')}. Choose {drawn} or more, or finish it.")
@@ -50,7 +57,7 @@ def change(ledger: Ledger, changes: Mapping[str, object]) -> str:
         if after.tables is not None and table > after.tables:
             name = ledger.roster.name_of(player_id)
             raise SettingError(f"{name} always plays at table {table}. Give them another table first.")
-    changed = [setting for setting in CHANGEABLE if getattr(before, setting) != getattr(after, setting)]
+    changed = [setting for setting in changeable if getattr(before, setting) != getattr(after, setting)]
     if {"rounds", *POINTS} & {*changed}:
         # Evidence does not depend on points or on the rounds left, so those verdicts stand as announced.
         (verdicts.settle if ledger.contest.guaranteed else verdicts.replay)(ledger)
@@ -58,6 +65,10 @@ def change(ledger: Ledger, changes: Mapping[str, object]) -> str:
     tables.call_next(ledger)
     described = [f"{spelled(setting)} to {_shown(getattr(after, setting))}" for setting in changed or changes]
     return f"Set {listing(described, len(CHANGEABLE))}"
+
+
+def _changeable(ledger: Ledger) -> tuple[str, ...]:
+    return CHANGEABLE if ledger.has_matches else ("name", "bundle")
 
 
 def _with_points_spelled_out(changes: Mapping[str, object]) -> dict[str, object]:

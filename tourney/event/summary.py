@@ -21,7 +21,7 @@ def _under_way(standings: Standings, contest: Contest) -> str:
         if standings.round == 0:
             return "Add at least two players to begin."
         return "Too few players are left for a round. Add or bring back players, or finish the event."
-    if not any(player.wins + player.draws for player in standings):
+    if not any(player.wins or player.draws for player in standings):
         return "No results yet." if standings.round else f"{len(staying):,} players are ready for round 1."
     leader = (standings.contenders or staying)[0]
     if not contest.guaranteed:

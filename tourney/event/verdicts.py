@@ -4,7 +4,9 @@ import numpy as np
 
 from tourney.domain.standing import EndedBy
 from tourney.event.ledger import Ledger
+from tourney.event.peer_standings import gather_rankings
 from tourney.event.standings import gather
+from tourney.formats import peer
 from tourney.formats.contest import Contest
 from tourney.store.journal import now
 
@@ -13,6 +15,9 @@ def settle(ledger: Ledger) -> None:
     """Decide each round whose results are all in, and end the event if that settles it."""
     contest, stored = ledger.contest, ledger.read.ending()
     called_off = stored is not None and stored.ended_by == EndedBy.ORGANIZER
+    if not ledger.has_matches:
+        _settle_rankings(ledger, called_off)
+        return
     last = ledger.read.last_round()
     while (ending := contest.ending() if contest.round else None) is None:
         number = contest.round + 1
@@ -54,7 +59,20 @@ def replay(ledger: Ledger, first_round: int = 1) -> None:
 
 def call_off(ledger: Ledger) -> None:
     """End the event where it stands, naming whoever tops the standings."""
-    _announce_ending(ledger, EndedBy.ORGANIZER, gather(ledger).leader(), certified=False)
+    if ledger.has_matches:
+        _announce_ending(ledger, EndedBy.ORGANIZER, gather(ledger).leader(), certified=False)
+    else:
+        _settle_rankings(ledger, called_off=True)
+
+
+def _settle_rankings(ledger: Ledger, called_off: bool) -> None:
+    all_in = ledger.bundles.assigned() and not ledger.bundles.awaited(1)
+    if all_in or called_off:
+        by, winner_id = EndedBy.LIMIT if all_in else EndedBy.ORGANIZER, gather_rankings(ledger).leader_id()
+        rule = peer.rule_name(ledger.settings)
+        ledger.write.put("ending", 1, ended_by=by.value, winner_id=winner_id, certified=0, rule=rule)
+    else:
+        ledger.write.delete("ending", 1)
 
 
 def _announce_eliminations(ledger: Ledger, contest: Contest) -> None:

@@ -15,6 +15,8 @@ class PlayerRow(NamedTuple):
     fixed_table: int | None
     struck: int
     reinstated_after: int
+    title: str | None
+    link: str | None
 
 
 class RoundRow(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tourney.store import phone_tables
+from tourney.store import bundles, phone_tables
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -21,7 +21,9 @@ CREATE TABLE players (
     status TEXT NOT NULL CHECK (status IN ('active', 'absent', 'withdrawn')),
     fixed_table INTEGER CHECK (fixed_table > 0),
     struck INTEGER NOT NULL DEFAULT 0 CHECK (struck IN (0, 1)),
-    reinstated_after INTEGER NOT NULL DEFAULT 0 CHECK (reinstated_after >= 0)
+    reinstated_after INTEGER NOT NULL DEFAULT 0 CHECK (reinstated_after >= 0),
+    title TEXT,
+    link TEXT
 ) STRICT;
 CREATE TABLE rounds (
     number INTEGER PRIMARY KEY CHECK (number > 0),
@@ -88,7 +90,7 @@ CREATE TABLE journal (
 """
 
 # A released step is never edited: a change to the tables is a new step at the end.
-STEPS = (_VERSION_1 + phone_tables.VERSION_1,)
+STEPS = (_VERSION_1 + bundles.VERSION_1 + phone_tables.VERSION_1,)
 VERSION = len(STEPS)
 
 # Made when first needed, so that it can be dropped at any time.
@@ -103,6 +105,8 @@ KEYS = {
     "skips": "id",
     "eliminations": "player_id",
     "placements": "player_id",
+    "bundles": "grader_id",
+    "gradings": "id",
     "ending": "id",
 }
 

@@ -1,0 +1,87 @@
+"""Peer grading: an entry, and the bundle of them that one entrant ranks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.limits import MAX_LINK_LENGTH, MAX_NAME_LENGTH
+from tourney.domain.names import printable
+from tourney.domain.wording import quoted
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: int  # its entrant's
+    name: str
+    title: str | None
+    link: str | None
+    code: str  # stands for the name on anonymous sheets
+
+    @property
+    def url(self) -> str | None:
+        """The link, if it may be made clickable."""
+        return web_address(self.link)
+
+
+@dataclass(frozen=True, slots=True)
+class Bundle:
+    """Entries that have withdrawn are left out."""
+
+    grader: str
+    grader_id: int
+    sheet: str  # stands for the grader on anonymous sheets, and says nothing of their entry's code
+    entries: tuple[Entry, ...]  # in an order drawn by lot
+    done: bool
+    ranking: tuple[Entry, ...] | None  # best first; None until it is handed in
+    unjudged: tuple[Entry, ...]  # impossible to judge
+
+
+@dataclass(frozen=True, slots=True)
+class HandIn:
+    """A ranking as it was given: by names or codes, not yet checked."""
+
+    grader: str
+    names: Sequence[str]
+    unjudged: Sequence[str] = ()
+
+
+class HandInError(TourneyError):
+    """A ranking was refused. `name` is the entry at fault, as it was given, if one is."""
+
+    def __init__(self, message: str, name: str | None = None, position: int = 0) -> None:
+        super().__init__(message)
+        self.name = name
+        self.position = position  # among the rankings given together
+
+
+def web_address(link: str | None) -> str | None:
+    """Only http and https: any other scheme could run something."""
+    if link is None or " " in link:
+        return None
+    try:
+        parts = urlsplit(link)
+    except ValueError:
+        return None
+    return link if parts.scheme in ("http", "https") and parts.hostname else None
+
+
+def clean_title(text: object) -> str | None:
+    return _clean(text, "title", MAX_NAME_LENGTH)
+
+
+def clean_link(text: object) -> str | None:
+    return _clean(text, "link", MAX_LINK_LENGTH)
+
+
+def _clean(text: object, what: str, longest: int) -> str | None:
+    if text is None:
+        return None
+    if not isinstance(text, str):
+        raise TourneyError(f"A {what} must be text, not {quoted(text)}.")
+    if len(cleaned := printable(text)) > longest:
+        raise TourneyError(
+            f"The {what} that starts with “{cleaned[:30]}” has {len(cleaned):,} characters. "
+            f"Shorten it to {longest:,} or fewer."
+        )
+    return cleaned or None

@@ -1,0 +1,162 @@
+"""Peer grading: taking in the graders' rankings, and correcting them."""
+
+from collections.abc import Iterable, Sequence
+
+from tourney.domain.bundle import HandIn, HandInError
+from tourney.domain.errors import TourneyError
+from tourney.domain.names import name_key, printable
+from tourney.domain.wording import count, listing, quoted
+from tourney.event import verdicts
+from tourney.event.bundles import is_staying
+from tourney.event.ledger import Ledger
+from tourney.store.bundles import BundleRow, GradingRow
+
+
+def rank(ledger: Ledger, hand_in: HandIn, correct: bool) -> str:
+    _need_assignment(ledger)
+    summary, changed = _store(ledger, _bundle_of(ledger, hand_in.grader), hand_in, correct)
+    if changed:
+        verdicts.settle(ledger)
+    else:
+        ledger.remarks.append("That was already recorded.")
+    return summary
+
+
+def rank_all(ledger: Ledger, hand_ins: Sequence[HandIn], correct: bool) -> str:
+    _need_assignment(ledger)
+    seen: set[int] = set()
+    new: list[str] = []
+    corrected: list[str] = []
+    left_out = []
+    for position, hand_in in enumerate(hand_ins):
+        try:
+            bundle = _bundle_of(ledger, hand_in.grader)
+            grader = ledger.roster.name_of(bundle.grader_id)
+            if bundle.grader_id in seen:
+                raise HandInError(f"{grader}'s ranking is given twice. Keep one.")
+            seen.add(bundle.grader_id)
+            if not bundle.done and not is_staying(ledger, bundle.grader_id):
+                left_out.append(grader)
+            elif _store(ledger, bundle, hand_in, correct)[1]:
+                (corrected if bundle.done else new).append(grader)
+        except HandInError as refusal:
+            refusal.position = position
+            raise
+    if corrected:
+        ledger.remarks.append(f"Corrected: {listing(corrected)}.")
+    if same := len(seen) - len(new) - len(corrected) - len(left_out):
+        ledger.remarks.append(f"{count(same, 'ranking was', 'rankings were')} already recorded.")
+    if left_out:
+        ledger.remarks.append(f"Left out, as they have withdrawn: {listing(left_out)}.")
+    if new or corrected:
+        verdicts.settle(ledger)
+    if awaited := ledger.bundles.awaited():
+        ledger.remarks.append(f"Not handed in: {listing([*map(ledger.roster.name_of, awaited)])}.")
+    return f"Recorded {count(len(new) + len(corrected), 'ranking')}"
+
+
+def take_back(ledger: Ledger, grader: str) -> str:
+    _need_assignment(ledger)
+    bundle = _bundle_of(ledger, grader)
+    name = ledger.roster.name_of(bundle.grader_id)
+    if not bundle.done:
+        raise TourneyError(f"{name} has not handed in a ranking, so there is none to remove.")
+    for grading in ledger.bundles.gradings_by(bundle.grader_id):
+        ledger.write.update("gradings", grading.id, place=None)
+    ledger.write.update("bundles", bundle.grader_id, done=0)
+    verdicts.settle(ledger)
+    return f"Removed {name}'s ranking"
+
+
+def _need_assignment(ledger: Ledger) -> None:
+    ledger.need_bundles("ranking bundles")
+    if not ledger.bundles.assigned():
+        raise TourneyError("The bundles are not assigned yet. Assign them with bundles, then enter the rankings.")
+
+
+def _bundle_of(ledger: Ledger, grader: str) -> BundleRow:
+    """By the grader's name, or by their anonymous sheet."""
+    key = name_key(str(grader))
+    if key not in ledger.roster.by_key and (bundle := ledger.bundles.on_sheet(key.upper())):
+        return bundle
+    try:
+        player = ledger.roster.find(grader)
+    except TourneyError as refusal:
+        raise HandInError(str(refusal)) from None
+    if (bundle := ledger.bundles.of(player.id)) is None:
+        raise HandInError(f"{player.name} withdrew before the bundles were assigned, and has none to rank.")
+    return bundle
+
+
+def _store(ledger: Ledger, bundle: BundleRow, hand_in: HandIn, correct: bool) -> tuple[str, bool]:
+    """What was handed in, in words, and whether it is news."""
+    grader, gradings = ledger.roster.name_of(bundle.grader_id), ledger.bundles.gradings_by(bundle.grader_id)
+    if not bundle.done and not is_staying(ledger, bundle.grader_id):
+        raise HandInError(f"{grader} has withdrawn. To count their ranking, first bring them back with return.")
+    order = _checked_order(ledger, grader, gradings, hand_in)
+    before = [grading.entry_id for grading in sorted((g for g in gradings if g.place), key=lambda g: g.place or 0)]
+    summary = f"{grader} ranked {_in_words(ledger, gradings, order)}"
+    if bundle.done:
+        if _staying(ledger, before) == _staying(ledger, order):
+            return summary, False
+        if not correct:
+            raise HandInError(
+                f"{grader} has already ranked {_in_words(ledger, gradings, before)}. To change that, enter it as "
+                "a correction (--correct)."
+            )
+        summary += f" (was: {_in_words(ledger, gradings, before)})"
+    else:
+        ledger.refuse_if_finished("record this ranking")
+    places = {entry_id: place for place, entry_id in enumerate(order, 1)}
+    for grading in gradings:
+        ledger.write.update("gradings", grading.id, place=places.get(grading.entry_id))
+    ledger.write.update("bundles", bundle.grader_id, done=1)
+    return summary, True
+
+
+def _checked_order(ledger: Ledger, grader: str, gradings: Sequence[GradingRow], hand_in: HandIn) -> list[int]:
+    """The ids of the ranked entries. One that has withdrawn may be named, as on a sheet printed earlier."""
+    held = [grading.entry_id for grading in gradings]
+    ranked = _as_names(hand_in.names)
+    given: dict[int, str] = {}
+    for name in (*ranked, *_as_names(hand_in.unjudged)):
+        if (entry_id := _entry_called(ledger, held, name)) is None:
+            names = listing([*map(ledger.roster.name_of, _staying(ledger, held))], 12)
+            raise HandInError(f"“{printable(name)[:60]}” is not in {grader}'s bundle, which holds {names}.", name)
+        if entry_id in given:
+            raise HandInError(f"{printable(name)} is in {grader}'s ranking twice. Give each entry one place.", name)
+        given[entry_id] = name
+    if missing := [ledger.roster.name_of(entry_id) for entry_id in _staying(ledger, held) if entry_id not in given]:
+        raise HandInError(
+            f"{grader}'s ranking leaves out {listing(missing)}. Give every entry a place, or mark it as "
+            "impossible to judge (--unjudged)."
+        )
+    return [*given][: len(ranked)]
+
+
+def _entry_called(ledger: Ledger, held: Sequence[int], name: str) -> int | None:
+    key = name_key(name)
+    if (player := ledger.roster.by_key.get(key)) is not None and player.id in held:
+        return player.id
+    coded = ledger.bundles.with_code(key.upper())
+    return coded.grader_id if coded is not None and coded.grader_id in held else None
+
+
+def _as_names(given: object) -> list[str]:
+    if isinstance(given, str):
+        return [given]
+    names = [*given] if isinstance(given, Iterable) else None
+    if names is None or not all(isinstance(name, str) for name in names):
+        raise HandInError(f"A ranking is a list of names or codes, not {quoted(given)}.")
+    return names
+
+
+def _staying(ledger: Ledger, entry_ids: Sequence[int]) -> list[int]:
+    return [entry_id for entry_id in entry_ids if is_staying(ledger, entry_id)]
+
+
+def _in_words(ledger: Ledger, gradings: Sequence[GradingRow], order: Sequence[int]) -> str:
+    names = [ledger.roster.name_of(entry_id) for entry_id in order]
+    words = " > ".join(names if len(names) <= 12 else [*names[:10], "…", names[-1]]) or "nothing"
+    unjudged = _staying(ledger, [grading.entry_id for grading in gradings if grading.entry_id not in order])
+    return words + (f", and could not judge {listing([*map(ledger.roster.name_of, unjudged)])}" if unjudged else "")

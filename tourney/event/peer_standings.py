@@ -1,0 +1,183 @@
+"""The standings of peer grading, from the rankings that have been handed in."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tourney.domain.names import printable
+from tourney.domain.player import Status
+from tourney.domain.settings import Settings
+from tourney.domain.standing import EndedBy, Standing, Standings
+from tourney.domain.wording import count, listing, odds
+from tourney.event.ledger import Ledger
+from tourney.event.roster import Roster
+from tourney.formats import peer
+from tourney.formats.peer.ranking import Outcome
+from tourney.store.queries import EndingRow
+
+
+@dataclass(frozen=True)
+class PeerSnapshot:
+    """A private copy of an event's state. The model is fitted without holding up the file."""
+
+    roster: Roster
+    settings: Settings
+    size: int  # of a bundle; 0 before they are assigned
+    rankings: dict[int, list[int]]  # by the grader's id: the entries' ids, best first
+    awaited: list[int]
+    ending: EndingRow | None
+
+    @cached_property
+    def seats(self) -> list[int]:
+        """Those who have not withdrawn. The format numbers them from 0, in this order."""
+        return [*map(int, np.flatnonzero(~self.roster.field.withdrawn))]
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        number = {self.roster.rows[seat].id: position for position, seat in enumerate(self.seats)}
+        rankings = [[number[entry] for entry in ranking if entry in number] for ranking in self.rankings.values()]
+        return peer.rank(self.settings, len(self.seats), rankings)
+
+    @property
+    def compared(self) -> bool:
+        return bool(self.rankings and self.seats and self.outcome.judged.any())
+
+    def leader_id(self) -> int | None:
+        return self.roster.rows[self.seats[self.outcome.order[0]]].id if self.compared else None
+
+    def standings(self) -> Standings:
+        ending, players = self.ending, self._players()
+        winner = None if ending is None or ending.winner_id is None else self.roster.name_of(ending.winner_id)
+        return Standings(
+            name=self.settings.name,
+            format=self.settings.format,
+            round=0,
+            confidence=None,
+            epsilon=None,
+            finished=ending is not None,
+            ended_by=ending and EndedBy(ending.ended_by),
+            winner=winner,
+            certified=False,
+            summary=self._summary(players),
+            notes=self._notes(players),
+            guaranteed_bounds=False,
+            estimated_rounds_left=None,
+            players=players,
+            awaited=[self.roster.name_of(grader_id) for grader_id in self.awaited],
+        )
+
+    def _players(self) -> list[Standing]:
+        order = self.outcome.order.tolist() if self.compared else [*range(len(self.seats))]
+        if self.ending is not None:  # As announced, whatever a later version of the rule would say.
+            winner_id = self.ending.winner_id
+            order.sort(key=lambda entry: self.roster.rows[self.seats[entry]].id != winner_id)
+        players = [self._unranked(self.seats[entry], rank) for rank, entry in enumerate(order, 1)]
+        if self.compared:
+            players = [replace(player, **self._figures(entry)) for player, entry in zip(players, order, strict=True)]  # type: ignore[arg-type]
+        withdrawn = np.flatnonzero(self.roster.field.withdrawn).tolist()
+        return players + [self._unranked(seat, rank) for rank, seat in enumerate(withdrawn, len(players) + 1)]
+
+    def _unranked(self, seat: int, rank: int) -> Standing:
+        row = self.roster.rows[seat]
+        agreement, disagrees = self._graders.get(row.id, (None, None))
+        return Standing(
+            id=row.id,
+            rank=rank,
+            name=self.roster.names[seat],
+            status=Status(row.status),
+            contender=row.status != Status.WITHDRAWN,
+            out_in_round=None,
+            evidence_against=None,
+            points=None,
+            wins=None,
+            draws=None,
+            losses=None,
+            score=None,
+            low=None,
+            high=None,
+            chance=None,
+            tier=None,
+            reason=None,
+            title=row.title and printable(row.title),
+            link=row.link and printable(row.link),
+            judged=0,
+            agreement=agreement,
+            disagrees=disagrees,
+        )
+
+    def _figures(self, entry: int) -> dict[str, object]:
+        outcome, others = self.outcome, len(self.seats) - 1
+        score, judged, estimates = float(outcome.score[entry]), int(outcome.judged[entry]), outcome.estimates
+        figures: dict[str, object] = {"judged": judged, "score": score if judged else None}
+        if not judged:
+            figures["reason"] = "Nobody has judged it yet, so it stands in the middle."
+        elif score in self._shared_scores:
+            figures["reason"] = "Level with another entry; the order between them is by lot."
+        if estimates is None:
+            return figures | {"points": round(score * self.size * (self.size - 1), 6) if judged else None}
+        best, worst = int(estimates.best_rank[entry]), int(estimates.worst_rank[entry])
+        low, high = min(score, 1 - (worst - 1) / others), max(score, 1 - (best - 1) / others)
+        chance = float(estimates.chance[entry])
+        return figures | {"rank_range": (best, worst), "low": low, "high": high, "chance": chance}
+
+    @cached_property
+    def _shared_scores(self) -> set[float]:
+        scores, times = np.unique(self.outcome.score, return_counts=True)
+        return set(scores[times > 1].tolist())
+
+    @cached_property
+    def _graders(self) -> dict[int, tuple[float, bool]]:
+        if not self.compared or (estimates := self.outcome.estimates) is None:
+            return {}
+        figures = zip(self.rankings, estimates.agreement.tolist(), estimates.disagrees.tolist(), strict=True)
+        return {grader: (share, disagrees) for grader, share, disagrees in figures if not math.isnan(share)}
+
+    def _summary(self, players: list[Standing]) -> str:
+        if self.ending is not None and self.ending.winner_id is None:
+            return "The event ended with no leader to name."
+        if not self.size:
+            if len(self.seats) < 3:
+                return "Add at least three entries to begin."
+            return f"{len(self.seats):,} entries are ready for their bundles to be assigned."
+        expected = len(self.rankings) + len(self.awaited)
+        progress = f"{len(self.rankings):,} of {count(expected, 'ranking')} in"
+        if not self.compared:
+            return f"There is nothing to compare yet, with {progress}."
+        first = players[0]
+        opening = f"{first.name} {'leads' if self.ending is None else 'finishes first'}, with {progress}."
+        if first.chance is None:
+            level = [player.name for player in players[1:] if player.score == first.score]
+            tie = f" It is level with {listing(level, 4)}, and the order is by lot." if level else ""
+            return f"{opening}{tie} This is not certified: the paper's scores do not say how sure it is."
+        rivals = [player.name for player in players[1:] if player.rank_range and player.rank_range[0] == 1]
+        doubt = f", and {listing(rivals, 4)} could still be" if rivals else ""
+        return (
+            f"{opening} This is not certified: the chance that it is the best entry is an estimated "
+            f"{odds(first.chance)}{doubt}."
+        )
+
+    def _notes(self, players: list[Standing]) -> list[str]:
+        notes = []
+        if self.awaited and self.rankings:
+            notes.append(f"Not handed in: {listing([*map(self.roster.name_of, self.awaited)])}.")
+        unjudged = [player.name for player in players if player.contender and not player.judged]
+        if unjudged and self.compared:
+            notes.append(f"Judged by nobody, and so placed in the middle: {listing(unjudged)}.")
+        if outliers := [player.name for player in players if player.disagrees]:
+            notes.append(
+                f"At odds with the other graders, so that their rankings count for little: {listing(outliers)}. "
+                "Check that they were entered best first."
+            )
+        return notes
+
+
+def gather_rankings(ledger: Ledger) -> PeerSnapshot:
+    rows, gradings = ledger.bundles.all(), ledger.bundles.gradings()
+    rankings: dict[int, list[int]] = {row.grader_id: [] for row in rows if row.done}
+    for _, grader_id, entry_id in sorted((g.place, g.grader_id, g.entry_id) for g in gradings if g.place):
+        if grader_id in rankings:
+            rankings[grader_id].append(entry_id)
+    size = len(gradings) // len(rows) if rows else 0
+    return PeerSnapshot(ledger.roster, ledger.settings, size, rankings, ledger.bundles.awaited(), ledger.read.ending())

@@ -1,0 +1,108 @@
+"""From the graders' rankings to one ranking: by the paper's scores, or by the model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourney.stats import gaussian
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.rankings import PADDING, Qualities, fit_qualities
+
+RANGE_LEVEL = 0.95
+NEUTRAL_SCORE = 0.5  # of an entry that nobody has judged
+_DRAWS = 1000
+_REFERENCE_ENTRIES = 400  # a larger field is stood in for by this many, evenly spread
+_SURELY_AT_RANDOM = 0.8
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """What only the model can say."""
+
+    best_rank: Ints  # by entry, counted from 1
+    worst_rank: Ints
+    chance: Floats  # of being the best
+    agreement: Floats  # by ranking; NaN for one that compares nothing
+    disagrees: Mask  # by ranking
+
+
+@dataclass(frozen=True)
+class Outcome:
+    order: Ints  # entries, best first
+    score: Floats  # by entry: the share of the others that it beats
+    judged: Ints  # by entry: how many rankings compare it with another
+    estimates: Estimates | None = None
+
+
+Rankings = Sequence[Sequence[int]]  # each lists entries, best first, and may be of any length
+Rule = Callable[[int, Rankings, np.random.Generator], Outcome]
+
+
+def by_scores(entries: int, rankings: Rankings, rng: np.random.Generator) -> Outcome:
+    """The paper's scores of k - 1 down to 0, as a share of the most, and averaged.
+
+    With every ranking whole that is the order of the paper's sums. A short or missing ranking leaves
+    an entry's expected score as it was, where a sum would lose points.
+    """
+    table, _ = _comparing(rankings)
+    real = table != PADDING
+    below = real.sum(axis=1, keepdims=True) - 1
+    shares = (below - np.arange(table.shape[1])) / below
+    judged = _times_judged(entries, table)
+    total = np.bincount(table[real], shares[real], entries)
+    score = np.where(judged > 0, total / np.maximum(judged, 1), NEUTRAL_SCORE).round(12)
+    return Outcome(_order(score, rng), score, judged)
+
+
+def by_model(entries: int, rankings: Rankings, rng: np.random.Generator) -> Outcome:
+    table, compares = _comparing(rankings)
+    qualities, judged = fit_qualities(entries, table), _times_judged(entries, table)
+    score = _share_beaten(qualities).round(9)
+    order = _order(score, rng)
+    ranks = _drawn_ranks(qualities, rng)
+    best, worst = np.quantile(ranks, [(1 - RANGE_LEVEL) / 2, (1 + RANGE_LEVEL) / 2], axis=0, method="nearest")
+    given = np.argsort(order) + 1
+    best = np.where(judged > 0, np.minimum(best, given), 1)
+    worst = np.where(judged > 0, np.maximum(worst, given), entries)
+    agreement, disagrees = np.full(len(rankings), np.nan), np.zeros(len(rankings), bool)
+    agreement[compares] = qualities.agreement
+    disagrees[compares] = (qualities.at_random > _SURELY_AT_RANDOM) & (qualities.agreement <= 0.5)
+    return Outcome(order, score, judged, Estimates(best, worst, (ranks == 1).mean(axis=0), agreement, disagrees))
+
+
+def _comparing(rankings: Rankings) -> tuple[Ints, Mask]:
+    """The rankings of two or more entries as one padded table, and which those are."""
+    compares = np.array([len(ranking) > 1 for ranking in rankings], bool)
+    width = max(map(len, rankings), default=0)
+    rows = [[*ranking, *[PADDING] * (width - len(ranking))] for ranking in rankings if len(ranking) > 1]
+    return np.array(rows, np.int64).reshape(len(rows), width), compares
+
+
+def _times_judged(entries: int, table: Ints) -> Ints:
+    return np.bincount(table[table != PADDING], minlength=entries)
+
+
+def _order(score: Floats, rng: np.random.Generator) -> Ints:
+    """Ties go by lot, so that entering early is worth nothing."""
+    return np.lexsort((rng.permutation(len(score)), -score))
+
+
+def _share_beaten(qualities: Qualities) -> Floats:
+    mean, variance, entries = qualities.mean, qualities.variance, len(qualities.mean)
+    if entries < 2:
+        return np.full(entries, NEUTRAL_SCORE)
+    size = min(entries, _REFERENCE_ENTRIES)
+    others = np.argsort(mean)[((np.arange(size) + 0.5) * entries / size).astype(int)]
+    beats = gaussian.cdf((mean[:, None] - mean[others]) / np.sqrt(variance[:, None] + variance[others]))
+    # The half is each entry's tie with itself.
+    share: Floats = np.clip((beats.mean(axis=1) * entries - 0.5) / (entries - 1), 0, 1)
+    return share
+
+
+def _drawn_ranks(qualities: Qualities, rng: np.random.Generator) -> Ints:
+    entries = len(qualities.mean)
+    drawn = qualities.mean + np.sqrt(qualities.variance) * rng.standard_normal((_DRAWS, entries))
+    ranks = np.empty(drawn.shape, np.int64)
+    np.put_along_axis(ranks, np.argsort(-drawn), np.arange(1, entries + 1), axis=1)
+    return ranks
