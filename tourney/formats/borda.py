@@ -5,25 +5,22 @@ import numpy as np
 from tourney.domain.settings import Settings
 from tourney.formats.contest import Contest, Format, Results
 from tourney.formats.evidence import Evidence
-from tourney.formats.guaranteed import GUARANTEE_SETTINGS, GuaranteedContest
+from tourney.formats.guaranteed import GUARANTEE_SETTINGS, GuaranteedContest, uncounted_rounds
 from tourney.formats.published import PublishedContest
 from tourney.formats.rounds import Draw, Field, Round
 from tourney.formats.tight import TightContest
 from tourney.stats.arrays import Floats, Mask
 
 
-class _Borda(GuaranteedContest):
+class WholeFieldContest(Contest):
+    """Players are measured by their score against a random opponent from today's field."""
+
     judges_whole_field = True
-    title = "the best against the field"
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
         self.counted = 0
         self.mixed_fields = False
-
-    @property
-    def intact(self) -> bool:
-        return not self.mixed_fields
 
     def admit(self, round_: Round) -> bool:
         """Whether the round is evidence. A score against another field is another score."""
@@ -34,12 +31,23 @@ class _Borda(GuaranteedContest):
         self.mixed_fields |= not same_field
         return True
 
-    def caveats(self, results: Results) -> list[str]:
-        kept = "Evidence from a different field of players was kept, so no winner can be certified."
+    def field_caveats(self, verdict: str) -> list[str]:
+        kept = f"Evidence from a different field of players was kept, so no {verdict} can be certified."
         return [
             *([kept] if self.mixed_fields else []),
-            *self.uncounted_rounds(self.counted, "today's whole field"),
+            *uncounted_rounds(self.counted, self.round, "today's whole field"),
         ]
+
+
+class _Borda(WholeFieldContest, GuaranteedContest):
+    title = "the best against the field"
+
+    @property
+    def intact(self) -> bool:
+        return not self.mixed_fields
+
+    def caveats(self, results: Results) -> list[str]:
+        return self.field_caveats("winner")
 
 
 class TightBorda(_Borda, TightContest):

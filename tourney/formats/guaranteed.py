@@ -19,7 +19,7 @@ GUARANTEE_SETTINGS: Mapping[str, object] = {"confidence": 0.95, "epsilon": None,
 
 _FIELDS_IMAGINED = 200
 _RIVALS_IMAGINED = 64
-_TYPICAL_SPREAD = 200 * np.log(10) / 400  # 200 Elo, in log-odds
+TYPICAL_SPREAD = 200 * np.log(10) / 400  # 200 Elo, in log-odds
 _ALMOST_OUT = 0.999
 
 
@@ -61,12 +61,7 @@ class GuaranteedContest(Contest):
         return True
 
     def uncounted_rounds(self, counted: int, needed: str) -> list[str]:
-        if counted == self.round:
-            return []
-        return [
-            f"{count(self.round - counted, 'round')} of {self.round:,} gave points but no evidence: "
-            f"only rounds drawn by lot from {needed} count."
-        ]
+        return uncounted_rounds(counted, self.round, needed)
 
     def leader(self) -> int:
         return int(self._order(self.tally)[0])
@@ -103,7 +98,7 @@ class GuaranteedContest(Contest):
             high=high,
             evidence=np.where(out, 1, np.clip(self.evidence().round(9), 0, _ALMOST_OUT) * ~self.field.struck),
             reasons={int(seat): self._why_out(int(seat), score[seat]) for seat in np.flatnonzero(out)},
-            notes=(*self.caveats(results), *_repetition_warning(results)),
+            notes=(*self.caveats(results), *repetition_warning(results)),
             rounds_left=self._rounds_left(results.strengths),
         )
 
@@ -117,7 +112,7 @@ class GuaranteedContest(Contest):
         players = int(self.contenders.sum())
         players = players if players > 1 else 16
         fresh = type(self)(self.settings, Field.of(players))
-        imagined = np.random.default_rng(0).normal(0, _TYPICAL_SPREAD, (_FIELDS_IMAGINED, players))
+        imagined = np.random.default_rng(0).normal(0, TYPICAL_SPREAD, (_FIELDS_IMAGINED, players))
         needed = fresh._rounds_needed(imagined, np.arange(players))
         if np.mean(needed <= self.last_round) >= 0.25:
             return None
@@ -164,7 +159,16 @@ class GuaranteedContest(Contest):
         return self.rounds_to_separate(gaps, seats)
 
 
-def _repetition_warning(results: Results) -> list[str]:
+def uncounted_rounds(counted: int, rounds: int, needed: str) -> list[str]:
+    if counted == rounds:
+        return []
+    return [
+        f"{count(rounds - counted, 'round')} of {rounds:,} gave points but no evidence: "
+        f"only rounds drawn by lot from {needed} count."
+    ]
+
+
+def repetition_warning(results: Results) -> list[str]:
     meetings = results.meetings
     repeats = int((meetings.games - 1).sum())
     commonest = np.maximum(np.maximum(meetings.wins, meetings.draws), meetings.losses)

@@ -1,0 +1,88 @@
+"""Tight tiers on a budget: after each batch, those far from a line are placed and the rest share what is left."""
+
+import numpy as np
+
+from tourney.domain.errors import SettingError
+from tourney.domain.settings import Settings
+from tourney.formats.rounds import Field
+from tourney.formats.tiers.boundaries import cut, gaps, neighbours
+from tourney.formats.tiers.contest import Pulls
+from tourney.formats.tiers.tight import TightTiers
+from tourney.stats.strength import Strengths
+
+USUAL_BATCHES = 10
+# Tuned on simulated fields. They decide where the budget goes, and never what is certified.
+_CLEAR = 2.0  # standard errors from the nearest line
+_PATIENCE = 0.5
+_STAYING_ON = 0.75  # the share of the unplaced that a batch is expected to leave unplaced
+
+
+class BudgetedTiers(TightTiers):
+    rule = "tiers/tight-budget/1"
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        self.batches_left = settings.batches or USUAL_BATCHES  # including the one under way
+        self.rounds_owed = 0  # in the batch under way; 0 between batches
+        self.batch_ended_in = 0
+
+    def check_field(self) -> None:
+        super().check_field()
+        if self.budget_left < self.players:
+            raise SettingError(
+                f"A budget of {self.settings.budget:,} is too small to give {self.players:,} players a match each. "
+                f"Set it to at least {self.players:,}: a round of everyone costs about that much."
+            )
+
+    @property
+    def drawable_through(self) -> int | None:
+        if self.batches_left == 1:
+            return self.last_round  # The draw stops by itself when the budget is spent.
+        return self.through(self.rounds_owed or self._batch_rounds(self.budget_left, int(self.unplaced.sum())))
+
+    def weigh(self, pulls: Pulls) -> None:
+        super().weigh(pulls)
+        if self.batches_left > 1:
+            before = self.budget_left + pulls.matches.sum()
+            owed = self.rounds_owed or self._batch_rounds(before, int(self.unplaced_in(self.round).sum()))
+            self.rounds_owed = owed - pulls.rounds
+            if not self.rounds_owed:
+                self.batches_left -= 1
+                self.batch_ended_in = self.round
+
+    def place_whoever_is_due(self) -> None:
+        super().place_whoever_is_due()
+        if self.batch_ended_in == self.round and np.count_nonzero(self.room) > 1:
+            self._place_the_clear()
+
+    def rounds_left(self, strengths: Strengths) -> float:
+        unplaced = int(self.unplaced.sum())
+        at_the_lines = min(unplaced, 2 * int(np.count_nonzero(self.room)))
+        playing = np.maximum(unplaced * _STAYING_ON ** np.arange(self.batches_left), at_the_lines)
+        to_spend_it = float((self.budget_left / self.batches_left / playing).sum())
+        return min(to_spend_it, super().rounds_left(strengths))
+
+    def outlook(self) -> str | None:
+        if self.round or not self.has_boundary:
+            return None
+        return self.short_of_rounds(int(self.budget_left // self.players))
+
+    def _batch_rounds(self, budget: float, unplaced: int) -> int:
+        return max(1, round(budget / self.batches_left / max(unplaced, 1)))
+
+    def _place_the_clear(self) -> None:
+        seats, room, totals = np.flatnonzero(self.unplaced), self.room, self.totals
+        # One imaginary win and loss keep a few results from looking certain.
+        matches = (totals.matches - (totals.most - totals.least))[seats] + 2
+        # On the arcsine scale, one match has a standard error of 1 at every score.
+        score = 2 * np.arcsin(np.sqrt((totals.least[seats] + 1) / matches))
+        tiers = cut(score, room, self.lot[seats])
+        above, first, last, below = (scores[tiers - 1] for scores in neighbours(score, room))
+        clearance = np.minimum((above + first) / 2 - score, score - (last + below) / 2) * np.sqrt(matches)
+        # Where the budget will make even the closest call a clear one, there is no need to take risks.
+        growth = 1 + self.budget_left / matches.sum()
+        clear = clearance**2 > _CLEAR**2 + max(1, _PATIENCE * growth) * clearance.min() ** 2
+        # Both sides of the closest line stay, so that there is always something to spend the rest on.
+        apart = gaps(score, room, tiers)
+        clear &= (apart > apart.min()) & self.eligible[seats]
+        self.place(seats[clear], tiers[clear])

@@ -1,0 +1,234 @@
+"""What every rule for tiers shares: the draw, the evidence, the budget's account, the ranking and the ending.
+
+A pull is one match of an unplaced player, against an opponent drawn by lot from the whole field.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourney.domain.settings import Settings
+from tourney.domain.standing import EndedBy, Standings
+from tourney.domain.wording import count
+from tourney.formats.borda import WholeFieldContest
+from tourney.formats.contest import Assessment, Ending, Results
+from tourney.formats.evidence import Evidence, Totals
+from tourney.formats.guaranteed import repetition_warning
+from tourney.formats.rounds import NOBODY, Draw, Field, Round
+from tourney.formats.tier_sizes import tier_sizes
+from tourney.formats.tiers import wording
+from tourney.formats.tiers.boundaries import cut
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.narrowing import NarrowingBounds, possible_tiers
+from tourney.stats.strength import Strengths
+
+_PULLS_IN_A_MATCH = 2  # at most
+
+
+@dataclass(frozen=True)
+class Pulls:
+    """New evidence, by seat: so many matches, with a total score from `least` to `most`."""
+
+    matches: Floats
+    least: Floats
+    most: Floats
+    byes: Mask
+    rounds: int = 1
+
+    def add_to(self, totals: Totals) -> None:
+        totals.matches += self.matches
+        totals.least += self.least
+        totals.most += self.most
+
+
+class TiersContest(WholeFieldContest):
+    title = "the best against the field"
+    guaranteed = True
+    draws_ahead = True
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        self.staying = ~field.withdrawn
+        self.players = int(self.staying.sum())
+        self.sizes = np.array(tier_sizes(settings, self.players), np.int64)
+        self.totals = Totals(len(field))
+        self.bounds = NarrowingBounds(len(field), settings.delta / max(self.players, 1))
+        self.lot = np.random.default_rng(settings.seed).random(len(field))
+        self.spent = 0  # pulls, whether or not they became evidence
+        self.weighed_in = 0  # the last round that was evidence
+
+    @abstractmethod
+    def place_whoever_is_due(self) -> None:
+        """Apply the rule, after a round that was evidence."""
+
+    @abstractmethod
+    def rounds_left(self, strengths: Strengths) -> float:
+        """An estimate."""
+
+    @property
+    def crowns_a_winner(self) -> bool:
+        return False
+
+    @property
+    def unplaced(self) -> Mask:
+        unplaced: Mask = (self.placed_in == 0) & self.staying
+        return unplaced
+
+    def unplaced_in(self, number: int) -> Mask:
+        """When that round began. `take` may be told of later placements, and must not see them."""
+        unplaced: Mask = ((self.placed_in == 0) | (self.placed_in >= number)) & self.staying
+        return unplaced
+
+    @property
+    def in_question(self) -> Mask:
+        return self.unplaced
+
+    @property
+    def room(self) -> Ints:
+        """The places still free in each tier."""
+        room: Ints = self.sizes - np.bincount(self.tier, minlength=len(self.sizes) + 1)[1:]
+        return room
+
+    @property
+    def has_boundary(self) -> bool:
+        """Withdrawals can leave too few players to reach the second tier."""
+        return bool(self.sizes[1] > 0)
+
+    @property
+    def budget_left(self) -> float:
+        return np.inf if self.settings.budget is None else self.settings.budget - self.spent
+
+    @property
+    def budget_is_spent(self) -> bool:
+        return self.budget_left < _PULLS_IN_A_MATCH
+
+    def through(self, rounds: int) -> int:
+        """The round reached after so many more, or the cap."""
+        return min(self.round + rounds, self.last_round or self.round + rounds)
+
+    def draw(self, present: Mask, rng: np.random.Generator) -> Draw:
+        seats, wanted = np.flatnonzero(present), self.in_question & present
+        if len(seats) < 2 or not wanted.any() or self.budget_is_spent:
+            return Draw(seats[:0], seats[:0], seats[:0])
+        while True:
+            draw = Draw.by_lot(seats, rng)
+            pulls = wanted[draw.a].astype(np.int64) + wanted[draw.b]
+            # If the only player wanted has the bye, draw again: their opponent is still uniformly random.
+            if pulls.any():
+                kept = (pulls > 0) & (pulls.cumsum() <= self.budget_left)
+                return Draw(draw.a[kept], draw.b[kept], draw.byes[wanted[draw.byes]])
+
+    def obstacle(self, present: Mask) -> str:
+        if self.budget_is_spent:
+            return "The budget is spent. Enter the results that are left, or finish."
+        return "Everyone who still needs matches is away. Check them in or withdraw them, or finish."
+
+    def take(self, round_: Round) -> None:
+        super().take(round_)
+        # Skipping a no-show would change the field that scores are measured against.
+        evidence = Evidence.of(round_, skip_forfeits=False)
+        wanted = round_.present & round_.contenders
+        pulled, byes = wanted & evidence.seated, np.zeros_like(wanted)
+        byes[round_.drawn_byes] = True
+        # A round that the budget cut short kept its matches by what they cost, so it is no fair sample.
+        cut_short = np.count_nonzero(wanted & ~byes) > self.budget_left
+        self.spent += int(np.count_nonzero(pulled))
+        if self.admit(round_) and not cut_short:
+            self.weigh(Pulls(pulled.astype(np.float64), evidence.least * pulled, evidence.most * pulled, byes & wanted))
+
+    def weigh(self, pulls: Pulls) -> None:
+        """Learn from the pulls that ended with this round. They are already paid for."""
+        self.weighed_in = self.round
+        pulls.add_to(self.totals)
+        self.bounds.narrow(self.totals.least, self.totals.most, self.totals.matches)
+
+    def decide(self) -> None:
+        if self.weighed_in == self.round and self.has_boundary and self.unplaced.any():
+            self.place_whoever_is_due()
+
+    def place(self, seats: Ints, tiers: Ints) -> None:
+        self.placed_in[seats], self.tier[seats] = self.round, tiers
+        self.out_in[seats[tiers > 1]] = self.round
+
+    def place_the_separated(self, low: Floats, high: Floats, eligible: Mask) -> None:
+        """Place whoever these bounds leave only one of the free tiers."""
+        seats = np.flatnonzero(self.unplaced)
+        best, worst = possible_tiers(low[seats], high[seats], self.room)
+        if (due := (best == worst) & eligible[seats]).any():
+            self.place(seats[due], best[due])
+
+    def tier_ranges(self) -> tuple[Ints, Ints]:
+        """By seat: the best and the worst tier that the bounds allow."""
+        best, worst = np.zeros((2, len(self.field)), np.int64)
+        staying = self.staying
+        best[staying], worst[staying] = possible_tiers(self.bounds.low[staying], self.bounds.high[staying], self.sizes)
+        return best, worst
+
+    def proved(self) -> Mask:
+        """Whose placement has the guarantee behind it. A budget also places players without."""
+        if self.settings.budget is None:
+            return self.placed_in > 0
+        best, worst = self.tier_ranges()
+        proved: Mask = (self.placed_in > 0) & (best == self.tier) & (worst == self.tier)
+        return proved
+
+    def ending(self) -> Ending | None:
+        if not self.players:
+            return None
+        everyone_placed = not self.unplaced.any()
+        if everyone_placed and self.proved()[self.staying].all():
+            return Ending(EndedBy.VERDICT, NOBODY, not self.mixed_fields)
+        if everyone_placed or self.budget_is_spent or self.round >= (self.last_round or np.inf):
+            return Ending(EndedBy.LIMIT, NOBODY)
+        return None
+
+    def merit(self, strengths: Strengths) -> Floats:
+        """What the players in doubt are ranked by. The model allows for the opponents that each happened to draw."""
+        merit: Floats = strengths.scores(self.staying)[0].clip(self.bounds.low, self.bounds.high).round(6)
+        return merit
+
+    def likeliest_tiers(self, merit: Floats) -> Ints:
+        """By seat: the placed where they are, and the others in the free places by merit."""
+        tiers, seats = self.tier.copy(), np.flatnonzero(self.unplaced)
+        tiers[seats] = cut(merit[seats], self.room, self.lot[seats])
+        return tiers
+
+    def assess(self, results: Results) -> Assessment:
+        merit = self.merit(results.strengths)
+        tiers = self.likeliest_tiers(merit)
+        score, low, high = self.plotted_bounds(lambda: results)
+        within_tier = np.nan_to_num(score, nan=0.5) if self.counted == self.round else merit
+        in_play = self.round > 0 and self.has_boundary and self.ending() is None
+        return Assessment(
+            order=np.lexsort((-self.lot, -merit, -within_tier, tiers, self.field.withdrawn)),
+            score=score,
+            low=low,
+            high=high,
+            reasons=wording.reasons(self) if self.round and self.has_boundary else {},
+            notes=(*self.field_caveats("tiers"), *wording.size_notes(self), *repetition_warning(results)),
+            rounds_left=max(1, round(self.rounds_left(results.strengths))) if in_play else None,
+        )
+
+    def plotted_bounds(self, results: Callable[[], Results]) -> tuple[Floats, Floats, Floats]:
+        # A bound that was proved earlier may have been crossed by the mean since. Showing it wider is safe.
+        score = self.totals.mean()
+        return score, np.fmin(self.bounds.low, score), np.fmax(self.bounds.high, score)
+
+    def sum_up(self, standings: Standings) -> str | None:
+        return wording.summary(self, standings)
+
+    def explain(self, draw: Draw) -> list[str | None]:
+        wanted = self.in_question
+        helping = "Drawn by lot. One of the two needs no more matches, and plays as a fair opponent for the other."
+        return [*(None if both else helping for both in wanted[draw.a] & wanted[draw.b]), *[None] * len(draw.byes)]
+
+    def short_of_rounds(self, needed: int) -> str | None:
+        """A warning, if the cap comes before the budget can be spent."""
+        if self.last_round is None or self.last_round >= needed:
+            return None
+        return (
+            f"The budget takes at least {count(needed, 'round')}, and the event stops after {self.last_round:,}. "
+            "Whoever is unplaced then gets their likeliest tier."
+        )

@@ -1,0 +1,169 @@
+"""SRank and BRank, from Karpov and Zhang, Batched Coarse Ranking in Multi-Armed Bandits."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from tourney.domain.errors import SettingError
+from tourney.domain.settings import Settings
+from tourney.domain.wording import count
+from tourney.formats.evidence import Totals
+from tourney.formats.rounds import Field, Round
+from tourney.formats.tiers import wording
+from tourney.formats.tiers.boundaries import cut, gaps
+from tourney.formats.tiers.contest import Pulls, TiersContest
+from tourney.formats.tiers.forecast import closest_calls, typical_strengths
+from tourney.formats.tiers.schedules import Schedule, brank_margin, brank_pulls, srank_schedule
+from tourney.stats.arrays import Floats, Mask
+from tourney.stats.strength import Strengths
+
+USUAL_BATCHES = 5
+
+
+class _InBatches(TiersContest):
+    """A batch brings every unplaced player up to the same number of pulls. A bye is a pull that scores ½."""
+
+    fixed_roster = True
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        self.sample = Totals(len(field))
+        self.batch_ended_in = 0
+
+    @abstractmethod
+    def quota_after(self, pulls: int) -> int:
+        """The first T_r above that."""
+
+    @abstractmethod
+    def close_batch(self, pulls: int) -> None:
+        """Every unplaced player has had exactly this T_r."""
+
+    @property
+    def in_question(self) -> Mask:
+        # Only a correction that brings someone back leaves the unplaced with unequal numbers.
+        behind: Mask = self.unplaced & (self.sample.matches < self.quota_after(self.fewest_pulls(self.unplaced)))
+        return behind
+
+    @property
+    def drawable_through(self) -> int:
+        pulls = self.fewest_pulls(self.unplaced)
+        return self.through(self.quota_after(pulls) - pulls)
+
+    def fewest_pulls(self, among: Mask) -> int:
+        return int(self.sample.matches[among].min()) if among.any() else 0
+
+    def weigh(self, pulls: Pulls) -> None:
+        super().weigh(pulls)
+        if not (unplaced := self.unplaced_in(self.round)).any():
+            return
+        quota = self.quota_after(self.fewest_pulls(unplaced))
+        wanted = unplaced & (self.sample.matches < quota)
+        self.sample.matches += wanted * (pulls.matches + pulls.byes)
+        self.sample.least += wanted * (pulls.least + pulls.byes / 2)
+        self.sample.most += wanted * (pulls.most + pulls.byes / 2)
+        if self.fewest_pulls(unplaced) == quota:
+            self.batch_ended_in = self.round
+
+    def place_whoever_is_due(self) -> None:
+        if self.batch_ended_in == self.round:
+            self.close_batch(self.fewest_pulls(self.unplaced))
+
+    def means(self) -> Floats:
+        return np.nan_to_num(self.sample.mean(), nan=0.5)
+
+    def merit(self, strengths: Strengths) -> Floats:
+        return self.means() if 0 < self.counted == self.round else super().merit(strengths)
+
+
+class SRank(_InBatches):
+    """Algorithm 1: a fixed budget, and after each batch a fixed number of the clearest cases are placed."""
+
+    rule = "tiers/srank/1"
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        self.allowance = settings.budget or 0  # what was left of the budget when the evidence began
+
+    @property
+    def schedule(self) -> Schedule:
+        players = max(self.players, 1)
+        affordable = max(self.allowance // players, 1)
+        batches = min(self.settings.batches or USUAL_BATCHES, affordable)
+        return srank_schedule(players, max(self.allowance, players), batches)
+
+    def check_field(self) -> None:
+        super().check_field()
+        batches = self.settings.batches or 1
+        if self.allowance < self.players * batches:
+            raise SettingError(
+                f"A budget of {self.settings.budget:,} in {count(batches, 'batch', 'batches')} is too small to give "
+                f"{self.players:,} players a match each in the first. Set it to at least {self.players * batches:,}"
+                f"{', or choose fewer batches' * (batches > 1)}."
+            )
+
+    def take(self, round_: Round) -> None:
+        super().take(round_)
+        if not self.counted:
+            self.allowance = int(self.budget_left)
+
+    def quota_after(self, pulls: int) -> int:
+        return next((quota for quota in self.schedule.pulls if quota > pulls), pulls + 1)
+
+    def close_batch(self, pulls: int) -> None:
+        schedule, means = self.schedule, self.means()
+        # With a small budget, several batches in a row can have the same T_r.
+        for quota, kept in zip(schedule.pulls, schedule.unplaced, strict=True):
+            if quota == pulls:
+                seats, room = np.flatnonzero(self.unplaced), self.room
+                tiers = cut(means[seats], room, self.lot[seats])
+                clearest = np.lexsort((self.lot[seats], -gaps(means[seats], room, tiers).round(12)))
+                due = clearest[: max(len(seats) - kept, 0)]
+                self.place(seats[due], tiers[due])
+
+    def rounds_left(self, strengths: Strengths) -> float:
+        return self.schedule.pulls[-1] - self.fewest_pulls(self.unplaced)
+
+    def outlook(self) -> str | None:
+        return None if self.round or not self.has_boundary else self.short_of_rounds(self.schedule.pulls[-1])
+
+
+class BRank(_InBatches):
+    """Algorithm 2: the margin halves from batch to batch, and whoever clears both lines by it is placed."""
+
+    rule = "tiers/brank/1"
+
+    def quota(self, batch: int) -> int:
+        return brank_pulls(max(self.players, 1), self.settings.delta, batch)
+
+    def batch_after(self, pulls: int) -> int:
+        batch = 0
+        while self.quota(batch) <= pulls:
+            batch += 1
+        return batch
+
+    def quota_after(self, pulls: int) -> int:
+        return self.quota(self.batch_after(pulls))
+
+    def close_batch(self, pulls: int) -> None:
+        # In total scores, where the paper's strict inequality suffers no rounding.
+        half = brank_margin(self.batch_after(pulls - 1)) * pulls / 2
+        self.place_the_separated(self.sample.least - half, self.sample.most + half, self.staying)
+
+    def rounds_left(self, strengths: Strengths) -> float:
+        return float(np.median(self._rounds_needed(strengths)))
+
+    def outlook(self) -> str | None:
+        if self.round or not self.has_boundary:
+            return None
+        if self.last_round is None:
+            return (
+                f"The published rule places nobody before round {self.quota(0):,}, and never ends if two players at "
+                "a line are equal. Set rounds as a cap."
+            )
+        return wording.unlikely_in_time(self, self._rounds_needed(typical_strengths(len(self.field))))
+
+    def _rounds_needed(self, strengths: Strengths) -> Floats:
+        gap, _ = closest_calls(strengths, self.staying, self.unplaced, self.room)
+        pulls = self.fewest_pulls(self.unplaced)
+        batches = np.maximum(np.floor(-np.log2(gap)), self.batch_after(pulls))
+        return np.array([self.quota(int(batch)) - pulls for batch in batches], np.float64)

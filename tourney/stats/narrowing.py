@@ -1,0 +1,44 @@
+"""Bounds on fixed mean scores that only ever narrow, and the tiers that bounds leave possible."""
+
+import numpy as np
+
+from tourney.stats.arrays import Floats, Ints, Memory
+
+# Each tilt is sharpest at one number of matches. Most of the weight goes to those from 100 to 10,000.
+_TILTS = 3.0 * 0.64 ** np.arange(16)
+_WEIGHTS = 1 / (1 + ((np.arange(16) - 5) / 2.5) ** 2)
+_LOG_WEIGHTS = np.log(_WEIGHTS / _WEIGHTS.sum())
+_GROWTH = np.expm1(_TILTS)
+
+
+def lower_bound(total: Floats, matches: Floats, alpha: float) -> Floats:
+    """A bound that the expected score ever falls below with probability at most `alpha`.
+
+    For a tilt λ and the true mean m, exp(λ total) / (1 − m + m e^λ)^matches is a supermartingale. Each tilt gets a
+    share of alpha, where `intervals` mixes them: this has a closed form, so it is cheap to check every round.
+    """
+    exponent = (total[..., None] * _TILTS + (_LOG_WEIGHTS + np.log(alpha))) / np.maximum(matches, 1)[..., None]
+    bound: Floats = (np.expm1(exponent) / _GROWTH).max(axis=-1, initial=0)
+    return bound
+
+
+class NarrowingBounds(Memory):
+    """Each player's pair fails with probability at most `alpha`. What they have once proved stays proved."""
+
+    def __init__(self, players: int, alpha: float) -> None:
+        self.low, self.high = np.zeros(players), np.ones(players)
+        self._alpha = alpha
+
+    def narrow(self, least: Floats, most: Floats, matches: Floats) -> None:
+        """Each total score so far is known to lie between `least` and `most`."""
+        won, lost = lower_bound(np.array([least, matches - most]), matches, self._alpha / 2)
+        self.low = np.minimum(np.maximum(self.low, won), self.high)
+        self.high = np.maximum(np.minimum(self.high, 1 - lost), self.low)
+
+
+def possible_tiers(low: Floats, high: Floats, sizes: Ints) -> tuple[Ints, Ints]:
+    """The best and the worst tier, counted from 1, that each player has in any ranking within the bounds."""
+    surely_ahead = len(low) - np.sort(low).searchsorted(high, side="right")
+    surely_behind = np.sort(high).searchsorted(low, side="left")
+    ends = sizes.cumsum()
+    return ends.searchsorted(surely_ahead + 1) + 1, ends.searchsorted(len(low) - surely_behind) + 1
