@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import asdict
+from typing import Any
 
 from tourney import formats
 from tourney.domain.errors import SettingError
@@ -17,7 +18,7 @@ _CAN_BE_UNSET = ("rounds", "tables", "best_of", "round_minutes", "bundle")
 
 
 def write(ledger: Ledger, settings: Settings) -> None:
-    for name, value in asdict(settings).items():
+    for name, value in _own(settings).items():
         if value is None:
             ledger.write.delete("settings", name)
         else:
@@ -26,7 +27,7 @@ def write(ledger: Ledger, settings: Settings) -> None:
 
 
 def store(ledger: Ledger, /, **changes: object) -> None:
-    given = asdict(ledger.settings) | changes
+    given = _own(ledger.settings) | changes
     write(ledger, formats.settings_for(formats.format_named(given.pop("format")), given))
 
 
@@ -65,6 +66,12 @@ def change(ledger: Ledger, changes: Mapping[str, object]) -> str:
     tables.call_next(ledger)
     described = [f"{spelled(setting)} to {_shown(getattr(after, setting))}" for setting in changed or changes]
     return f"Set {listing(described, len(CHANGEABLE))}"
+
+
+def _own(settings: Settings) -> dict[str, Any]:
+    """Without the defaults of what the format does not have, such as points in peer grading."""
+    takes = formats.format_named(settings.format).takes
+    return {name: value for name, value in asdict(settings).items() if name == "format" or takes(name)}
 
 
 def _changeable(ledger: Ledger) -> tuple[str, ...]:
