@@ -8,11 +8,22 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "tourney"
 # A layer imports only from itself and those before it.
-CORE = ["domain", "stats", "formats", "store", "event", "files", "simulation", "api", "runner"]
+CORE = ["domain", "stats", "formats", "store", "event", "files", "simulation", "runner", "api"]
 PUBLIC = ["__init__"]
 FRONT_ENDS = ["tui", "web", "cli"]
 LAYERS = [*CORE, *PUBLIC, *FRONT_ENDS, "__main__"]
-FRONT_END_LIBRARIES = {"textual", "rich", "click", "flask", "fastapi", "starlette", "aiohttp", "django", "http.server"}
+FRONT_END_LIBRARIES = {
+    "textual",
+    "rich",
+    "click",
+    "flask",
+    "fastapi",
+    "starlette",
+    "uvicorn",
+    "aiohttp",
+    "django",
+    "http.server",
+}
 SQL = re.compile(
     r"\b(SELECT .*FROM|(INSERT|REPLACE) INTO|UPDATE .*SET|DELETE FROM|(CREATE|DROP|ALTER) TABLE|PRAGMA )", re.DOTALL
 )
@@ -75,6 +86,8 @@ def test_every_module_keeps_to_its_layer():
         ("simulation", "from tourney.store import schema"),
         ("api", "from textual.app import App"),
         ("tui", "from tourney.cli.output import say"),
+        ("tui", "from tourney import web"),
+        ("web", "from tourney.tui.desk import Desk"),
         ("cli", "sql = f'SELECT name FROM {table}'"),
     ],
 )

@@ -1,9 +1,10 @@
 """The Python API: an event's actions, together with the files that go in and out."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from tourney.domain.change import Change
 from tourney.domain.errors import SettingError, TourneyError
@@ -15,17 +16,21 @@ from tourney.domain.wording import count, listing
 from tourney.event import creation
 from tourney.event.actions import Actions, as_entrants
 from tourney.event.ledger import Ledger
+from tourney.event.phones import PhoneActions
 from tourney.files import destination, event_json
 from tourney.files.export import writer_for
 from tourney.files.roster import Roster, read_roster
 from tourney.formats import DEFAULT_FORMAT
-from tourney.store import backups
+from tourney.store import backups, phone_backup
 from tourney.store.database import EventFile
+
+if TYPE_CHECKING:
+    from tourney.runner import RunReport
 
 PathLike = str | os.PathLike[str]
 
 
-class Event(Actions):
+class Event(PhoneActions):
     """An open event. Get one from `create`, `open` or `import_event`."""
 
     import_remarks: tuple[str, ...] = ()  # what `import_event` left out or assumed
@@ -55,6 +60,12 @@ class Event(Actions):
         destination.write_whole(target, content)
         summary = f"Exported {writer.subject} to {printable(str(target))}"
         return Change(summary + ", replacing the file that was there" * replaced, remarks)
+
+    def run(self, play: Callable[[str, str], object], *, jobs: int = 1, **options: Any) -> "RunReport":
+        """Record `play(a, b)` for each match until the event ends. The options are those of `runner.run_callable`."""
+        from tourney.runner import run_callable
+
+        return run_callable(self, play, jobs=jobs, **options)
 
     @contextmanager
     def _frozen(self) -> Iterator[Actions]:
@@ -147,7 +158,8 @@ def restore(path: PathLike, backup: PathLike | None = None) -> Change:
     """Replace an event file with a backup, by default its latest. What was there is kept."""
     restored = backups.restore(Path(path), None if backup is None else Path(backup))
     kept = [f"The file that was there is kept as {restored.replaced}."] if restored.replaced else []
-    return Change(f"Restored {path} to round {restored.round}, from {restored.backup}", tuple(kept))
+    remarks = (*kept, *phone_backup.mend_restored(Path(path)))
+    return Change(f"Restored {path} to round {restored.round}, from {restored.backup}", remarks)
 
 
 def roster_remarks(roster: Roster) -> list[str]:

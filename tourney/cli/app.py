@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tourney import api
+from tourney import api, web
 from tourney.cli.options import ANY_PATH
 from tourney.domain.errors import TourneyError
 
@@ -35,7 +35,9 @@ def _run(event: api.Event | None, demo: bool) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise TourneyError("The app needs a terminal. From a script, use the commands that tourney --help lists.")
     from tourney.tui.app import TourneyApp
+    from tourney.tui.phones import PhonesPane
 
+    PhonesPane.hosting = web
     app = TourneyApp(event, demo=demo)
     app.run()
     click.get_current_context().exit(app.return_code or 0)

@@ -1,0 +1,81 @@
+"""What everyone may see, worked out once for all viewers."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+
+from tourney.api import Event
+from tourney.domain.settings import Settings
+from tourney.domain.standing import Standing, Standings
+from tourney.files.report.sheets import Sheets, sheets_for
+from tourney.web import pages
+
+MOST_RANKED = 500  # on the projector. Each phone shows its own player's standing, whatever the rank.
+_SHORT_NAME = 20
+_PATIENCE_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Board:
+    last_action: object
+    settings: Settings
+    standings: Standings
+    sheets: Sheets | None  # None for a format without matches
+    clock_ends: int | None  # in milliseconds since 1970
+
+    @classmethod
+    def read(cls, event: Event) -> "Board":
+        last_action = event.last_action()  # First, so that a write in between shows as a change.
+        settings, standings = event.settings, event.standings()
+        sheets = sheets_for(event, None) if event.has_matches else None
+        clock_ends = None
+        if sheets and sheets.slips and settings.round_minutes and (started := event.clock_started(sheets.round)):
+            clock_ends = round((started + timedelta(minutes=settings.round_minutes)).timestamp() * 1000)
+        board = cls(last_action, settings, standings, sheets, clock_ends)
+        board.page  # noqa: B018 - filled here, off the server's loop
+        return board
+
+    @cached_property
+    def page(self) -> bytes:
+        short_names = all(len(player.name) <= _SHORT_NAME for player in self.standings)
+        listed = self.standings[:MOST_RANKED]
+        return pages.render("projector.html", board=self, listed=listed, short_names=short_names).encode()
+
+    @cached_property
+    def standing_of(self) -> dict[int, Standing]:
+        return {player.id: player for player in self.standings}
+
+    @cached_property
+    def has_results(self) -> bool:
+        return any(player.points or player.wins or player.draws or player.judged for player in self.standings)
+
+
+class Boards:
+    """One computation at a time, however many ask, with a rest after each that leaves time for results."""
+
+    def __init__(self, event: Event) -> None:
+        self._event = event
+        self._latest: Board | None = None
+        self._reading: asyncio.Task[Board] | None = None
+        self._rested_at = 0.0
+
+    async def as_of(self, last_action: object) -> Board:
+        """If working it out takes long, the one before: a page asks again in a moment."""
+        if self._latest is not None and self._latest.last_action == last_action:
+            return self._latest
+        if self._reading is None or self._reading.done():
+            self._reading = asyncio.create_task(self._read())
+            # Whoever waits is told of a failure; the others find out when they ask again.
+            self._reading.add_done_callback(lambda task: task.cancelled() or task.exception())
+        reading = self._reading
+        await asyncio.wait([reading], timeout=None if self._latest is None else _PATIENCE_SECONDS)
+        return reading.result() if reading.done() or self._latest is None else self._latest
+
+    async def _read(self) -> Board:
+        await asyncio.sleep(self._rested_at - time.monotonic())
+        started = time.monotonic()
+        self._latest = await asyncio.to_thread(Board.read, self._event)
+        self._rested_at = time.monotonic() + min(3 * (time.monotonic() - started), 5)
+        return self._latest

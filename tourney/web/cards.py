@@ -1,0 +1,62 @@
+"""A page of cards to print and cut, each with one player's private link."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import segno
+
+from tourney.api import Event
+from tourney.domain.change import Change
+from tourney.domain.errors import TourneyError
+from tourney.domain.names import name_key, printable
+from tourney.domain.wording import count
+from tourney.files import destination
+from tourney.web import pages
+from tourney.web.network import LOOPBACK
+
+
+class Card(NamedTuple):
+    name: str
+    link: str
+    code: str  # an SVG image, as a data URI
+
+
+def check_place(event: Event, out: Path) -> bool:
+    """Returns whether a file is there already."""
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise TourneyError("The cards are a web page. Give the file a name that ends in .html.")
+    return destination.check_place(out, event.path)
+
+
+def write(event: Event, out: Path, url: str, *names: str) -> Change:
+    """`url` is the server's. By default there is a card for everyone who has not withdrawn."""
+    replaced = check_place(event, out)
+    links = event.links(*names)
+    if not links:
+        raise TourneyError("There are no players to make cards for. Add players first.")
+    prefix = url.rstrip("/") + pages.PHONE_PATH
+    cards = [Card(name, links[name], _code(prefix + links[name])) for name in sorted(links, key=name_key)]
+    local = f"//{LOOPBACK}:" in url
+    page = pages.render(
+        "cards.html",
+        cards=cards,
+        prefix=prefix,
+        title=event.settings.name,
+        has_matches=event.has_matches,
+        local=local,
+    )
+    destination.write_whole(out, page.encode())
+    with suppress(OSError):  # A memory stick has no permissions.
+        out.chmod(0o600)
+    summary = f"Wrote {count(len(cards), 'card')} to {printable(str(out))}"
+    remarks = ["Print it from a browser, and keep it private."]
+    if local:
+        remarks.append("These cards work on this computer only: for phones, serve on the network first.")
+    return Change(summary + ", replacing the file that was there" * replaced, tuple(remarks))
+
+
+def _code(url: str) -> str:
+    # A fixed mask is several times faster than trying all eight, and a random link has no pattern to hide.
+    code = segno.make_qr(url, error="m", mask=2)
+    return str(code.svg_data_uri(border=4, light="#fff", omitsize=True))

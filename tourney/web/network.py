@@ -1,0 +1,84 @@
+"""Where the server listens."""
+
+import errno
+import os
+import socket
+from ipaddress import IPv4Address
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.names import printable
+from tourney.domain.wording import listing
+
+DEFAULT_PORT = 8642
+LOOPBACK = "127.0.0.1"
+BACKLOG = 1024
+# Adapters of containers, virtual machines and VPNs, which the phones in the room cannot reach.
+_VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vbox", "virtual", "vm", "hyper-v", "tun", "utun", "wg", "tail")
+
+
+class ServingError(TourneyError):
+    title = "Cannot serve"
+
+
+def lan_addresses() -> list[str]:
+    """This computer's IPv4 addresses, likeliest first. They are read off its adapters: nothing is sent."""
+    import ifaddr
+
+    found = [
+        (adapter.nice_name.lower().startswith(_VIRTUAL), IPv4Address(entry.ip))
+        for adapter in ifaddr.get_adapters()
+        for entry in adapter.ips
+        if isinstance(entry.ip, str)
+    ]
+    found.sort(key=lambda each: (each[0], each[1].is_link_local, not each[1].is_private))
+    return [*dict.fromkeys(str(address) for _, address in found if not address.is_loopback)]
+
+
+def chosen_lan_address(wanted: str | None) -> str:
+    addresses = lan_addresses()
+    if not addresses:
+        raise ServingError("This computer is on no network. Join the hall's Wi-Fi or start a hotspot, and try again.")
+    if wanted is not None and wanted not in addresses:
+        choices = listing(addresses, conjunction="or")
+        raise ServingError(f"{printable(wanted)[:60]} is not an address of this computer. Choose {choices}.")
+    return wanted or addresses[0]
+
+
+def exposure(address: str) -> str:
+    """What the organizer must be told before serving on a network."""
+    reach = "on this network" if IPv4Address(address).is_private else "on the internet, since this address is public,"
+    return (
+        f"Anyone {reach} can read the event's name, the players' names, the pairings, the results and the standings "
+        f"at {address}. Only a private link can report. The pages are plain HTTP, not encrypted, so whoever can watch "
+        "the traffic can copy a link and report as that player. Use a network that you trust."
+    )
+
+
+def url_of(lan_address: str | None, port: int) -> str:
+    return f"http://{lan_address or LOOPBACK}:{port}/"
+
+
+def listen(port: int, lan_address: str | None) -> list[socket.socket]:
+    """Only the one network address, so that a VPN or a second adapter is not exposed with it."""
+    sockets = [_bound(LOOPBACK, port)]
+    try:
+        if lan_address is not None:
+            sockets.append(_bound(lan_address, sockets[0].getsockname()[1]))
+    except ServingError:
+        sockets[0].close()
+        raise
+    return sockets
+
+
+def _bound(address: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise ServingError(f"There is no port {port}. Choose one from 1024 to 65535.")
+    try:
+        return socket.create_server((address, port), backlog=BACKLOG)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise ServingError(
+                f"Port {port} is in use, perhaps by another tourney. Stop that program, or choose another port."
+            ) from None
+        cause = os.strerror(error.errno) if error.errno else error
+        raise ServingError(f"Port {port} of {address} cannot be used ({cause}). Choose one from 1024 up.") from error
