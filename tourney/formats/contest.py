@@ -143,7 +143,7 @@ class Contest(Memory, ABC):
 
     def obstacle(self, present: Mask) -> str:
         """Why `draw` found no match, and the way out."""
-        return "A round needs two players who are here and still playing."
+        return "Fewer than two of those still in are here. Check the others in, withdraw them, or finish the event."
 
     def outlook(self) -> str | None:
         """A warning, if these settings are unlikely to give this field what the format promises."""

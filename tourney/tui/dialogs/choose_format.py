@@ -40,7 +40,7 @@ class Way:
 WAYS = (
     Way("Race", "race", remark="Everyone plays every round, and the front-runners meet again."),
     Way("Race with a cut", "race", {"cut": True}, "Players go home once their chance is negligible."),
-    Way("Survival league", "race", {"cut_to": 2}, "The field shrinks round by round, down to a final."),
+    Way("Survival league", "race", {"cut_to": 2}, "The field shrinks round by round, on a known schedule."),
     Way("Elimination", "elimination", remark="Players go out only on proof, which takes many rounds."),
     Way("Borda", "borda", remark="With a guarantee, which takes many rounds."),
     Way("Round robin", "round-robin"),
