@@ -55,7 +55,7 @@ def fit_with_chances(meetings: Meetings) -> None:
 
 def model() -> None:
     print_header("Players", "Matches", "Fit, CPU ms", "With chances, CPU ms", "Peak allocation, MB")
-    for players, rounds in ((16, 7), (32, 9), (96, 9), (1_000, 200), (4_096, 12), (10_000, 20)):
+    for players, rounds in ((16, 7), (32, 9), (256, 10), (1_000, 200), (4_096, 12), (10_000, 20)):
         referee = referee_for(RandomField(players), SEED, 0)
         for _ in range(rounds):
             referee.play(*referee.rng.permutation(players).reshape(2, -1))

@@ -32,7 +32,7 @@ def test_before_any_game_all_are_equal(players):
     assert fit.scores(everyone(fit))[0] == pytest.approx(np.full(players, 0.5))
 
 
-@pytest.mark.parametrize("players", [2, 3, 120])
+@pytest.mark.parametrize("players", [2, 3, 120, 260])
 def test_300_wins_of_300_stay_finite(players):
     others = [(seat, seat + 1, 0.5) for seat in range(1, players - 1)]
     fit = fit_strengths(meetings_of(players, [(0, 1, 1)] * 300 + others))
@@ -74,11 +74,11 @@ def test_it_agrees_with_the_posterior_by_brute_force():
     assert fit.mean == pytest.approx(weights @ fields / weights.sum(), rel=0.2)
 
 
-@pytest.mark.parametrize("players", [4, 150])
+@pytest.mark.parametrize("players", [4, 300])
 def test_a_long_duel_decides_between_two_leaders(players):
     """Treated as independent, the two would stay as unsure of each other as they are of the field."""
     rest = [(leader, seat, 1) for leader in (0, 1) for seat in (2, 3)]
-    rest += [(seat, seat + 1, 0.5) for seat in range(2, players - 1)]
+    rest += [(seat, seat + 1, 1) for seat in range(2, players - 1)]
     fit = fit_strengths(meetings_of(players, [(0, 1, 1)] * 230 + [(0, 1, 0)] * 170 + rest))
     assert fit.chances(np.arange(players) < 2)[0] > 0.99
     sample = fit.sample(2000, np.random.default_rng(0))
@@ -89,7 +89,7 @@ def test_the_method_for_large_fields_agrees_with_the_full_one(monkeypatch):
     rng = np.random.default_rng(2)
     meetings = random_rounds(rng.normal(0, 1.2, 90), 12, rng)
     full = fit_strengths(meetings)
-    monkeypatch.setattr(posterior, "_EXACT_UP_TO", 50)
+    monkeypatch.setattr(posterior, "IN_FULL_UP_TO", 50)
     sparse = fit_strengths(meetings)
     assert len(sparse.front) < len(full.front)
     assert sparse.mean == pytest.approx(full.mean, abs=0.08)
@@ -118,3 +118,17 @@ def test_chances_and_intervals_are_honest(players, rounds, events, draw_rate):
     assert 0.92 < np.mean(covered) < 0.98
     if events > 100:
         assert np.mean(stated) == pytest.approx(np.mean(right), abs=0.06)
+
+
+@pytest.mark.parametrize("spread", [70, 400])
+def test_a_large_field_paired_by_points_still_reveals_its_spread(spread):
+    rng = np.random.default_rng(4)
+    truth, points, games = rng.normal(0, spread * ELO, 2000), np.zeros(2000), []
+    for _ in range(12):
+        a, b = np.argsort(points + rng.random(2000) / 2).reshape(-1, 2).T
+        won = rng.random(1000) < logistic(truth[a] - truth[b])
+        points[np.where(won, a, b)] += 1
+        games.append(np.column_stack([a, b, won]))
+    fit = fit_strengths(meetings_of(2000, games))
+    leaders = np.argsort(-points)[:100]
+    assert np.mean((np.abs(fit.mean - truth) < 1.96 * fit.deviation)[leaders]) > 0.75

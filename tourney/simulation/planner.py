@@ -15,6 +15,7 @@ from tourney.simulation.baselines import BASELINES, knockout_rounds
 from tourney.simulation.fields import RandomField
 from tourney.simulation.study import Estimate, Outcomes, Study, checked_runs, method_named
 from tourney.simulation.workers import run_trials
+from tourney.stats.posterior import IN_FULL_UP_TO
 
 # The work is budgeted in rough milliseconds and never by the clock, so a plan is the same everywhere.
 _ROW_BUDGET = 450
@@ -59,7 +60,7 @@ class _Option:
     essential: bool = False
 
     def cost(self, players: int) -> float:
-        return min(players, 128) ** 2 / 1500 + 0.7 + self.rounds * self.effort * _round_cost(players)
+        return min(players, IN_FULL_UP_TO) ** 2 / 1500 + 0.7 + self.rounds * self.effort * _round_cost(players)
 
 
 def _round_cost(players: int) -> float:
@@ -154,7 +155,7 @@ def _rounds_available(
 def _options(players: int, rounds: int) -> list[_Option]:
     """The race and the guarantee come first: the choice is between them."""
     limit = {"rounds": rounds}
-    refit = 3 + players / 16 if players <= 96 else 3
+    refit = 3 + players / 16 + (players / 40) ** 2 if players <= IN_FULL_UP_TO else 3
     stages, everyone = knockout_rounds(players), rounds_for(players)
     options = [
         _Option("Race", "race", rounds, limit, essential=True),

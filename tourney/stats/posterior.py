@@ -5,6 +5,7 @@ players' strengths, that moves the posterior's mean and variance as the game its
 fit at the mode is simpler, and too unsure of a leader.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,10 +16,11 @@ from tourney.stats.maximum import levelled
 ELO = float(np.log(10) / 400)  # one Elo point, in log-odds
 _SPREADS = np.geomspace(10, 1600, 45) * ELO
 _TYPICAL_SPREAD = 180 * ELO
-_LOG_PRIOR = -0.5 * (np.log(_SPREADS / _TYPICAL_SPREAD) / 0.6) ** 2
+_SPREAD_DOUBT = 0.6  # the prior deviation of its logarithm
+_LOG_PRIOR = -0.5 * (np.log(_SPREADS / _TYPICAL_SPREAD) / _SPREAD_DOUBT) ** 2
 _PRECISIONS = _SPREADS[:, None] ** -2.0
 
-_EXACT_UP_TO = 96  # players; beyond, only the front-runners keep their covariance
+IN_FULL_UP_TO = 256  # players; beyond, only the front-runners keep their covariance
 FRONT = 48
 _WON = np.array([[1.0], [0.0]])
 _DECISIVE_GAMES_ASSUMED = 4
@@ -66,7 +68,7 @@ def prior_spread() -> float:
 
 
 def posterior_of(pairs: Pairs) -> Posterior:
-    return _in_full(pairs) if pairs.players <= _EXACT_UP_TO else _by_messages(pairs)
+    return _in_full(pairs) if pairs.players <= IN_FULL_UP_TO else _by_messages(pairs)
 
 
 def _worth_of_a_game(pairs: Pairs, even_games: float) -> float:
@@ -156,27 +158,59 @@ def _in_full(pairs: Pairs) -> Posterior:
     return Posterior(mean, covariance.diagonal().copy(), np.arange(size), covariance, _spread(probabilities))
 
 
-def _by_messages(pairs: Pairs) -> Posterior:
+class _Messages:
     """At a cost in proportion to the pairs: variances by belief propagation, means by a sparse solve."""
-    a, b, size = pairs.a, pairs.b, pairs.players
-    mean, sites = np.zeros(size), _Sites(pairs)
-    known, to_a, to_b = np.zeros(size), np.zeros(len(a)), np.zeros(len(a))
-    spread = _TYPICAL_SPREAD
-    for _ in range(_MOST_STEPS):
-        weight, pull = sites.totals()
-        prior = spread**-2
-        for _ in range(2):
-            a_alone, b_alone = 1 / (prior + known[a] - to_a), 1 / (prior + known[b] - to_b)
-            to_a, to_b = weight / (1 + weight * b_alone), weight / (1 + weight * a_alone)
-            known = pairs.by_player(to_a, to_b)
-        previous, mean = mean, _solve(pairs, weight, prior, pairs.by_player(pull, -pull), mean)
-        if sites.steps and ((mean - previous) ** 2 * (known + prior)).max() < _SETTLED**2:
-            break
-        sites.refine(mean[a] - mean[b], 1 / (weight + 1 / (a_alone + b_alone)))
-        # Both sides of a game tell of the spread here, so a full step would overshoot.
-        spread = float(np.sqrt(spread * _spread(_over_spreads(known, mean * (known + prior))[0])))
 
-    variance = 1 / (known + prior)
+    def __init__(self, pairs: Pairs) -> None:
+        self.pairs, self.sites = pairs, _Sites(pairs)
+        self.mean, self.known = np.zeros(pairs.players), np.zeros(pairs.players)
+        self.to_a = self.to_b = self.weight = np.zeros(len(pairs.a))
+
+    def fit(self, log_spread: float) -> float:
+        """Settle under one spread. Returns the slope there of the log-posterior of the log-spread."""
+        pairs, a, b, prior = self.pairs, self.pairs.a, self.pairs.b, math.exp(-2 * log_spread)
+        for step in range(_MOST_STEPS):
+            weight, pull = self.sites.totals()
+            for _ in range(2):
+                a_alone = 1 / (prior + self.known[a] - self.to_a)
+                b_alone = 1 / (prior + self.known[b] - self.to_b)
+                self.to_a, self.to_b = weight / (1 + weight * b_alone), weight / (1 + weight * a_alone)
+                self.known = pairs.by_player(self.to_a, self.to_b)
+            mean = _solve(pairs, weight, prior, pairs.by_player(pull, -pull), self.mean)
+            moved, self.mean, self.weight = mean - self.mean, mean, weight
+            # The slope is a small difference of large sums, so this has to settle further.
+            if step and (moved**2 * (self.known + prior)).mean() < (_SETTLED / 10) ** 2:
+                break
+            self.sites.refine(mean[a] - mean[b], 1 / (weight + 1 / (a_alone + b_alone)))
+        surplus = float(((self.mean**2 + 1 / (self.known + prior)) * prior - 1).sum())
+        return surplus - (log_spread - math.log(_TYPICAL_SPREAD)) / _SPREAD_DOUBT**2
+
+
+def _likeliest_spread(messages: _Messages) -> tuple[float, Floats]:
+    """By secants. Also how far each mean moves with one standard deviation of the spread.
+
+    Pairing neighbours hides the spread, so even a large race leaves it in real doubt.
+    """
+    lowest, highest = np.log(_SPREADS[[0, -1]])
+    here = math.log(_TYPICAL_SPREAD)
+    slope = messages.fit(here)
+    step = math.copysign(0.3, slope)
+    for _ in range(8):
+        here, last_slope, last_mean = here + step, slope, messages.mean
+        slope = messages.fit(here)
+        curvature = max((last_slope - slope) / step, _SPREAD_DOUBT**-2)
+        swing = (messages.mean - last_mean) / step / math.sqrt(curvature)
+        step = float(np.clip(slope / curvature, max(-0.7, lowest - here), min(0.7, highest - here)))
+        if abs(step) < 0.05:
+            break
+    return math.exp(here), swing
+
+
+def _by_messages(pairs: Pairs) -> Posterior:
+    a, b, size, messages = pairs.a, pairs.b, pairs.players, _Messages(pairs)
+    spread, swing = _likeliest_spread(messages)
+    mean, weight, to_a, to_b, prior = messages.mean, messages.weight, messages.to_a, messages.to_b, spread**-2
+    variance = 1 / (messages.known + prior) + swing**2
     hope = mean + 2 * np.sqrt(variance)
     # The last survivors of a long event are known closely, and mostly through each other.
     games = pairs.by_player(pairs.games, pairs.games)
@@ -190,6 +224,7 @@ def _by_messages(pairs: Pairs) -> Posterior:
     row, column = place[a[inside]], place[b[inside]]
     precision[row, column] = precision[column, row] = -weight[inside]
     covariance = np.linalg.inv(precision + prior * np.eye(FRONT)).astype(np.float64)
+    covariance += np.outer(swing[front], swing[front])
     variance[front] = covariance.diagonal()
     return Posterior(mean, variance, front, covariance, spread)
 
