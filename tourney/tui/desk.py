@@ -27,7 +27,7 @@ Action = Callable[[Event], Change]
 class Floor:
     """The room at one moment. It is quick to read, unlike the standings."""
 
-    revision: object
+    revision: tuple[int, int]
     settings: Settings
     finished: bool
     current_round: int
@@ -36,6 +36,7 @@ class Floor:
     matches: list[Match]  # of the round shown
     postponed: list[Match]  # from other rounds
     clock_started: datetime | None
+    reports: str  # what the phones have sent that waits for the organizer, in a few words
 
     @classmethod
     def read(cls, event: Event, browsing: int | None) -> "Floor":
@@ -52,6 +53,7 @@ class Floor:
             matches=event.matches(shown) if shown else [],
             postponed=[match for match in event.postponed() if match.round < shown == current],
             clock_started=event.clock_started(current),
+            reports=event.reports_in_brief(),
         )
 
     @property
@@ -148,9 +150,10 @@ class Desk:
         return await self.read(lambda event: event.revision) != self.floor.revision
 
     async def notice_others(self) -> None:
-        before = self.floor.revision
+        before = self.floor.revision[0]
         await self.reload()
-        if self.floor.revision != before and (latest := await self.read(lambda event: event.history(1))):
+        # A pending report changes the file, but not its history.
+        if self.floor.revision[0] != before and (latest := await self.read(lambda event: event.history(1))):
             self.tell(f"Meanwhile, {latest[0].who}: {latest[0].summary}.", "notable")
 
     async def fresh_standings(self) -> Standings:

@@ -30,6 +30,7 @@ from tourney.tui.panes.players import PlayersPane
 from tourney.tui.panes.progress import ProgressPane
 from tourney.tui.panes.round import RoundPane
 from tourney.tui.panes.standings import StandingsPane
+from tourney.tui.phones import PhonesPane
 from tourney.tui.queueing import in_turn
 from tourney.tui.widgets.key_bar import KeyBar
 from tourney.tui.widgets.standings_table import StandingsTable
@@ -60,7 +61,14 @@ _LOOK_EVERY_SECONDS = 0.4
 
 
 class EventScreen(Screen[None]):
-    PANES: ClassVar[Sequence[type[Pane]]] = (RoundPane, StandingsPane, PlayersPane, ProgressPane, HistoryPane)
+    PANES: ClassVar[Sequence[type[Pane]]] = (
+        RoundPane,
+        StandingsPane,
+        PlayersPane,
+        ProgressPane,
+        HistoryPane,
+        PhonesPane,
+    )
     KEYS: ClassVar[Sequence[Key]] = KEYS
     AUTO_FOCUS = ""
 
@@ -185,7 +193,12 @@ class EventScreen(Screen[None]):
         return table
 
     def help_sections(self) -> dict[str, Sequence[Key]]:
-        return {"Entering results": RoundPane.KEYS, "Anywhere": self.KEYS, "On a player": PLAYER_KEYS}
+        return {
+            "Entering results": RoundPane.KEYS,
+            "Anywhere": self.KEYS,
+            "On a player": PLAYER_KEYS,
+            "On the Hall tab": PhonesPane.KEYS,
+        }
 
     def bar_keys(self) -> Sequence[Key]:
         own = {key.keys for key in self.pane.KEYS}
@@ -214,7 +227,9 @@ class EventScreen(Screen[None]):
                 in_turn(self.app, partial(event_flows.show_finish, self.desk))
 
     def _show_headline(self) -> None:
-        self._headline.show(self.desk.floor.settings.name, self.headline_facts(), self._clock() + self.saved_label())
+        floor = self.desk.floor
+        reports = Content.styled(f"{floor.reports}  " if floor.reports else "", "bold $warning")
+        self._headline.show(floor.settings.name, self.headline_facts(), reports + self._clock() + self.saved_label())
 
     def headline_facts(self) -> list[str]:
         floor, standings = self.desk.floor, self.desk.standings
