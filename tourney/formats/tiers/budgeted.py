@@ -12,7 +12,9 @@ from tourney.stats.strength import Strengths
 
 USUAL_BATCHES = 10
 # Tuned on simulated fields. They decide where the budget goes, and never what is certified.
-_CLEAR = 2.0  # standard errors from the nearest line
+_CLEAR = 0.8  # standard errors from the nearest line
+_CLEAR_PER_LOG_BATCH = 0.3  # each look is another chance to be misled
+_CLEAR_PER_LOG_MATCH = 0.1  # a large budget leaves few errors, so one more weighs heavily
 _PATIENCE = 0.5
 _STAYING_ON = 0.75  # the share of the unplaced that a batch is expected to leave unplaced
 
@@ -79,9 +81,11 @@ class BudgetedTiers(TightTiers):
         tiers = cut(score, room, self.lot[seats])
         above, first, last, below = (scores[tiers - 1] for scores in neighbours(score, room))
         clearance = np.minimum((above + first) / 2 - score, score - (last + below) / 2) * np.sqrt(matches)
+        batches = self.settings.batches or USUAL_BATCHES
+        needed = _CLEAR + _CLEAR_PER_LOG_BATCH * np.log(batches) + _CLEAR_PER_LOG_MATCH * np.log(matches)
         # Where the budget will make even the closest call a clear one, there is no need to take risks.
         growth = 1 + self.budget_left / matches.sum()
-        clear = clearance**2 > _CLEAR**2 + max(1, _PATIENCE * growth) * clearance.min() ** 2
+        clear = clearance**2 > needed**2 + max(1, _PATIENCE * growth) * clearance.min() ** 2
         # Both sides of the closest line stay, so that there is always something to spend the rest on.
         apart = gaps(score, room, tiers)
         clear &= (apart > apart.min()) & self.eligible[seats]

@@ -6,6 +6,7 @@ A pull is one match of an unplaced player, against an opponent drawn by lot from
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -47,6 +48,7 @@ class TiersContest(WholeFieldContest):
     title = "the best against the field"
     guaranteed = True
     draws_ahead = True
+    byes_must_stand: ClassVar[bool] = False  # the guarantee needs everyone to have them equally often
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
@@ -115,9 +117,10 @@ class TiersContest(WholeFieldContest):
         while True:
             draw = Draw.by_lot(seats, rng)
             pulls = wanted[draw.a].astype(np.int64) + wanted[draw.b]
-            # If the only player wanted has the bye, draw again: their opponent is still uniformly random.
-            if pulls.any():
-                kept = (pulls > 0) & (pulls.cumsum() <= self.budget_left)
+            kept = (pulls > 0) & (pulls.cumsum() <= self.budget_left)
+            # The only player wanted may have the bye. Draw again, or if that bye has to stand, let someone else play.
+            kept[0] |= self.byes_must_stand and not kept.any()
+            if kept.any():
                 return Draw(draw.a[kept], draw.b[kept], draw.byes[wanted[draw.byes]])
 
     def obstacle(self, present: Mask) -> str:
@@ -221,7 +224,7 @@ class TiersContest(WholeFieldContest):
 
     def explain(self, draw: Draw) -> list[str | None]:
         wanted = self.in_question
-        helping = "Drawn by lot. One of the two needs no more matches, and plays as a fair opponent for the other."
+        helping = "Drawn by lot from the whole field: placed players play on as opponents, to keep the scores fair."
         return [*(None if both else helping for both in wanted[draw.a] & wanted[draw.b]), *[None] * len(draw.byes)]
 
     def short_of_rounds(self, needed: int) -> str | None:

@@ -131,6 +131,7 @@ class BRank(_InBatches):
     """Algorithm 2: the margin halves from batch to batch, and whoever clears both lines by it is placed."""
 
     rule = "tiers/brank/1"
+    byes_must_stand = True
 
     def quota(self, batch: int) -> int:
         return brank_pulls(max(self.players, 1), self.settings.delta, batch)

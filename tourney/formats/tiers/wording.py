@@ -19,7 +19,7 @@ _NAMES_LISTED = 5
 
 def summary(contest: TiersContest, standings: Standings) -> str | None:
     staying = [player for player in standings if player.status != Status.WITHDRAWN]
-    if len(staying) < 2 or not any(player.wins + player.draws for player in standings):
+    if len(staying) < 2 or not any(player.wins or player.draws for player in standings):
         return "The event ended with nobody to place." if standings.finished else None
     if standings.certified:
         return f"All {len(staying):,} players are placed, certified at {_level(contest)}."

@@ -1,0 +1,122 @@
+"""Certified tiers: how often they are right, and how long they take: python -m benchmarks.tiers"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from benchmarks.paper_arms import next_batch, real_fields
+from benchmarks.race import SEED, print_header, print_row
+from tourney import formats
+from tourney.domain.settings import Settings
+from tourney.formats import tiers
+from tourney.formats.rounds import Field
+from tourney.formats.tiers.contest import Pulls, TiersContest
+from tourney.simulation.fields import FieldSource, RandomField, RecordedField, TablePlayers
+from tourney.simulation.play import Referee
+from tourney.simulation.study import referee_for
+from tourney.simulation.tier_study import TierStudy, TierTrial, misplaced
+from tourney.simulation.workers import run_trials
+from tourney.stats.arrays import Floats
+from tourney.stats.strength import fit_strengths
+
+_ESTIMATE_RUNS, _ESTIMATE_CAP = 100, 30_000
+
+
+def with_scores(scores: Floats) -> RecordedField:
+    """Players whose Borda scores are these, shifted to average ½."""
+    players = len(scores)
+    win = 0.5 + (scores[:, None] - scores) * (players - 1) / players
+    return RecordedField(tuple(map(str, range(players))), TablePlayers(win, np.zeros_like(win)))
+
+
+THREE_BANDS = with_scores(
+    np.r_[np.linspace(0.815, 0.715, 4), np.linspace(0.595, 0.495, 4), np.linspace(0.395, 0.295, 8)]
+)
+TIE = with_scores(np.array([0.7, 0.5, 0.5, 0.3]))
+NEAR_TIE = with_scores(np.array([0.51, 0.49]))
+
+
+def settings_of(**given: object) -> Settings:
+    return formats.settings_for(tiers.FORMAT, given)
+
+
+def play_in_blocks(contest: TiersContest, referee: Referee, until: float = np.inf) -> None:
+    """Real matchings of an even field, drawn many rounds at a time. The rule sees the totals after each block."""
+    players = referee.size
+    while contest.ending() is None and contest.round < until:
+        rounds = int(min(next_batch(contest), min(contest.last_round or until, until) - contest.round))
+        a, b = referee.rng.permuted(np.tile(np.arange(players), (rounds, 1)), axis=1).reshape(-1, 2).T
+        wanted = contest.in_question
+        a, b = (side[wanted[a] | wanted[b]] for side in (a, b))
+        score = 1 - referee.play(a, b) / 2
+        won = (np.bincount(a, score, players) + np.bincount(b, 1 - score, players)) * wanted
+        contest.round += rounds
+        contest.weigh(Pulls(wanted * float(rounds), won, won, np.zeros(players, bool), rounds))
+        contest.decide()
+
+
+@dataclass(frozen=True)
+class InBlocks:
+    """`TierTrial`, many times faster."""
+
+    settings: Settings
+    source: FieldSource
+    seed: int
+
+    def __call__(self, run: int) -> tuple[float, ...]:
+        referee = referee_for(self.source, self.seed + 1, run)
+        contest = tiers.start(self.settings, Field.of(referee.size))
+        play_in_blocks(contest, referee)
+        wrong = misplaced(contest.likeliest_tiers(contest.totals.mean()), referee.players.merit)
+        return wrong, contest.ending().certified, contest.round, referee.matches
+
+
+@dataclass(frozen=True)
+class Estimated:
+    """The estimate made after some rounds, and the rounds that really followed."""
+
+    after: int
+
+    def __call__(self, run: int) -> tuple[float, ...]:
+        referee = referee_for(RandomField(8), SEED, run)
+        contest = tiers.start(settings_of(top=3, rounds=_ESTIMATE_CAP), Field.of(8))
+        play_in_blocks(contest, referee, self.after)
+        estimate = np.nan if contest.ending() else contest.rounds_left(fit_strengths(referee.meetings()))
+        play_in_blocks(contest, referee)
+        return min(estimate, _ESTIMATE_CAP - self.after), contest.round - self.after
+
+
+def main() -> None:
+    # The last two of each: runs played round by round, and in blocks.
+    cases = [
+        ("three bands, 4,4,8", THREE_BANDS, {"tiers": [4, 4, 8]}, 60, 500),
+        ("three bands, 4,4,8", THREE_BANDS, {"tiers": [4, 4, 8], "bounds": "published"}, 1, 100),
+        ("0.51 against 0.49", NEAR_TIE, {"top": 1}, 0, 300),
+        ("a tie at the line, 2,2", TIE, {"top": 2, "rounds": 500}, 100, 0),
+        ("a tie at the line, 2,2", TIE, {"top": 2, "rounds": 20_000}, 0, 500),
+    ]
+    if robots := real_fields().get("robot_soccer"):
+        cases += [
+            ("robot_soccer, 4,4,2", robots, {"tiers": [4, 4, 2]}, 10, 300),
+            ("robot_soccer, 4,4,2", robots, {"tiers": [4, 4, 2], "bounds": "published"}, 0, 20),
+        ]
+    print_header("Field", "Rule", "Played", "Runs", "Wholly right", "Certified", "Median rounds", "Median matches")
+    for label, field, given, *runs_of_each in cases:
+        settings = settings_of(**given)
+        rule = "BRank" if settings.bounds == "published" else "tight"
+        for how, trial, runs in zip(("by round", "in blocks"), (TierTrial, InBlocks), runs_of_each, strict=True):
+            if runs:
+                study = TierStudy.of(run_trials([(trial(settings, field, SEED), runs)])[0])
+                shares = (f"{share.value:.1%}" for share in (study.wholly_right, study.certified))
+                print_row(label, rule, how, runs, *shares, f"{study.rounds_median:,}", f"{study.matches_median:,}")
+    print()
+    print_header("Estimate made after", "Events", "Really needed ÷ estimated: median", "Quartiles")
+    for after in (10, 300):
+        estimate, needed = run_trials([(Estimated(after), _ESTIMATE_RUNS)])[0].T
+        ratio = (needed / estimate)[~np.isnan(estimate)]
+        low, median, high = np.percentile(ratio, [25, 50, 75])
+        print_row(f"{after} rounds", len(ratio), f"{median:.2f}", f"{low:.2f}–{high:.2f}")
+
+
+if __name__ == "__main__":
+    main()
