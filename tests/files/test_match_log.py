@@ -139,8 +139,20 @@ def test_rounds_run_from_one_and_nobody_plays_twice_in_one(labels: list[str], ex
 
 
 def test_a_stray_round_is_pointed_out() -> None:
-    archive = read("round,a,b,result\n1,Ada,Bram,1-0\n#REF!,Chen,Dara,1-0")
+    archive = read("round,a,b,result\n1,Ada,Bram,1-0\nl,Chen,Dara,1-0")
     assert archive.remarks[0].startswith("Row 3: The round is not a number")
+
+
+@pytest.mark.parametrize("junk", ["#REF!", "#N/A", "####"])
+def test_a_round_that_a_spreadsheet_has_lost_is_refused(junk: str) -> None:
+    with pytest.raises(InputFileError, match="row 2: A spreadsheet has replaced the round"):
+        read(f"round,a,b,result\n{junk},Ada,Bram,1-0\n1,Chen,Dara,1-0")
+
+
+def test_a_player_called_like_an_error_is_read_only_when_guarded() -> None:
+    assert read(f"a,b,result\n{guard('#N/A')},Bram,1-0").players[0].name == "#N/A"
+    with pytest.raises(InputFileError, match="has replaced the name"):
+        read("a,b,result\n#N/A,Bram,1-0")
 
 
 def test_headings_between_rounds() -> None:

@@ -25,6 +25,12 @@ def test_unguard_undoes_guard_and_no_guarded_cell_is_a_formula(text: str) -> Non
     assert not guard(text).startswith(("=", "+", "-", "@"))
 
 
+@pytest.mark.parametrize("text", ["Ada;=1+1", "a; @x;-1", 'a;"=1"', "a;'=1", "a;;+1", ";'", "#N/A", "'#N/A"])
+def test_no_part_of_a_cell_that_is_split_at_semicolons_is_a_formula(text: str) -> None:
+    assert unguard(guard(text)) == text
+    assert not any(part.lstrip(' "').startswith(("=", "+", "-", "@", "#")) for part in guard(text).split(";"))
+
+
 def test_an_apostrophe_that_guard_did_not_write_stays() -> None:
     assert unguard("'t Hart") == "'t Hart"
 

@@ -22,6 +22,8 @@ COMMANDS = {
     "result": "rounds",
     "postpone": "rounds",
     "swap": "rounds",
+    "bundles": "peer",
+    "rank": "peer",
     "standings": "standings",
     "finish": "events",
     "reopen": "events",
@@ -33,6 +35,7 @@ COMMANDS = {
     "import": "transfer",
     "export": "transfer",
     "run": "run",
+    "serve": "serve",
     "plan": "plan",
     "simulate": "simulate",
 }

@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from tourney import Change, Entrant, api
-from tourney.cli.options import ANY_PATH, column_option, dry_run_flag, event_file, json_flag
+from tourney.cli.options import ANY_PATH, column_option, dry_run_flag, event_file, json_flag, together
 from tourney.cli.output import act, opened, print_json, print_table, say
+from tourney.domain.errors import TourneyError
 from tourney.domain.player import Status
 from tourney.files.records import player_record
 
@@ -15,6 +16,10 @@ names_argument = click.argument("names", nargs=-1, required=True, metavar="NAME.
 absent_flag = click.option("--absent", is_flag=True, help="Leave them out of draws until they check in.")
 keep_evidence_flag = click.option(
     "--keep-evidence", is_flag=True, help="Borda: keep the evidence so far, and give up a certified winner."
+)
+entry_options = together(
+    click.option("--title", help="Peer: the title of their entry."),
+    click.option("--link", help="Peer: where their entry can be seen."),
 )
 
 
@@ -41,6 +46,7 @@ def players() -> None:
 @names_argument
 @click.option("--rating", type=int, help="Seeds the first pairings of a race.")
 @click.option("--seat", is_flag=True, help="Play at once, opposite whoever has the bye.")
+@entry_options
 @absent_flag
 @keep_evidence_flag
 @dry_run_flag
@@ -49,6 +55,8 @@ def add(
     names: tuple[str, ...],
     rating: int | None,
     seat: bool,
+    title: str | None,
+    link: str | None,
     absent: bool,
     keep_evidence: bool,
     dry_run: bool,
@@ -58,10 +66,15 @@ def add(
     \b
     tourney players add club.tourney Ada Bram "Chen Larkspur"
     """
+    if len(names) > 1 and (title or link):
+        raise click.UsageError("A title or a link belongs to one entry. Add one name at a time, or import a roster.")
 
     def enter(event: api.Event) -> Change:
         with event.batch():
-            change = event.add([Entrant(name, rating) for name in names], absent=absent, keep_evidence=keep_evidence)
+            if (title or link) and event.has_matches:
+                raise TourneyError("Only the entries of peer grading have a title or a link. Leave them out.")
+            entrants = [Entrant(name, rating, title, link) for name in names]
+            change = event.add(entrants, absent=absent, keep_evidence=keep_evidence)
             latecomers = event.players()[-len(names) :] if seat else []
             return change.with_remarks(*(str(event.seat(player.name)) for player in latecomers))
 
@@ -100,9 +113,12 @@ def list_(file: Path, as_json: bool) -> None:
     tourney players list club.tourney --json
     """
     with opened(file) as event:
-        entered = event.players()
+        entered, has_matches = event.players(), event.has_matches
     if as_json:
         print_json([*map(player_record, entered)])
+    elif entered and not has_matches:
+        rows = [(p.id, p.name, p.title, p.link, p.presence) for p in entered]
+        print_table([">Id", "Entry", "Title", "Link", "Status"], rows)
     elif entered:
         print_table([">Id", "Player", ">Rating", "Status"], [(p.id, p.name, p.rating, p.presence) for p in entered])
     else:
@@ -228,6 +244,19 @@ def rate(file: Path, name: str, rating: int | None) -> None:
     tourney players rate club.tourney Ada 1850
     """
     act(file, lambda event: event.rate(name, rating))
+
+
+@players.command()
+@event_file
+@click.argument("name")
+@entry_options
+def describe(file: Path, name: str, title: str | None, link: str | None) -> None:
+    """Give an entry a title or a link. An empty one removes it.
+
+    \b
+    tourney players describe jam.tourney Ada --title "Moth Light" --link https://example.org/moth
+    """
+    act(file, lambda event: event.describe(name, title=title, link=link))
 
 
 @players.command("fix-table")

@@ -1,5 +1,6 @@
 """The standings command."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -34,10 +35,15 @@ def standings(file: Path, as_json: bool, as_csv: bool, why: bool) -> None:
 
         click.echo(standings_csv(table).encode(), nl=False)
         return
-    bounds = "Bounds" if table.guaranteed_bounds else "Range (est.)"
-    header = [">#", "Player", ">Points", ">W-D-L", ">Score", bounds, ">Chance (est.)", "Status"]
-    if table:
-        print_table(header, [_row(player, why) for player in table])
+    if table and table.awaited is not None:
+        _print_filled([_entry_row(entry, why) for entry in table])
+    elif table:
+        bounds = "Bounds" if table.guaranteed_bounds else "Range (est.)"
+        header = [">#", ">Tier", "Player", ">Points", ">W-D-L", ">Score", bounds, ">Chance (est.)", "Status"]
+        rows: list[Sequence[object]] = [header, *(_row(player, why) for player in table)]
+        if not table.tiers:
+            rows = [[row[0], *row[2:]] for row in rows]
+        print_table([*map(str, rows[0])], rows[1:])
     for line in (table.summary, *table.notes):
         say(line)
 
@@ -46,6 +52,7 @@ def _row(player: Standing, why: bool) -> list[object]:
     bounded = player.low is not None and player.high is not None
     return [
         player.rank,
+        player.likely_tier,
         player.name,
         f"{player.points:g}",
         player.record,
@@ -54,3 +61,21 @@ def _row(player: Standing, why: bool) -> list[object]:
         None if player.chance is None else odds(player.chance),
         (why and player.reason) or player.fate,
     ]
+
+
+def _entry_row(entry: Standing, why: bool) -> dict[str, object]:
+    return {
+        ">#": entry.rank,
+        "Entry": entry.name,
+        "Title": entry.title,
+        ">Points": None if entry.points is None else f"{round(entry.points, 1):g}",
+        ">Score" + " (est.)" * bool(entry.rank_range): None if entry.score is None else f"{entry.score:.2f}",
+        "Ranks (est.)": entry.shown_ranks or None,
+        ">Chance (est.)": None if entry.chance is None else odds(entry.chance),
+        "Status": (why and entry.reason) or entry.fate,
+    }
+
+
+def _print_filled(rows: list[dict[str, object]]) -> None:
+    header = [title for title in rows[0] if any(row.get(title) is not None for row in rows)]
+    print_table(header, [[row.get(title) for title in header] for row in rows])

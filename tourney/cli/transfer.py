@@ -9,7 +9,7 @@ from click.core import ParameterSource
 from tourney import api
 from tourney.cli.options import ANY_PATH, event_file, room_options, settings_options
 from tourney.cli.output import VIA, act, say
-from tourney.files.export import CHOICES
+from tourney.files.export import CHOICES, PEER_CHOICES
 
 
 @click.command("import")
@@ -41,12 +41,13 @@ def import_(ctx: click.Context, /, file: Path, source: Path, **settings: Any) ->
 @click.argument("out", type=ANY_PATH)
 @click.option(
     "--what",
-    type=click.Choice(list(dict.fromkeys(choice.what for choice in CHOICES)), case_sensitive=False),
+    type=click.Choice(list(dict.fromkeys(choice.what for choice in (*CHOICES, *PEER_CHOICES))), case_sensitive=False),
     metavar="WHAT",
     help="One of the above.  [default: the first for the extension]",
 )
 @click.option("--round", "round_", type=int, metavar="N", help="The round of the pairings, slips or matches.")
-def export(file: Path, out: Path, what: str | None, round_: int | None) -> None:
+@click.option("--anonymous", is_flag=True, help="The bundles, with codes in place of names.")
+def export(file: Path, out: Path, what: str | None, round_: int | None, anonymous: bool) -> None:
     """Write the event to a page, a spreadsheet or JSON.
 
     \b
@@ -56,7 +57,17 @@ def export(file: Path, out: Path, what: str | None, round_: int | None) -> None:
     .json  event, standings, matches
 
     \b
+    Peer grading has no matches, and has these instead:
+    .html  bundles, anonymous-bundles
+    .csv   bundles, anonymous-bundles, key, rankings
+    .json  bundles
+
+    \b
     tourney export club.tourney club.html
     tourney export club.tourney matches.csv --what matches
     """
+    if anonymous:
+        if what not in (None, "bundles", "anonymous-bundles"):
+            raise click.UsageError("Only the bundles can be --anonymous.")
+        what = "anonymous-bundles"
     act(file, lambda event: event.export(out, what, round=round_))

@@ -9,13 +9,17 @@ from tourney.domain.wording import count, listing, quoted
 from tourney.event import verdicts
 from tourney.event.bundles import is_staying
 from tourney.event.ledger import Ledger
+from tourney.event.peer_standings import PeerSnapshot, gather_rankings
 from tourney.store.bundles import BundleRow, GradingRow
 
 
 def rank(ledger: Ledger, hand_in: HandIn, correct: bool) -> str:
     _need_assignment(ledger)
-    summary, changed = _store(ledger, _bundle_of(ledger, hand_in.grader), hand_in, correct)
+    bundle = _bundle_of(ledger, hand_in.grader)
+    before = gather_rankings(ledger) if correct and bundle.done else None
+    summary, changed = _store(ledger, bundle, hand_in, correct)
     if changed:
+        _tell_moves(ledger, before)
         verdicts.settle(ledger)
     else:
         ledger.remarks.append("That was already recorded.")
@@ -24,6 +28,7 @@ def rank(ledger: Ledger, hand_in: HandIn, correct: bool) -> str:
 
 def rank_all(ledger: Ledger, hand_ins: Sequence[HandIn], correct: bool) -> str:
     _need_assignment(ledger)
+    before = gather_rankings(ledger) if correct else None
     seen: set[int] = set()
     new: list[str] = []
     corrected: list[str] = []
@@ -44,6 +49,7 @@ def rank_all(ledger: Ledger, hand_ins: Sequence[HandIn], correct: bool) -> str:
             raise
     if corrected:
         ledger.remarks.append(f"Corrected: {listing(corrected)}.")
+        _tell_moves(ledger, before)
     if same := len(seen) - len(new) - len(corrected) - len(left_out):
         ledger.remarks.append(f"{count(same, 'ranking was', 'rankings were')} already recorded.")
     if left_out:
@@ -61,11 +67,22 @@ def take_back(ledger: Ledger, grader: str) -> str:
     name = ledger.roster.name_of(bundle.grader_id)
     if not bundle.done:
         raise TourneyError(f"{name} has not handed in a ranking, so there is none to remove.")
+    before = gather_rankings(ledger)
     for grading in ledger.bundles.gradings_by(bundle.grader_id):
         ledger.write.update("gradings", grading.id, place=None)
     ledger.write.update("bundles", bundle.grader_id, done=0)
+    _tell_moves(ledger, before)
     verdicts.settle(ledger)
     return f"Removed {name}'s ranking"
+
+
+def _tell_moves(ledger: Ledger, before: PeerSnapshot | None) -> None:
+    """What a correction does to the standings, from the top down."""
+    if before is None or not (after := gather_rankings(ledger)).compared or not before.compared:
+        return
+    was = {entry.id: entry.rank for entry in before.standings()}
+    moves = [f"{e.name} from {was[e.id]:,} to {e.rank:,}" for e in after.standings() if e.rank != was[e.id]]
+    ledger.remarks.append(f"Ranks that change: {listing(moves, 5)}." if moves else "No rank changes.")
 
 
 def _need_assignment(ledger: Ledger) -> None:
@@ -129,7 +146,7 @@ def _checked_order(ledger: Ledger, grader: str, gradings: Sequence[GradingRow], 
     if missing := [ledger.roster.name_of(entry_id) for entry_id in _staying(ledger, held) if entry_id not in given]:
         raise HandInError(
             f"{grader}'s ranking leaves out {listing(missing)}. Give every entry a place, or mark it as "
-            "impossible to judge (--unjudged)."
+            "impossible to judge (--unjudged, or x in a sheet)."
         )
     return [*given][: len(ranked)]
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from tourney.event.roster import Roster
 from tourney.formats import peer
 from tourney.formats.peer.ranking import Outcome
 from tourney.store.queries import EndingRow
+
+# The same rankings are fitted for an action's preview, for its verdict and for the standings that follow.
+_rank = lru_cache(maxsize=2)(peer.rank)
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,8 @@ class PeerSnapshot:
     @cached_property
     def outcome(self) -> Outcome:
         number = {self.roster.rows[seat].id: position for position, seat in enumerate(self.seats)}
-        rankings = [[number[entry] for entry in ranking if entry in number] for ranking in self.rankings.values()]
-        return peer.rank(self.settings, len(self.seats), rankings)
+        rankings = (tuple(number[entry] for entry in order if entry in number) for order in self.rankings.values())
+        return _rank(self.settings, len(self.seats), tuple(rankings))
 
     @property
     def compared(self) -> bool:

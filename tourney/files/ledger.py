@@ -52,10 +52,10 @@ class Ledger:
         self._size = 0
         self.matches = 0
 
-    def player(self, text: str, row: int) -> int:
+    def player(self, text: str, row: int, guarded: bool = False) -> int:
         """The position of the player so named, who is added on first sight."""
         if text not in self._by_spelling:
-            name = read_name(self.source, text, row)
+            name = read_name(self.source, text, row, guarded)
             key = name_key(name)
             if key not in self._by_key:
                 check_room(self.source, len(self._players), row)

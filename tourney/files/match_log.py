@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tourney.domain.archive import Archive
 from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import listing
-from tourney.files.cells import unguard
+from tourney.files.cells import SPREADSHEET_ERROR, unguard
 from tourney.files.ledger import BYE_NAMES, Ledger, Round, read_round
 from tourney.files.log_columns import LogColumns, from_content, from_header, header_score
 from tourney.files.log_results import LogResults
@@ -124,12 +124,17 @@ class _Log:
         """An empty cell continues the round above, as merged cells do."""
         text = row.cell(self._columns.round)
         if text and text != self._round_text:
+            if SPREADSHEET_ERROR.fullmatch(text) or not text.strip("#"):
+                raise self._source.refusal(
+                    f"A spreadsheet has replaced the round with {quoted(text)}. Type the round again.", row.number
+                )
             self._round, self._round_text = read_round(text), text
             if isinstance(self._round, str) and looks_like_date(text):
                 self._source.remark("The rounds are dates, and were taken in the order of the rows.")
 
     def _player(self, row: Row, side: int) -> int:
-        player = self._ledger.player(unguard(self._names(row)[side]), row.number)
+        cell = self._names(row)[side]
+        player = self._ledger.player(unguard(cell), row.number, guarded=cell.startswith("'"))
         if rating := row.cell((self._columns.a_rating, self._columns.b_rating)[side]):
             self._ledger.rate(player, read_rating(self._source, rating, row.number))
         return player

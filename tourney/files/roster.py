@@ -1,7 +1,7 @@
 """The players in a file, or in pasted text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tourney.domain.limits import MAX_ROSTER_ROWS
@@ -148,7 +148,7 @@ def _entrants(source: Source, body: Sequence[Row], layout: Layout) -> tuple[tupl
         if not printable(text):
             source.remark("Left out, as there is no name.", row.number)
             continue
-        name = read_name(source, text, row.number)
+        name = read_name(source, text, row.number, guarded=row.cell(layout.name[0]).startswith("'"))
         rating = read_rating(source, row.cell(layout.rating), row.number)
         ids = {place: value for place in layout.ids if (value := row.cell(place).lstrip("0-").casefold())}
         key = name_key(name)
@@ -158,9 +158,10 @@ def _entrants(source: Source, body: Sequence[Row], layout: Layout) -> tuple[tupl
             check_room(source, len(kept), row.number)
             if key in people:
                 source.remark("A namesake with another rating or ID, kept with a number after the name.", row.number)
-            kept.append(Entrant(name, rating))
+            title, link = (unguard(row.cell(place)) or None for place in (layout.title, layout.link))
+            kept.append(Entrant(name, rating, title, link))
         people.setdefault(key, _People()).add(ids, rating)
     if not kept:
         raise source.refusal("There are no names in it. List one player a line, or choose another column.")
     namesakes = Namesakes([entrant.name for entrant in kept])
-    return tuple(Entrant(namesakes.distinct(e.name), e.rating) for e in kept), tuple(duplicates)
+    return tuple(replace(e, name=namesakes.distinct(e.name)) for e in kept), tuple(duplicates)

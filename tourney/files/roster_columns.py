@@ -19,7 +19,8 @@ _KINDS = {
     "first": r"(player)?(first|given|fore)names?|first|vorname|prenom|voornaam",
     "last": r"(player)?(last|family|sur)name|last|nachname|familienname|nomdefamille|apellidos?|cognome"
     r"|achternaam|фамилия",
-    "alias": r"nick(name)?|user(name)?|handle|alias|ign|member|person|entry|bot|engine|model|agent",
+    "alias": r"nick(name)?|user(name)?|handle|alias|ign|member|person|entry|bot|engine|model|agent"
+    r"|author|creator|student",
     "team": r"teams?(name)?|mannschaft|equipe|equipo",
     "rating": r"(fide|uscf|ecf|national|nat|standard|std|player|current|your)?(rating|rtg|elo)"
     r"(int|nat|i|n|fide|std|standard|optional)?|[in]rtg|dwz|twz|mmr|wertung|рейтинг",
@@ -27,9 +28,13 @@ _KINDS = {
     r"|(fide|uscf|member(ship)?|licen[cs]e)(no|number|code)",
     "time": r"timestamp|(start|completion)time|submitted(at)?|zeitstempel",
     "other": r"no|nr|sno|number|rank|seed|club|verein|school|fed(eration)?|country|city|title|sex|gender|age"
-    r"|e?mail(address)?|phone(number)?|status|points|notes?|paid|date|section",
+    r"|e?mail(address)?|phone(number)?|status|points|notes?|paid|date|section|link|url",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
+# Of an entry in peer grading. These only describe a row, so they play no part in finding the names.
+_WORK = r"(your)?(entry|game|project|submission|essay|paper|work)"
+_TITLE = re.compile(rf"({_WORK})?title|{_WORK}(name)?|(title|name)of(the)?{_WORK}")
+_LINK = re.compile(rf"({_WORK}|demo|video|repo)?(link|url)(to(the)?{_WORK})?|website|repo(sitory)?")
 _SOMEONE_ELSES = re.compile(r"club|team|school|parent|guardian|contact|coach|event|tournament|file|partner")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s.]+\.[^@\s]+")
 
@@ -112,6 +117,8 @@ class Layout:
     name: tuple[int, ...]  # joined with a space
     rating: int | None
     ids: tuple[int, ...]
+    title: int | None
+    link: int | None
 
 
 class Columns:
@@ -141,7 +148,14 @@ class Columns:
         if self._of("time"):  # on a form, a bare ID counts responses and not people
             ids = [place for place in ids if header_key(self._labels[place]) != "id"]
         choices = tuple(dict.fromkeys((*self._choices(), self._label(name))))
-        return Layout(choices, self._label(name), name, self._rating(name), tuple(ids))
+        title, link = (self._headed(pattern, name) for pattern in (_TITLE, _LINK))
+        return Layout(choices, self._label(name), name, self._rating(name), tuple(ids), title, link)
+
+    def _headed(self, pattern: re.Pattern[str], taken: tuple[int, ...]) -> int | None:
+        words = {place: header_key(label).replace(" ", "") for place, label in self._labels.items()}
+        places = [place for place, word in words.items() if place not in taken and pattern.fullmatch(word)]
+        # "Title" is surer than "Entry", which may hold a number.
+        return min(places, key=lambda place: "title" not in words[place], default=None)
 
     def _of(self, kind: str) -> list[int]:
         return [place for place, found in self._kinds.items() if found == kind]

@@ -6,6 +6,7 @@ import unicodedata
 from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_NAME_LENGTH, MAX_PLAYERS, MAX_RATING
 from tourney.domain.names import clean_name, name_key
+from tourney.files.cells import SPREADSHEET_ERROR
 from tourney.files.source import Source, quoted
 
 AS_TEXT = "Format the column as Text and type it again."
@@ -16,7 +17,6 @@ _DATE = re.compile(
     rf"|\d{{1,2}}[-/. ]+{_MONTH}\.?(?:[-/ ]\d{{2,4}})?|{_MONTH}\.?[-/]\d{{1,4}}|\d+:\d\d:\d\d(?: [ap]m)?",
     re.IGNORECASE,
 )
-_ERROR = re.compile(r"#(?:NAME\?|REF!|VALUE!|WERT!|DIV/0!|N/A|NV|NUM!|NULL!|ERROR!)|Err:5\d\d")
 _RETYPED = re.compile(r"[1-9]\d*|\d(?:[.,]\d+)?[Ee]\+\d+|TRUE|FALSE")
 _GARBLED = re.compile("[ÃÂ][\x80-\xbf]|â€|\ufffd|^\\?{2,}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(?:(?!\1)[.,]\d+)?")
@@ -86,8 +86,9 @@ def read_rating(source: Source, text: str, row: int) -> int | None:
     return round(value or 0) or None
 
 
-def read_name(source: Source, text: str, row: int) -> str:
-    if _ERROR.fullmatch(text):
+def read_name(source: Source, text: str, row: int, guarded: bool = False) -> str:
+    """A name that was `guarded` in its cell is meant as it stands."""
+    if not guarded and SPREADSHEET_ERROR.fullmatch(text):
         raise source.refusal(f"A spreadsheet has replaced the name with {quoted(text)}. {AS_TEXT}", row)
     try:
         name = clean_name(text)

@@ -56,7 +56,7 @@ def fit_qualities(entries: int, rankings: Ints) -> Qualities:
         said_precision += _STEP * real * (new_precision - 1 / variance - said_precision)
         said_pull += _STEP * real * ((mean + moved) * new_precision - mean / variance - said_pull)
         before = pull / precision
-        precision = 1.0 + np.bincount(entry.ravel(), said_precision.ravel(), entries)
+        precision = 1 + np.bincount(entry.ravel(), said_precision.ravel(), entries).astype(float)
         pull = np.bincount(entry.ravel(), said_pull.ravel(), entries).astype(float)
         if np.abs(pull / precision - before).max() < _SETTLED:
             break

@@ -47,7 +47,7 @@ def render(event: Actions, what: str, round_: int | None) -> tuple[str, tuple[st
             _limit_sheets(sheets, left_out)
         elif sheets.round and sheets.next_step:
             remarks.append(sheets.next_step)
-    return _templates().get_template("page.html").render(context), (*remarks, *left_out.values())
+    return templates().get_template("page.html").render(context), (*remarks, *left_out.values())
 
 
 def _crosstable(event: Actions, standings: Standings, left_out: dict[str, str]) -> Context:
@@ -86,8 +86,8 @@ def _limit_sheets(sheets: Sheets, left_out: dict[str, str]) -> None:
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
+def templates() -> Environment:
+    environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
@@ -95,12 +95,12 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.globals |= {"plot": plot, "count": wording.count}
-    templates.filters |= {
+    environment.globals |= {"plot": plot, "count": wording.count}
+    environment.filters |= {
         "odds": wording.odds,
         "percent": wording.percent,
         "points": plot.points,
         "number": lambda value: f"{value:,.10g}",
         "along": lambda share: f"{share * 100:.1f}%",
     }
-    return templates
+    return environment

@@ -1,0 +1,88 @@
+"""Commands for peer grading."""
+
+from pathlib import Path
+
+import click
+
+from tourney.cli.options import ANY_PATH, dry_run_flag, event_file, json_flag
+from tourney.cli.output import act, opened, print_json, print_table, say
+from tourney.domain.bundle import Bundle
+from tourney.domain.wording import count, listing
+from tourney.files.records import bundle_record
+
+
+@click.command()
+@event_file
+@click.option("--missing", is_flag=True, help="Only the graders who have not handed in.")
+@json_flag
+def bundles(file: Path, missing: bool, as_json: bool) -> None:
+    """List who grades which entries. The first call assigns them.
+
+    No entry can be added after that.
+
+    \b
+    tourney bundles jam.tourney --missing
+    """
+    with opened(file) as event:
+        if not (listed := event.assigned_bundles()):
+            say(event.assign())
+            listed = event.assigned_bundles()
+    awaited = [bundle for bundle in listed if not bundle.done]
+    if as_json:
+        print_json([*map(bundle_record, awaited if missing else listed)])
+        return
+    if shown := awaited if missing else listed:
+        print_table(["Grader", "Ranking", "Entries"], map(_row, shown))
+    progress = f"{len(listed) - len(awaited):,} of {count(len(listed), 'ranking')} in."
+    names = listing([bundle.grader for bundle in awaited])
+    say(f"{progress} Not handed in: {names}." if 0 < len(awaited) < len(listed) else progress)
+
+
+@click.command()
+@event_file
+@click.argument("grader", required=False)
+@click.argument("names", nargs=-1, metavar="[BEST ... WORST]")
+@click.option("--unjudged", multiple=True, metavar="NAME", help="An entry that is impossible to judge. Repeatable.")
+@click.option("--from", "source", type=ANY_PATH, help="Many rankings, from CSV or XLSX: all of them or none.")
+@click.option("--correct", is_flag=True, help="Change a ranking that is already recorded.")
+@click.option("--remove", is_flag=True, help="Remove the grader's ranking, as if it had not been handed in.")
+@dry_run_flag
+def rank(
+    file: Path,
+    grader: str | None,
+    names: tuple[str, ...],
+    unjudged: tuple[str, ...],
+    source: Path | None,
+    correct: bool,
+    remove: bool,
+    dry_run: bool,
+) -> None:
+    """Record a grader's ranking of their bundle, best first. The last one ends the event.
+
+    A sheet's number may stand for the grader, and a code for an entry.
+
+    \b
+    tourney rank jam.tourney Ada Chen Eli Bram --unjudged Dara
+    tourney rank jam.tourney --from rankings.csv
+    """
+    if source is not None:
+        if grader is not None or unjudged or remove:
+            raise click.UsageError("Give --from, or a grader and their ranking, not both.")
+        from tourney.files.rankings import import_rankings
+
+        act(file, lambda event: import_rankings(event, source, correct=correct), dry_run)
+    elif grader is None or remove == bool(names or unjudged):
+        raise click.UsageError(
+            "Give a grader and either their entries, best first, or --remove. For a file, use --from."
+        )
+    elif remove:
+        act(file, lambda event: event.unrank(grader), dry_run)
+    else:
+        act(file, lambda event: event.rank(grader, names, unjudged=unjudged, correct=correct), dry_run)
+
+
+def _row(bundle: Bundle) -> tuple[str, str, str]:
+    if bundle.ranking is None:
+        return bundle.grader, "awaited", ", ".join(entry.name for entry in bundle.entries)
+    unjudged = f" (not judged: {', '.join(entry.name for entry in bundle.unjudged)})" if bundle.unjudged else ""
+    return bundle.grader, "handed in", (" > ".join(entry.name for entry in bundle.ranking) + unjudged).strip()
