@@ -21,13 +21,14 @@ from tourney.tui.dialogs.choice import Alert
 from tourney.tui.dialogs.dialog import Dialog
 from tourney.tui.event_screen import EventScreen
 from tourney.tui.keys import Key, bind
+from tourney.tui.peer.screen import PeerScreen
 from tourney.tui.queueing import Turn
 from tourney.tui.start import StartScreen
 
 
 class TourneyApp(App[None]):
     TITLE = "tourney"
-    CSS_PATH = "tourney.tcss"
+    CSS_PATH = ["tourney.tcss", "peer/peer.tcss"]  # noqa: RUF012 - Textual types it as a list
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     BINDINGS = bind([Key("ctrl+c", "quit")])
@@ -61,7 +62,8 @@ class TourneyApp(App[None]):
             self.event.close()
 
     async def show_event(self, event: Event, greeting: str) -> None:
-        await self._show(EventScreen(event, greeting), event)
+        screen = EventScreen if event.has_matches else PeerScreen
+        await self._show(screen(event, greeting), event)
 
     async def show_demo(self) -> None:
         event = self.event or create_demo()
