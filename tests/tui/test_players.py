@@ -47,7 +47,7 @@ async def test_editing_checking_out_and_skipping(path):
     async with organizing(event) as organizer:
         await organizer.press("e", *"Bram", "enter")
         assert "Another player is called Bram" in organizer.words
-        await organizer.press("ctrl+u", *"Adele", "tab", *"1850", "tab", "2", "enter", "down", "c", "down", "k", "n")
+        await organizer.press("ctrl+u", *"Adele", "tab", *"1850", "tab", "2", "enter", "down", "c", "down", "k", "n", "enter")
         ada = event.players()[0]
         assert (ada.name, ada.rating, ada.fixed_table) == ("Adele", 1850, 2)
         assert [({match.a, match.b}, match.table) for match in event.matches()] == [({"Adele", "Dara"}, 2)]
@@ -86,10 +86,30 @@ async def test_borda_warns_before_its_field_changes(path):
     event = tourney.create(path, "borda", NAMES[:4])
     play_round(event)
     async with organizing(event) as organizer:
-        await organizer.press("a")
+        await organizer.press("a", *"Mike Smith", "enter")
         assert "Start the evidence again" in organizer.words
-        await organizer.press("k", *"Zed", "enter", "escape", "s")
+        assert names(event) == NAMES[:4]
+        await organizer.press("k", "escape", "s")
+        assert names(event)[-1] == "Mike Smith"
         assert "no winner can be certified" in organizer.words
+
+
+async def test_a_players_keys_work_from_the_round_and_from_their_card(path):
+    event = tourney.create(path, players=NAMES[:4])
+    match = event.pair()[0]
+    async with organizing(event) as organizer:
+        await organizer.press("w", "2", "f", "enter", "s", "/", *match.a, "enter", "enter", "c")
+        status = {player.name: player.status for player in event.players()}
+        assert (status[match.a], status[match.b]) == ("absent", "withdrawn")
+
+
+async def test_round_1_asks_before_leaving_out_those_not_checked_in(path):
+    event = tourney.create(path, players=NAMES[:4])
+    async with organizing(event) as organizer:
+        await organizer.press("m", "i", "c", "down", "c", "n")
+        assert "2 players will not be paired until checked in: Chen and Dara" in organizer.words
+        await organizer.press("enter")
+        assert len(event.matches()) == 1
 
 
 async def test_a_players_detail_says_why_they_are_out(path):

@@ -85,6 +85,15 @@ async def test_a_stale_screen_cannot_overwrite_a_newer_result(path, monkeypatch)
         assert results(path) == ["0-1", None, None]
 
 
+async def test_a_menu_on_a_match_that_has_changed_gives_way(path):
+    async with organizing(paired(path)) as organizer:
+        await organizer.press("enter")
+        with tourney.open(path) as other:
+            other.record(1, "1-0")
+        await organizer.press("2", "escape", "2")
+        assert "Correct this result?" in organizer.words
+
+
 async def test_a_result_that_cannot_be_saved_is_refused_out_loud(path):
     event = paired(path)
     async with organizing(event) as organizer:

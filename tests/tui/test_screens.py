@@ -77,7 +77,7 @@ async def test_a_race_ends_and_takes_another_round(path):
     async with organizing(event) as organizer:
         await organizer.press(*"n11")
         assert "Not certified" in organizer.words
-        await organizer.press("a")
+        await organizer.press("enter", "n")
         assert event.one_more_round()[:30] in organizer.words
         await organizer.press("enter", "n")
         assert "round 2 of 2" in organizer.words

@@ -62,7 +62,7 @@ class Floor:
 
 
 class StaleError(TourneyError):
-    """A refusal at a moment when the screen was behind the file."""
+    """A refusal because the screen was behind the file."""
 
     title = "The event has just changed"
 
@@ -93,13 +93,7 @@ class Desk:
 
     async def act(self, action: Action) -> Change:
         """The change shows only once it is on disk."""
-        try:
-            change, floor = await self.read(lambda event: (action(event), Floor.read(event, self._browsing)))
-        except TourneyError as refusal:
-            if type(refusal) is TourneyError and await self.changed_elsewhere():
-                await self.reload()
-                raise StaleError(str(refusal)) from refusal
-            raise
+        change, floor = await self.read(lambda event: (action(event), Floor.read(event, self._browsing)))
         self.save_failed = False
         self.acting = True
         try:
@@ -125,8 +119,9 @@ class Desk:
             if then is not None:
                 await then()
 
-        outcome = "\n".join(preview.consequences) or "Nobody goes out or comes back."
-        await self.ask(Confirm(title, f"{preview.summary}.\n\n{outcome}", verb, apply))
+        lines = [f"{preview.summary}.", *(preview.consequences or ["Nobody goes out or comes back."])]
+        text = "Nothing has changed yet. This is what would happen:\n" + "".join(f"\n• {line}" for line in lines)
+        await self.ask(Confirm(title, text, verb, apply))
 
     async def ask(self, dialog: Dialog[Any]) -> None:
         await ask(self.app, dialog)

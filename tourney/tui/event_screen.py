@@ -25,12 +25,12 @@ from tourney.tui.flows import matches, players, roster
 from tourney.tui.keys import Key
 from tourney.tui.panes.history import HistoryPane
 from tourney.tui.panes.pane import Pane
-from tourney.tui.panes.player_keys import PLAYER_KEYS
 from tourney.tui.panes.players import PlayersPane
 from tourney.tui.panes.progress import ProgressPane
 from tourney.tui.panes.round import RoundPane
 from tourney.tui.panes.standings import StandingsPane
 from tourney.tui.phones import PhonesPane
+from tourney.tui.player_keys import PLAYER_KEYS
 from tourney.tui.queueing import in_turn
 from tourney.tui.widgets.key_bar import KeyBar
 from tourney.tui.widgets.standings_table import StandingsTable
@@ -241,7 +241,7 @@ class EventScreen(Screen[None]):
         if floor.finished:
             facts.append("finished")
         elif games and floor.shown_round == floor.current_round:
-            facts.append(f"{len(games) - len(floor.open_matches)} of {len(games)} results in")
+            facts.append(f"{sum(match.result is not None for match in games)} of {len(games)} results in")
         if standings and floor.last_round and not floor.finished:
             number, word = len(standings.contenders), "survive" if standings.guaranteed_bounds else "can win"
             if standings.tiers and standings.guaranteed_bounds:

@@ -13,12 +13,12 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from tourney import api
-from tourney.domain.errors import DamagedFileError, TourneyError
+from tourney.domain.errors import DamagedFileError
 from tourney.domain.names import printable
 from tourney.store.backups import backups_of
 from tourney.tui.dialogs.choice import Confirm, Option, option_columns
 from tourney.tui.dialogs.dialog import ask
-from tourney.tui.dialogs.form import Field, Form, Values, typed_path
+from tourney.tui.dialogs.form import Field, Form, Values, named_path, typed_path
 from tourney.tui.flows.new_event import NewEvent, free_path
 from tourney.tui.keys import Key, bind
 from tourney.tui.widgets.key_bar import KeyBar
@@ -29,6 +29,11 @@ _LOGO = """\
  ┃ ┃ ┃┃ ┃┣┳┛┃┗┫┣╸ ┗┳┛
  ╹ ┗━┛┗━┛╹┗╸╹ ╹┗━╸ ╹ """
 _RECENT = 6
+_AFTER_IMPORT = {
+    "see who was strongest, or play on as a race": "race",
+    "play on to a guarantee, by elimination": "elimination",
+    "play on to a guarantee, by Borda": "borda",
+}
 Opener = Callable[[api.Event, str], Awaitable[None]]
 
 
@@ -85,37 +90,45 @@ class StartScreen(Screen[None]):
         try:
             event = await asyncio.to_thread(api.open, path, via="app")
         except DamagedFileError as damage:
-            if not backups_of(path):
+            if not (backups := backups_of(path)):
                 raise
-            await ask(self.app, Confirm("Restore the latest backup?", str(damage), "restore it", restore))
+            text = (
+                f"{str(damage).partition('. ')[0]}.\n\nThe latest backup is from {_changed(backups[-1]):%d %b %H:%M}. "
+            )
+            text += "Whatever was entered after that is not in it. The damaged file will be kept."
+            await ask(self.app, Confirm("Restore the latest backup?", text, "restore it", restore))
         else:
             await self._show_event(event, "")
 
     async def _ask_for_event(self) -> None:
         field = Field("path", "File", blank="club.tourney", hint="→ completes a name.", is_path=True)
-        await ask(self.app, Form("Open an event", [field], lambda values: self._open(_named(values)), verb="open"))
+        await ask(
+            self.app, Form("Open an event", [field], lambda values: self._open(named_path(values["path"])), verb="open")
+        )
 
     async def _ask_for_results(self) -> None:
         async def load(values: Values) -> None:
-            source = _named(values)
+            source = named_path(values["path"])
             path = typed_path(values["file"]) if values["file"] else free_path(source.stem)
-            event = await asyncio.to_thread(api.import_event, path, source, via="app")
+            format_ = _AFTER_IMPORT[values["then"]]
+            event = await asyncio.to_thread(api.import_event, path, source, format_, via="app")
             await self._show_event(event, " ".join([f"Imported into {path}.", *event.import_remarks[:2]]))
 
         fields = [
             Field("path", "Results", hint="A CSV or XLSX match log, TRF, PGN, or tourney's JSON.", is_path=True),
+            Field(
+                "then", "In order to", next(iter(_AFTER_IMPORT)), choices=list(_AFTER_IMPORT), hint="← → changes this."
+            ),
             Field("file", "Save as", blank="named after the results", hint="The new event file."),
         ]
         await ask(self.app, Form("Import past results", fields, load, verb="import"))
 
 
-def _named(values: Values) -> Path:
-    if not values["path"]:
-        raise TourneyError("Type the name of a file, or drop the file on this window.")
-    return typed_path(values["path"])
+def _changed(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime)
 
 
 def _events_here() -> list[tuple[datetime, Path]]:
     """Newest first."""
     files = [path for path in Path().glob("*.tourney") if path.is_file()]
-    return sorted(((datetime.fromtimestamp(path.stat().st_mtime), path) for path in files), reverse=True)
+    return sorted(((_changed(path), path) for path in files), reverse=True)

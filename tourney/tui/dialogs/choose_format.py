@@ -25,6 +25,7 @@ class Way:
     format: str
     settings: Mapping[str, object] = field(default_factory=dict)
     remark: str = ""
+    short: str = ""  # in place of a question that another way shares
 
     @property
     def question(self) -> str:
@@ -39,8 +40,20 @@ class Way:
 
 WAYS = (
     Way("Race", "race", remark="Everyone plays every round, and the front-runners meet again."),
-    Way("Race with a cut", "race", {"cut": True}, "Players go home once their chance is negligible."),
-    Way("Survival league", "race", {"cut_to": 2}, "The field shrinks round by round, on a known schedule."),
+    Way(
+        "Race with a cut",
+        "race",
+        {"cut": True},
+        "Players go home once their chance is negligible.",
+        "The same, and players go home",
+    ),
+    Way(
+        "Survival league",
+        "race",
+        {"cut_to": 2},
+        "The field shrinks round by round, on a known schedule.",
+        "The same, and the field shrinks",
+    ),
     Way("Elimination", "elimination", remark="Players go out only on proof, which takes many rounds."),
     Way("Borda", "borda", remark="With a guarantee, which takes many rounds."),
     Way("Round robin", "round-robin"),
@@ -129,7 +142,8 @@ class ChooseFormat(Dialog[Way | None]):
         self._done = share
 
     def _show_progress(self) -> None:
-        self._advice.update(Content(f"Simulating events like yours: {self._done:.0%}. You need not wait."))
+        done = int(20 * self._done)
+        self._advice.update(Content(f"Simulating events like yours {'■' * done}{'·' * (20 - done)} You need not wait."))
 
     def _columns(self, width: int) -> Sequence[Column[Way]]:
         bar = spare(width, 17, 6, 7)
@@ -139,9 +153,11 @@ class ChooseFormat(Dialog[Way | None]):
                 [(f"{of(row):,}", "" if row.fits else "bad")] if (row := way.estimate(self._plan)) else ""
             )
 
-        if self._make_plan is None:
+        if self._plan is None:
             room = spare(width, 17)
-            question = Column[Way]("Your question", room, lambda way: clipped(FORMATS[way.format].question, room))
+            question = Column[Way](
+                "Your question", room, lambda way: clipped(way.short or FORMATS[way.format].question, room)
+            )
             return [Column("Format", 17, self._label), question]
         return [
             Column("Format", 17, self._label),
@@ -157,5 +173,7 @@ class ChooseFormat(Dialog[Way | None]):
     def _bar(self, way: Way, width: int) -> Cell:
         if (row := way.estimate(self._plan)) is None:
             return [(clipped(FORMATS[way.format].question, width), "muted")]
+        if not row.fits:
+            return [(f"needs {row.rounds:,} rounds, and then {odds(row.best_crowned)}", "muted")]
         figure = f" {odds(row.best_crowned):>4} ±{max(1, round(row.standard_error * 100)):<2}"
-        return [*meter(row.best_crowned, width - len(figure), "primary" if row.fits else "muted"), (figure, "")]
+        return [*meter(row.best_crowned, width - len(figure), "primary"), (figure, "")]

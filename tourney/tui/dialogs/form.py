@@ -12,6 +12,7 @@ from textual.content import Content
 from textual.suggester import Suggester
 from textual.widgets import Label, Static
 
+from tourney.domain.errors import TourneyError
 from tourney.tui.dialogs.dialog import CANCEL, Dialog, prose
 from tourney.tui.keys import Key, bind
 from tourney.tui.widgets.line_input import LineInput, Toggle
@@ -89,6 +90,12 @@ def typed_path(text: str) -> Path:
     """A path as it is typed, or as a terminal pastes a file that is dropped on it."""
     text = text.strip().strip("'\"")
     return Path(os.path.expanduser(text if os.name == "nt" else text.replace("\\ ", " ")))  # noqa: PTH111
+
+
+def named_path(text: str) -> Path:
+    if not text:
+        raise TourneyError("Type the name of a file, or drop the file on this window.")
+    return typed_path(text)
 
 
 class _PathSuggester(Suggester):

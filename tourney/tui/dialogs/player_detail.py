@@ -1,6 +1,6 @@
 """One player: where they stand and why, and every match."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from textual.app import ComposeResult
 
@@ -9,9 +9,9 @@ from tourney.domain.player import Status
 from tourney.domain.result import Outcome
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, odds
-from tourney.tui.dialogs.choice import Step
 from tourney.tui.dialogs.dialog import CLOSE, Dialog, prose
 from tourney.tui.keys import Key, bind
+from tourney.tui.player_keys import CHECK, EDIT, OPTIONS, PLAYER_ACTIONS, WITHDRAW
 from tourney.tui.widgets.cells import Cell
 from tourney.tui.widgets.table import Column, Table, spare
 
@@ -30,12 +30,14 @@ _OTHER_SIDE = {
 _FOR_BOTH = {Outcome.DRAW: ("drew", ""), Outcome.BOTH_ABSENT: ("forfeited", "muted"), Outcome.VOID: ("void", "muted")}
 
 
-class PlayerDetail(Dialog[None]):
-    KEYS = (Key("o", "options", "options for this player"), CLOSE)
-    BINDINGS = bind([*KEYS, Key("enter,q", "close")])
+class PlayerDetail(Dialog[str]):
+    KEYS = (CHECK, WITHDRAW, EDIT, OPTIONS, CLOSE)
+    BINDINGS = bind([*PLAYER_ACTIONS, Key("enter,q", "close")])
 
-    def __init__(self, player: Standing, standings: Standings, matches: Sequence[Match], options: Step) -> None:
-        super().__init__(player.name, lambda _: options())
+    def __init__(
+        self, player: Standing, standings: Standings, matches: Sequence[Match], run: Callable[[str], Awaitable[None]]
+    ) -> None:
+        super().__init__(player.name, run)
         self._player = player
         self._standings = standings
         self._matches = matches
@@ -47,8 +49,8 @@ class PlayerDetail(Dialog[None]):
         table.show(self._matches[::-1])
         yield table
 
-    async def action_options(self) -> None:
-        await self.answer(None)
+    async def action_player(self, flow: str) -> None:
+        await self.answer(flow)
 
     def _columns(self, width: int) -> list[Column[Match]]:
         return [

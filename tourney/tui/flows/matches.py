@@ -1,17 +1,22 @@
 """Entering, correcting and rearranging matches."""
 
+from collections.abc import Awaitable
 from functools import partial
 
 from tourney.api import Event
 from tourney.domain.change import Change
-from tourney.domain.errors import TourneyError
+from tourney.domain.errors import EventFileError, TourneyError
 from tourney.domain.match import Match, State
+from tourney.domain.player import Status
 from tourney.domain.result import Outcome
-from tourney.domain.wording import count
-from tourney.tui.desk import Desk
-from tourney.tui.dialogs.choice import Choice, Option
+from tourney.domain.wording import count, listing
+from tourney.tui.desk import Action, Desk, StaleError
+from tourney.tui.dialogs.choice import Choice, Confirm, Option
+from tourney.tui.dialogs.dialog import Dialog
 from tourney.tui.dialogs.find import Find, Found
 from tourney.tui.dialogs.form import Field, Form, Values
+from tourney.tui.flows import players as player_flows
+from tourney.tui.flows.event import add_round
 
 
 async def next_round(desk: Desk) -> None:
@@ -23,21 +28,57 @@ async def next_round(desk: Desk) -> None:
                 f"Round {event.current_round()} still needs {count(waiting, 'result')}. "
                 "For a match that cannot be played, press f."
             )
-        return Change(f"Round {event.round} is drawn")
+        return Change(f"Round {event.round} is drawn", (f"Not here, so not paired: {listing(away)}.",) if away else ())
+
+    async def go_ahead() -> None:
+        await desk.act(draw)
 
     await desk.browse(None)
-    await desk.act(draw)
+    floor = desk.floor
+    away = [player.name for player in await desk.read(Event.players) if player.status == Status.ABSENT]
+    if floor.finished and floor.last_round == floor.settings.rounds and not await desk.read(lambda e: e.certified):
+        await add_round(desk)
+    elif away and not floor.last_round:
+        text = f"{count(len(away), 'player')} will not be paired until checked in: {listing(away, 12)}."
+        await desk.ask(Confirm("Start without them?", text, "draw round 1", go_ahead))
+    else:
+        await go_ahead()
+
+
+async def for_one_side(desk: Desk, match: Match, flow: str) -> None:
+    """Run one of a player's flows, after asking which of the two is meant."""
+    sides = [("1", match.a, match.a_id), ("2", match.b, match.b_id)]
+    options = [
+        Option(key, name, partial(player_flows.run, desk, player_id, flow))
+        for key, name, player_id in sides
+        if name is not None and player_id is not None
+    ]
+    await (options[0].run() if len(options) == 1 else desk.ask(Choice("Which player?", options)))
 
 
 async def record(desk: Desk, match: Match, result: str) -> None:
     if match.result is None:
-        await desk.act(lambda event: event.record(match.id, result, seen=match))
+        await _as_seen(desk, match, desk.act(lambda event: event.record(match.id, result, seen=match)))
     elif match.result == result and match.games is None:
         desk.tell(f"Already recorded: {match.describe()}.")
     else:
-        await desk.confirm(
-            "Correct this result?", "correct it", lambda event: event.record(match.id, result, True, seen=match)
-        )
+        correct: Action = lambda event: event.record(match.id, result, True, seen=match)  # noqa: E731
+        await _as_seen(desk, match, desk.confirm("Correct this result?", "correct it", correct))
+
+
+async def _as_seen(desk: Desk, match: Match, attempt: Awaitable[object]) -> None:
+    """If the match has changed under the organizer, stop them and show it as it is now."""
+    try:
+        await attempt
+    except EventFileError:
+        raise
+    except TourneyError as refusal:
+        await desk.reload()
+        if match in (*desk.floor.matches, *desk.floor.postponed):
+            raise
+        if isinstance(desk.app.screen, Dialog):
+            desk.app.screen.action_close()
+        raise StaleError(str(refusal)) from refusal
 
 
 def _not_played(desk: Desk, match: Match) -> list[Option]:
@@ -73,6 +114,7 @@ async def menu(desk: Desk, match: Match) -> None:
         Option("t", "Type a score…", partial(score, desk, match)),
         Option("f", "Forfeit, void or postpone…", partial(forfeit, desk, match)),
         *swaps,
+        Option("o", "Options for a player…", partial(for_one_side, desk, match, "menu")),
     ]
     await desk.ask(Choice(f"Round {match.round}, match {match.id}", options, f"{_heading(match)}\n{match.explanation}"))
 
@@ -86,7 +128,7 @@ async def score(desk: Desk, match: Match) -> None:
 
 
 async def _postpone(desk: Desk, match: Match) -> None:
-    await desk.act(lambda event: event.postpone(match.id, seen=match))
+    await _as_seen(desk, match, desk.act(lambda event: event.postpone(match.id, seen=match)))
 
 
 async def _swap(desk: Desk, name: str) -> None:

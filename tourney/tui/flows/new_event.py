@@ -1,6 +1,7 @@
 """Creating an event in three steps: the occasion, the question, the details."""
 
 import asyncio
+import math
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -61,10 +62,8 @@ _DETAILS = {
     "batches": Field("batches", "Batches", blank="automatic", hint="With a budget: a batch can all be drawn ahead."),
     "bundle": Field("bundle", "Entries to rank, each", blank="automatic", hint="More gives a truer ranking."),
 }
-_ROOM = [
-    Field("best_of", "Best of", blank="any score", hint="Typed scores are checked against this many games."),
-    Field("round_minutes", "Round clock, minutes", blank="no clock"),
-]
+_BEST_OF = Field("best_of", "Best of", blank="any score", hint="Typed scores are checked against this many games.")
+_CLOCK = Field("round_minutes", "Round clock, minutes", blank="no clock", hint="For the whole round, queue and all.")
 _ROUNDS_FOR_A_GUARANTEE = 100
 
 
@@ -84,6 +83,7 @@ class NewEvent:
         self._players: int | None = None
         self._tables: int | None = None
         self._rounds: int | None = None
+        self._round_minutes: int | None = None
 
     async def begin(self) -> None:
         fields = [replace(field, value=self._typed.get(field.name)) for field in _OCCASION]
@@ -97,6 +97,8 @@ class NewEvent:
             raise SettingError(f"Expect a whole number of players, from 2 to {MAX_PLAYERS:,}.")
         self._players = None if players is None else int(players)
         self._tables, self._rounds = (_setting(name, values[name]) for name in ("tables", "rounds"))
+        sittings = math.ceil((self._players or 2) // 2 / (self._tables or MAX_PLAYERS))
+        self._round_minutes = math.ceil(minutes * sittings) if minutes and minutes >= 1 else None
         if hours is not None and self._rounds is None:
             if minutes is None or (self._tables and not self._players):
                 raise SettingError("To turn hours into rounds, give the players and the minutes a match takes.")
@@ -122,7 +124,7 @@ class NewEvent:
         fields = [
             *([rounds] if format_.has_matches else []),
             *(_DETAILS[name] for name in own if name != "cut_to" or name in way.settings),
-            *(_ROOM if format_.has_matches else []),
+            *([_BEST_OF, replace(_CLOCK, value=self._round_minutes)] if format_.has_matches else []),
             Field("file", "Save as", free_path(self._name), hint="One file holds the whole event."),
         ]
         title = f"New event, 3 of 3: {way.label.lower()}"

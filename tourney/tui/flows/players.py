@@ -14,6 +14,12 @@ from tourney.tui.dialogs.player_detail import PlayerDetail
 from tourney.tui.flows.roster import offer_seat, weigh_evidence
 
 
+async def run(desk: Desk, player_id: int, flow: str) -> None:
+    """Start one of the flows below by its name, on the player as they are now."""
+    flows = {"detail": detail, "menu": menu, "edit": edit, "check": check, "skip": skip, "withdraw": withdraw}
+    await flows[flow](desk, await current(desk, player_id))
+
+
 async def current(desk: Desk, player_id: int) -> Player:
     for player in await desk.read(Event.players):
         if player.id == player_id:
@@ -26,7 +32,7 @@ async def detail(desk: Desk, player: Player) -> None:
     matches = await desk.read(lambda event: event.matches_of(player.name))
     for standing in standings:
         if standing.id == player.id:
-            await desk.ask(PlayerDetail(standing, standings, matches, partial(menu, desk, player)))
+            await desk.ask(PlayerDetail(standing, standings, matches, partial(run, desk, player.id)))
 
 
 async def menu(desk: Desk, player: Player) -> None:
@@ -38,6 +44,8 @@ async def menu(desk: Desk, player: Player) -> None:
     options = [Option("e", "Edit name, rating or fixed table…", partial(edit, desk, player))]
     if player.status == Status.WITHDRAWN:
         options.append(Option("w", "Bring back into the event…", partial(withdraw, desk, player)))
+    elif desk.floor.finished:
+        options.append(Option("w", "Withdraw from the event…", partial(withdraw, desk, player)))
     else:
         here = player.status == Status.ACTIVE
         options += [
@@ -52,10 +60,13 @@ async def menu(desk: Desk, player: Player) -> None:
         ]
         if desk.floor.open_matches and all(player.id not in (m.a_id, m.b_id) for m in desk.floor.matches):
             options.append(Option("s", "Seat opposite the bye", partial(act, lambda event: event.seat(name))))
-        if any(standing.id == player.id and standing.out_in_round for standing in await desk.fresh_standings()):
-            reinstate = partial(desk.confirm, "Overrule the elimination?", "reinstate", lambda e: e.reinstate(name))
-            options.append(Option("i", "Reinstate: overrule the elimination…", reinstate))
-    options.append(Option("x", "Remove: entered by mistake", partial(act, lambda event: event.remove(name))))
+    if player.status != Status.WITHDRAWN and any(
+        standing.id == player.id and standing.out_in_round for standing in await desk.fresh_standings()
+    ):
+        reinstate = partial(desk.confirm, "Overrule the elimination?", "reinstate", lambda e: e.reinstate(name))
+        options.append(Option("i", "Reinstate: overrule the elimination…", reinstate))
+    if not await desk.read(lambda event: event.matches_of(name)):
+        options.append(Option("x", "Remove: entered by mistake", partial(act, lambda event: event.remove(name))))
     await desk.ask(Choice(name, options))
 
 

@@ -11,7 +11,7 @@ from tourney.files.roster import Roster, parse_roster, read_roster
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.add_players import AddPlayers
 from tourney.tui.dialogs.choice import Choice, Confirm, Option
-from tourney.tui.dialogs.form import Field, Form, Values, typed_path
+from tourney.tui.dialogs.form import Field, Form, Values, named_path, typed_path
 from tourney.tui.dialogs.roster_preview import RosterPreview
 
 
@@ -31,69 +31,64 @@ async def weigh_evidence(desk: Desk, then: Callable[[bool], Awaitable[None]]) ->
 async def add(desk: Desk) -> None:
     last_repeat = ""
 
-    async def add_one(keep: bool, typed: str) -> str:
+    async def add_one(typed: str) -> str:
         nonlocal last_repeat
         name, taken = clean_name(typed), await _entered(desk)
         if name_key(name) in taken and name_key(name) != last_repeat:
             last_repeat = name_key(name)
             return f"{name} is already entered. For a namesake, type it again: they become {free_name(name, taken)}."
         last_repeat, name = "", free_name(name, taken)
-        await desk.act(lambda event: event.add(name, keep_evidence=keep))
-        await offer_seat(desk, name)
-        return f"Added {name}. That makes {count(len(taken) + 1, 'player')}."
 
-    async def begin(keep: bool) -> None:
-        await desk.ask(AddPlayers(partial(add_one, keep), partial(_preview_text, desk, keep=keep)))
+        async def enter(keep: bool) -> None:
+            await desk.act(lambda event: event.add(name, keep_evidence=keep))
+            await offer_seat(desk, name)
 
-    await weigh_evidence(desk, begin)
+        await weigh_evidence(desk, enter)
+        players = len(await _entered(desk))
+        return f"Added {name}. That makes {count(players, 'player')}." if players > len(taken) else ""
+
+    await desk.ask(AddPlayers(add_one, partial(paste, desk)))
 
 
 async def paste(desk: Desk, text: str) -> None:
-    await weigh_evidence(desk, lambda keep: _preview_text(desk, text, keep))
+    try:
+        dropped = typed_path(text).is_file()
+    except (OSError, ValueError):
+        dropped = False
+    await _preview(desk, partial(read_roster, typed_path(text)) if dropped else partial(parse_roster, text))
 
 
 async def import_file(desk: Desk) -> None:
-    async def begin(keep: bool) -> None:
-        async def read(values: Values) -> None:
-            if not values["path"]:
-                raise TourneyError("Type the name of a file, or drop the file on this window.")
-            await _preview(desk, partial(read_roster, typed_path(values["path"])), keep)
+    async def read(values: Values) -> None:
+        await _preview(desk, partial(read_roster, named_path(values["path"])))
 
-        field = Field(
-            "path", "File", blank="roster.csv", hint="Text, CSV, TSV or XLSX. → completes a name.", is_path=True
-        )
-        await desk.ask(Form("Add players from a file", [field], read, verb="preview"))
-
-    await weigh_evidence(desk, begin)
+    field = Field("path", "File", blank="roster.csv", hint="Text, CSV, TSV or XLSX. → completes a name.", is_path=True)
+    await desk.ask(Form("Add players from a file", [field], read, verb="preview"))
 
 
 async def offer_seat(desk: Desk, name: str) -> None:
     """If the player could start at once opposite the bye, offer that."""
-    if not desk.floor.open_matches:
+    bye = next((match for match in desk.floor.matches if match.b is None), None)
+    if bye is None or not desk.floor.open_matches:
         return
     try:
-        seating = await desk.rehearse(lambda event: event.seat(name))
+        await desk.rehearse(lambda event: event.seat(name))
     except TourneyError:
         return
 
     async def seat() -> None:
         await desk.act(lambda event: event.seat(name))
 
-    text = f"Someone has the bye, so {name} can play at once. No other table moves.\n\n{seating.summary}."
+    text = f"{name} can take the seat opposite {bye.a}, who has the bye. No other table moves."
     await desk.ask(Confirm("Play this round?", text, "seat them", seat))
 
 
-async def _preview_text(desk: Desk, text: str, keep: bool) -> None:
-    try:
-        dropped = typed_path(text).is_file()
-    except (OSError, ValueError):
-        dropped = False
-    await _preview(desk, partial(read_roster, typed_path(text)) if dropped else partial(parse_roster, text), keep)
-
-
-async def _preview(desk: Desk, read: Callable[[str | None], Roster], keep: bool) -> None:
+async def _preview(desk: Desk, read: Callable[[str | None], Roster]) -> None:
     async def enter(roster: Roster) -> None:
-        await desk.act(lambda event: event.add_new(roster.entrants, keep_evidence=keep))
+        async def add_all(keep: bool) -> None:
+            await desk.act(lambda event: event.add_new(roster.entrants, keep_evidence=keep))
+
+        await weigh_evidence(desk, add_all)
 
     await desk.ask(await RosterPreview(read, await _entered(desk), enter).load())
 

@@ -8,17 +8,19 @@ from tourney.domain.player import Player, Status
 from tourney.domain.wording import count
 from tourney.tui.desk import Desk
 from tourney.tui.keys import Key
-from tourney.tui.panes.player_keys import CHECK, EDIT, OPTIONS, WITHDRAW, PlayerRowsPane
+from tourney.tui.panes.player_rows import PlayerRowsPane
+from tourney.tui.player_keys import CHECK, EDIT, WITHDRAW
 from tourney.tui.widgets.cells import Cell, widest
 from tourney.tui.widgets.table import Column, Table, spare
 
+NEXT = Key("n", "", "next round", "next")
 _TONES = {Status.ACTIVE: "good", Status.ABSENT: "warning", Status.WITHDRAWN: "muted"}
 
 
 class PlayersPane(PlayerRowsPane):
     TITLE = "Players"
     SHORTCUT = "p"
-    KEYS = (Key("a", "", "add"), Key("i", "", "import"), CHECK, OPTIONS, Key("n", "", "next round"), EDIT, WITHDRAW)
+    KEYS = (Key("a", "", "add"), Key("i", "", "import"), CHECK, WITHDRAW, Key("o", "", "more"), NEXT, EDIT)
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)

@@ -10,7 +10,8 @@ from tourney.domain.standing import Standing
 from tourney.event.progress import Progress
 from tourney.tui.desk import Desk
 from tourney.tui.keys import Key
-from tourney.tui.panes.player_keys import DETAIL, PlayerRowsPane
+from tourney.tui.panes.player_rows import PlayerRowsPane
+from tourney.tui.player_keys import DETAIL
 from tourney.tui.widgets.cells import Cell, shortened
 from tourney.tui.widgets.plots import Band, BandPlot, CountPlot
 from tourney.tui.widgets.table import Column, Table, spare

@@ -12,6 +12,7 @@ from tourney.tui.dialogs.find import Found
 from tourney.tui.flows import matches as flows
 from tourney.tui.keys import Key, bind
 from tourney.tui.panes.pane import Pane
+from tourney.tui.player_keys import PLAYER_ACTIONS
 from tourney.tui.widgets.cells import Cell, widest
 from tourney.tui.widgets.standings_table import StandingsTable
 from tourney.tui.widgets.table import GAP, Column, Divider, Table, spare
@@ -43,7 +44,7 @@ class RoundPane(Pane):
         Key("left,left_square_bracket", "turn(-1)", shown="← →", help="Earlier and later rounds, to look or correct"),
         Key("right,right_square_bracket", "turn(1)"),
     )
-    BINDINGS = bind(KEYS)
+    BINDINGS = bind([*KEYS, *PLAYER_ACTIONS])
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -99,6 +100,10 @@ class RoundPane(Pane):
     async def action_menu(self) -> None:
         if self.table.selected is not None:
             await flows.menu(self.desk, self.table.selected)
+
+    async def action_player(self, flow: str) -> None:
+        if self.table.selected is not None:
+            await flows.for_one_side(self.desk, self.table.selected, flow)
 
     async def action_turn(self, step: int) -> None:
         if 1 <= (number := self.desk.floor.shown_round + step) <= self.desk.floor.last_round:

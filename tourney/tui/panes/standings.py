@@ -6,7 +6,8 @@ from textual.widgets import Static
 
 from tourney.domain.wording import percent
 from tourney.tui.desk import Desk
-from tourney.tui.panes.player_keys import DETAIL, OPTIONS, PlayerRowsPane
+from tourney.tui.panes.player_rows import PlayerRowsPane
+from tourney.tui.player_keys import DETAIL, OPTIONS
 from tourney.tui.widgets.standings_table import StandingsTable
 
 

@@ -45,7 +45,10 @@ class StandingsTable(Table[Standing]):
 
         # Columns join in order of importance, while the bar keeps its room.
         kept = [rank, fate] if guaranteed else [rank, points]
-        for column in (record, chance, points, bounds) if guaranteed else (chance, fate, record, bounds):
+        wanted = (chance, record, points, bounds) if guaranteed else (chance, fate, record, bounds)
+        if guaranteed and not standings.tiers:
+            wanted = (record, chance, points, bounds)
+        for column in wanted:
             if column is fate and not guaranteed and not any(map(_status, standings)):
                 continue
             if spare(width, longest_name, column.width, *(other.width for other in kept)) >= _LEAST_BAR:
