@@ -24,7 +24,7 @@ RULES = [
     ("borda", "published", 10),
 ]
 _ESTIMATE_RUNS = 150
-_ESTIMATE_CAP = 3000
+_ESTIMATE_CAP = 2000
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,11 @@ class Estimated:
 
 
 def main() -> None:
+    to_the_end()
+    estimates()
+
+
+def to_the_end() -> None:
     print("| Field | Format | Bounds | Runs | Median rounds | Quartiles | Median matches | Right winner |")
     print("|---|---|---|--:|--:|--:|--:|--:|")
     for field in FIELDS:
@@ -76,12 +81,16 @@ def main() -> None:
                 f"| {np.median(matches):,.0f} | {right.mean():.1%} |",
                 flush=True,
             )
+
+
+def estimates() -> None:
     print("\n| Format | Estimate made after | Events | Really needed ÷ estimated: median | Quartiles |")
     print("|---|--:|--:|--:|--:|")
     for format_ in ("elimination", "borda"):
         for after in (10, 100):
             estimate, needed = run_trials([(Estimated(format_, after), _ESTIMATE_RUNS)])[0].T
-            ratio = (needed / estimate)[~np.isnan(estimate)]
+            # Events are stopped at the cap, so the estimate is too.
+            ratio = (needed / np.minimum(estimate, _ESTIMATE_CAP - after))[~np.isnan(estimate)]
             low, median, high = np.percentile(ratio, [25, 50, 75])
             print(f"| {format_} | {after} rounds | {len(ratio)} | {median:.2f} | {low:.2f}–{high:.2f} |", flush=True)
 

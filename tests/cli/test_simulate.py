@@ -58,3 +58,22 @@ def test_the_players_come_from_exactly_one_place(line):
 def test_impossible_settings_are_refused(line, message):
     with pytest.raises(TourneyError, match=message):
         run(f"--players 8 {line}")
+
+
+@pytest.mark.parametrize("line", ["--format tiers --tiers 2,4", "--format race --top 2"])
+def test_tiers_are_judged_by_the_players_misplaced(line):
+    wide, close = (
+        json.loads(run(f"--players 6 --rounds 9 --runs 8 --jobs 1 --json --spread {spread} {line}").stdout)
+        for spread in (1000, 10)
+    )
+    assert wide["misplaced"] < close["misplaced"]
+    assert (wide["runs"], wide["rounds_median"], wide["best_crowned"]) == (8, 9, None)
+
+
+def test_peer_grading_is_judged_by_pairs_out_of_order():
+    perfect, careless = (
+        json.loads(run(f"--players 12 --format peer --bundle 4 --runs 3 --json --noise {noise}").stdout)
+        for noise in (0, 3)
+    )
+    assert perfect["wrong_pairs"] < careless["wrong_pairs"]
+    assert run("--players 12 --noise 1").exit_code == run("--players 12 --format peer --spread 50").exit_code == 2

@@ -47,7 +47,9 @@ async def test_editing_checking_out_and_skipping(path):
     async with organizing(event) as organizer:
         await organizer.press("e", *"Bram", "enter")
         assert "Another player is called Bram" in organizer.words
-        await organizer.press("ctrl+u", *"Adele", "tab", *"1850", "tab", "2", "enter", "down", "c", "down", "k", "n", "enter")
+        await organizer.press(
+            "ctrl+u", *"Adele", "tab", *"1850", "tab", "2", "enter", "down", "c", "down", "k", "n", "enter"
+        )
         ada = event.players()[0]
         assert (ada.name, ada.rating, ada.fixed_table) == ("Adele", 1850, 2)
         assert [({match.a, match.b}, match.table) for match in event.matches()] == [({"Adele", "Dara"}, 2)]

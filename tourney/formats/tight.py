@@ -18,6 +18,7 @@ _PRIOR_MATCHES = 2.0
 # Fitted to simulated events; these shape the estimate of the rounds left and no verdict.
 _LEARNING_COST = 0.9
 _PACE = 1.1
+_FRONT_RUNNERS_STEADINESS = 1.6  # against the whole field they mostly win, so their scores vary less
 
 
 class Form(Memory):
@@ -128,7 +129,9 @@ class TightContest(GuaranteedContest):
         # A capital grows by about gap² a round, and faster where draws damp the noise.
         decisive = (self.tally.wins.sum() * 2 + 8) / (self.tally.played.sum() + 8)
         pace = _PACE / max(decisive, 0.3)
-        if not self.judges_whole_field:
+        if self.judges_whole_field:
+            pace *= _FRONT_RUNNERS_STEADINESS
+        else:
             pace *= max(1, len(seats) / (len(seats) - 1) / _PACE)
         learning = _LEARNING_COST * math.log(len(seats)) / 2
         owed = np.maximum(self.log_threshold - self.capital.log()[seats], 0.1) + learning

@@ -92,7 +92,7 @@ def plan(
 ) -> Plan:
     """`workers=1` starts no process. `progress` is told the share done, and may raise to stop the work."""
     source = RandomField(players, spread)
-    rounds, notes = _rounds_available(players, rounds, tables, minutes, hours)
+    rounds, notes = rounds_available(players, rounds, tables, minutes, hours)
     affordable = max(_ALWAYS_SIMULATED, int(_ROW_LIMIT / _FEWEST_RUNS / _round_cost(players)))
     simulated = rounds if runs else min(rounds, affordable)
     if simulated < rounds:
@@ -132,7 +132,7 @@ def plan(
     return Plan(players, spread, rounds, rows, recommended, advice, notes)
 
 
-def _rounds_available(
+def rounds_available(
     players: int, rounds: int | None, tables: int | None, minutes: float | None, hours: float | None
 ) -> tuple[int, list[str]]:
     if rounds is not None:

@@ -6,6 +6,7 @@ from tourney.formats.contest import Contest, Format
 from tourney.formats.race.cuts import RaceWithCut, SurvivalLeague
 from tourney.formats.race.plain import Race
 from tourney.formats.rounds import Field
+from tourney.formats.tier_sizes import TIER_SETTINGS, check_choice
 
 
 def _start(settings: Settings, field: Field) -> Contest:
@@ -15,8 +16,9 @@ def _start(settings: Settings, field: Field) -> Contest:
 
 
 def _check(settings: Settings) -> None:
+    check_choice(settings)
     if settings.rounds is None:
-        raise SettingError("A race needs a number of rounds. Set rounds to as many as you have time for.")
+        raise SettingError("A race needs a number of rounds. Set rounds (--rounds) to as many as you have time for.")
     if settings.cut and settings.cut_to is not None:
         raise SettingError(
             "Choose either cut, which sends home whoever's chance is negligible, "
@@ -29,7 +31,7 @@ def _check(settings: Settings) -> None:
 FORMAT = Format(
     "race",
     "Who is strongest, in the rounds we have?",
-    {"cut": False, "cut_to": None, "max_meetings": None},
+    {"cut": False, "cut_to": None, "max_meetings": None, **TIER_SETTINGS},
     _start,
     _check,
 )

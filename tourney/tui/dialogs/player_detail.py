@@ -8,7 +8,7 @@ from tourney.domain.match import Match
 from tourney.domain.player import Status
 from tourney.domain.result import Outcome
 from tourney.domain.standing import Standing, Standings
-from tourney.domain.wording import count, odds
+from tourney.domain.wording import odds
 from tourney.tui.dialogs.dialog import CLOSE, Dialog, prose
 from tourney.tui.keys import Key, bind
 from tourney.tui.player_keys import CHECK, EDIT, OPTIONS, PLAYER_ACTIONS, WITHDRAW
@@ -71,7 +71,7 @@ class PlayerDetail(Dialog[str]):
 def _figures(player: Standing, standings: Standings) -> str:
     lines = [
         f"Ranked {player.rank} of {len(standings)} with {player.points:g} point{'s' * (player.points != 1)}: "
-        f"{count(player.wins, 'win')}, {count(player.draws, 'draw')}, {count(player.losses, 'loss', 'losses')}."
+        f"{player.record} in wins, draws and losses."
     ]
     if player.score is not None and standings.guaranteed_bounds:
         lines.append(f"Scores {player.score:.2f} a match; allowing for luck, {player.shown_bounds}.")
