@@ -102,7 +102,7 @@ def pending(ledger: Ledger) -> list[Report]:
             Report(match, ledger.roster.name_of(row.player_id), row.player_id, _reported(row), len(rows) > 1, row.sent)
             for row in rows
         ]
-    return sorted(reports, key=lambda r: (not r.disputed, r.match.round, r.match.table or 0, r.match.id, r.by_id))
+    return sorted(reports, key=_place_in_list)
 
 
 def still_pending(ledger: Ledger, report: Report) -> ReportRow:
@@ -117,6 +117,11 @@ def still_pending(ledger: Ledger, report: Report) -> ReportRow:
 
 def spelled(result: Result) -> str:
     return "{}-{}".format(*result.games) if result.games else result.outcome.value
+
+
+def _place_in_list(report: Report) -> tuple[int, ...]:
+    match = report.match
+    return not report.disputed, match.round, match.table or 0, match.id, report.by_id != match.a_id
 
 
 def _agreed(first: Result, second: Result) -> Result | None:

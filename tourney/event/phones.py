@@ -34,6 +34,14 @@ class OwnView:
 
 
 class PhoneActions(Actions):
+    _sent_by_phones = 0
+
+    @property
+    def revision(self) -> tuple[int, int]:
+        """Differs after a pending report too, as it would had the report come through another connection."""
+        entry, outside = super().revision
+        return entry, outside + self._sent_by_phones
+
     def links(self, *names: str) -> dict[str, str]:
         """Private links by name, made on first use. By default, of everyone who has not withdrawn."""
         with self._writing() as ledger:
@@ -130,6 +138,7 @@ class PhoneActions(Actions):
             phone_links.holder(ledger, link)
         with self.batch():
             yield ledger, phone_links.holder(ledger, link)
+            self._sent_by_phones += 1
 
     @contextmanager
     def _acting_as(self, who: str) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -22,6 +23,7 @@ from tourney.web.forms import Form
 from tourney.web.guard import Guard
 
 Value = TypeVar("Value")
+_LONGEST_GAP_SECONDS = 0.05
 
 
 class Site:
@@ -65,10 +67,13 @@ class Site:
         return RedirectResponse(pages.PHONE_PATH + link, 303)
 
     def _submit(self, link: str, form: Form) -> None:
+        started = time.monotonic()
         if self._event.has_matches:
             self._event.report_by_link(link, form.number("match"), form.claim(), form.text("stamp"))
         else:
             self._event.rank_by_link(link, *form.ranking(), form.text("stamp"))
+        # SQLite's lock has no queue: without gaps between the writes, an app in another process would never get it.
+        time.sleep(min(time.monotonic() - started, _LONGEST_GAP_SECONDS))
 
     async def _phone_page(self, link: str, refusal: str = "") -> bytes:
         view, last_action = await self._ask(lambda: (self._event.own_view(link), self._event.last_action()))

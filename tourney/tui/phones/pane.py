@@ -15,7 +15,6 @@ from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.wording import count
 from tourney.event.phone_reports import Report
-from tourney.formats import FORMATS
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.find import Found
 from tourney.tui.keys import Key, bind
@@ -57,9 +56,11 @@ class PhonesPane(Pane):
         super().__init__(desk)
         self.table: Table[Report] = Table(self._columns)
         self.serving = Serving(desk, self.hosting, self._show_address)
+        self._has_matches = desk.event.has_matches
         self._address = Static()
         self._reports: list[Report] = []
         self._shifted_at = float("-inf")
+        self._settling = False
         self._catching_up = asyncio.Lock()
 
     def compose(self) -> ComposeResult:
@@ -80,7 +81,7 @@ class PhonesPane(Pane):
             before = self.table.selected
             if reports != self._reports or not reports:
                 self._show_reports(reports)
-            if before is not None and self.table.selected != before and not self.desk.acting:
+            if before is not None and self.table.selected != before and not self._settling:
                 self._shifted_at = time.monotonic()
 
     def go_to(self, found: Found) -> bool:
@@ -110,7 +111,11 @@ class PhonesPane(Pane):
             raise TourneyError("No report is waiting.")
         if time.monotonic() - self._shifted_at < REACTION_SECONDS:
             raise TourneyError("The list has just changed under the cursor. Look at it, then press the key again.")
-        await self.desk.act(lambda event: settle(event, report))
+        self._settling = True
+        try:
+            await self.desk.act(lambda event: settle(event, report))
+        finally:
+            self._settling = False
 
     async def _watch_reports(self) -> None:
         """A pending report is no change to the event, so nothing else would notice it."""
@@ -129,7 +134,7 @@ class PhonesPane(Pane):
             rows += [Divider(f"{count(len(disputed) // 2, 'dispute')}: accept the side that is right"), *disputed]
         if single:
             rows += [Divider(f"{count(len(single), 'report')} waiting for the opponent, or for you"), *single]
-        if FORMATS[self.desk.floor.settings.format].has_matches:
+        if self._has_matches:
             self.table.empty = "Nothing waits for you. A result counts when both players report it."
         else:
             self.table.empty = "Nothing waits for you. A ranking from a phone counts at once."

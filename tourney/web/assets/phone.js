@@ -1,8 +1,8 @@
 "use strict";
 // Reordering a bundle. Reporting a match needs no script.
-function markEnds() {
+function enableButtons() {
   document.getElementById("hand-in")?.removeAttribute("disabled");
-  for (const entry of document.querySelectorAll(".bundle li")) {
+  for (const entry of document.querySelectorAll("form .bundle li")) {
     entry.querySelector("[data-move=up]").disabled = !entry.previousElementSibling;
     entry.querySelector("[data-move=down]").disabled = !entry.nextElementSibling;
   }
@@ -17,7 +17,7 @@ document.addEventListener("click", (event) => {
   else entry.before(entry.nextElementSibling);
   for (const other of entry.parentNode.children) other.classList.toggle("moved", other === entry);
   scrollBy(0, entry.getBoundingClientRect().top - top);
-  markEnds();
+  enableButtons();
 });
 
 document.addEventListener("change", (event) => {
@@ -33,6 +33,6 @@ document.addEventListener("submit", (event) => {
 let answers = 0;
 keepLive(4, () => {
   if (answers++) document.getElementById("refusal")?.remove();
-  markEnds();
+  enableButtons();
 });
-markEnds();
+enableButtons();

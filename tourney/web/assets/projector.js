@@ -4,13 +4,14 @@ const options = new URLSearchParams(location.search);
 const wide = matchMedia("(min-width: 700px) and (min-height: 450px)");
 const stage = document.getElementById("stage");
 const turnEvery = 1000 * Math.max(1, Number(options.get("seconds")) || 10);
-let pages = [], current = 0, round = null, paused = false, timer;
+let pages = [], current = 0, round = null, paused = false, encore = false, timer;
 
 function fill(look, head, columns) {
   stage.className = look;
   stage.replaceChildren(...columns.map((rows) => {
     const column = document.createElement("div");
     if (rows.length) for (const row of [head, ...rows]) column.append(row.cloneNode(true));
+    if (rows[0]?.dataset.tier) column.firstChild.children[1].append(`, tier ${rows[0].dataset.tier} continued`);
     return column;
   }));
 }
@@ -37,7 +38,7 @@ function deal(section, size, across) {
   // The least room that needs no more pages spreads the rows evenly.
   let room = stage.clientHeight - headHeight - 1;
   const needed = Math.ceil(pack(room).length / across);
-  while (room > 0 && rows.length > 1 && pack(room - 8).length <= needed * across && needed * across < rows.length) room -= 8;
+  while (room > 0 && pack(room - 8).length <= needed * across) room -= 8;
   const columns = pack(room);
   return Array.from({ length: Math.ceil(columns.length / across) }, (_, number) => ({
     section, look, head, number, of: Math.ceil(columns.length / across),
@@ -51,7 +52,8 @@ function pagesOf(section) {
   const roomy = shortNames && section.children.length < 20 ? deal(section, "roomy", 1) : [];
   if (roomy.length === 1) return roomy;
   const single = deal(section, "", 1);
-  return single.length > 1 && shortNames && section.id !== "standings" ? deal(section, "", 2) : single;
+  const double = single.length > 1 && section.id !== "standings" && shortNames ? deal(section, "", 2) : single;
+  return double.length < single.length ? double : single;
 }
 
 function layOut() {
@@ -62,9 +64,10 @@ function layOut() {
   const before = pages[current];
   pages = (chosen.length ? chosen : sections).flatMap(pagesOf);
   current = Math.max(0, pages.findLastIndex((page) => page.section.id === before?.section.id && page.number <= before.number));
-  // A new round starts from its first pairings, since everyone is looking for their table.
+  // A new round starts from its first pairings and shows them twice, since everyone is looking for their table.
   const now = document.getElementById("round").textContent;
   if (now !== round) {
+    encore = round !== null;
     round = now;
     turnTo(0);
   } else {
@@ -88,7 +91,13 @@ function turnTo(number) {
   current = pages.length && (number + pages.length) % pages.length;
   draw();
   clearTimeout(timer);
-  if (!paused) timer = setTimeout(() => turnTo(current + 1), turnEvery);
+  if (!paused) timer = setTimeout(turnOn, turnEvery);
+}
+
+function turnOn() {
+  const again = encore && pages[current]?.section.id === "pairings" && pages[current + 1]?.section.id !== "pairings";
+  if (again) encore = false;
+  turnTo(again ? 0 : current + 1);
 }
 
 addEventListener("keydown", (event) => {

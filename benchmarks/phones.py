@@ -1,0 +1,103 @@
+"""200 players report at once on loopback while the organizer types: nothing may be lost or counted twice."""
+
+import asyncio
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import tourney
+from tests.organizer import organizing
+from tests.web.hall import Phone, Rush
+from tourney import web
+
+REPORTED, TYPED, LEFT_OPEN = 100, 40, 4  # matches
+PLAYERS = [f"Player {number:03}" for number in range(2 * (REPORTED + TYPED + LEFT_OPEN))]
+
+
+@contextmanager
+def in_the_app(event: tourney.Event) -> Iterator[int]:
+    with web.start(event, 0) as server:
+        yield server.port
+
+
+@contextmanager
+def as_a_command(event: tourney.Event) -> Iterator[int]:
+    words = [sys.executable, "-m", "tourney", "serve", str(event.path), "--port", "0"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            assert server.stdout is not None
+            yield int(server.stdout.readline().strip("/\n").rpartition(":")[2])
+        finally:
+            server.terminate()
+
+
+async def rush_hour(event: tourney.Event, port: int) -> bool:
+    matches, links = event.matches(), event.links()
+    rush = Rush(port, links, matches[TYPED : TYPED + REPORTED])
+    async with organizing(event) as organizer:
+        started = time.perf_counter()
+        rush.start()
+        answered = asyncio.create_task(asyncio.to_thread(lambda: (rush.statuses(), time.perf_counter() - started)))
+        waits = []
+        for _ in range(TYPED):
+            pressed = time.perf_counter()
+            organizer.send("1")
+            await organizer.keys_taken()
+            waits.append(time.perf_counter() - pressed)
+        statuses, seconds = await answered
+
+        wanted = ["1-0"] * TYPED + ["1-2"] * REPORTED + ["playing"] * LEFT_OPEN
+        lost = sum(match.shown_result != result for match, result in zip(event.matches(), wanted, strict=True))
+        results = [action for action in event.history() if action.summary.startswith("Round 1:")]
+        twice = sum(times - 1 for times in Counter(action.summary for action in results).values())
+        refused = sum(answers != (303, 303, 200) for answers in statuses)
+        by_phone = [place for place, action in enumerate(results) if "(phones)" in action.who]
+        among = by_phone[-1] - by_phone[0] + 1 - len(by_phone)
+        print(f"  {len(statuses)} phones, two submits and a page each, all answered in {seconds:.1f} s")
+        print(f"  {TYPED} keys, {among} of them between the first and last result from phones; ", end="")
+        print(f"median {sorted(waits)[TYPED // 2] * 1000:.0f} ms, slowest {max(waits) * 1000:.0f} ms")
+        print(f"  lost {lost}, counted twice {twice}, refused {refused}, faults in the file {len(event.check())}")
+        return not (lost or twice or refused or event.check()) and stray_reports(event, port, links)
+
+
+def stray_reports(event: tourney.Event, port: int, links: dict[str, str]) -> bool:
+    first, second, third, fourth = event.matches()[-LEFT_OPEN:]
+    phones = {match: Phone(port, links[match.a]) for match in (first, second, third, fourth)}
+    forms = {match: phone.form(said="won") for match, phone in phones.items()}
+    phones[first].send(forms[first])
+    event.revoke_link(second.a)
+    event.record(third.id, "draw")
+    before, harmless = (event.dump(), event.history(), event.reports()), True
+    for label, sender, match in (
+        ("a repeated submit", first, first),
+        ("a revoked link", second, second),
+        ("a report for a closed match", third, third),
+        ("another player's link", first, fourth),
+    ):
+        status = phones[sender].send(forms[match]).status
+        same = (event.dump(), event.history(), event.reports()) == before
+        print(f"  {label}: HTTP {status}, {'nothing changed' if same else 'CHANGED'}")
+        harmless &= same
+    return harmless
+
+
+def main() -> None:
+    sound = True
+    for title, serving in (("Served by the app", in_the_app), ("Served by tourney serve", as_a_command)):
+        print(title)
+        with tempfile.TemporaryDirectory() as folder:
+            event = tourney.create(Path(folder) / "hall.tourney", players=PLAYERS, seed=1)
+            event.pair()
+            with event, serving(event) as port:
+                sound &= asyncio.run(rush_hour(event, port))
+    if not sound:
+        raise SystemExit("A result was lost, refused or counted twice.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""`tourney serve`, and where it listens. The network's address is always made up, and never bound."""
+
+import socket
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import ifaddr
+import pytest
+from click.testing import CliRunner
+
+import tourney
+from tests.playing import NAMES
+from tests.web.hall import Phone, ask
+from tourney.cli import serve as serve_module
+from tourney.cli.main import tourney as command
+from tourney.web import network
+
+
+@pytest.fixture
+def club(path):
+    with tourney.create(path, players=NAMES, seed=1) as event:
+        event.pair()
+        yield event
+
+
+@pytest.fixture
+def adapters(monkeypatch):
+    found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.3.3", "wlan0": "192.168.1.20"}
+    ipv6 = SimpleNamespace(ip=("fe80::1", 0, 2))
+    listed = [SimpleNamespace(nice_name=name, ips=[ipv6, SimpleNamespace(ip=ip)]) for name, ip in found.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: listed)
+    return listed
+
+
+@pytest.fixture
+def bound(monkeypatch):
+    """The addresses that were asked for. Each gets a loopback socket in its place."""
+    asked, bind = [], network._bound
+    monkeypatch.setattr(network, "_bound", lambda address, port: asked.append(address) or bind("127.0.0.1", 0))
+    return asked
+
+
+@pytest.fixture
+def run(path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(serve_module, "_announce_disputes", interrupt)
+    monkeypatch.setattr(serve_module.signal, "signal", lambda *_: None)
+    return lambda *options: CliRunner().invoke(command, ["serve", str(path), *map(str, options)])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_it_serves_until_stopped_announces_a_dispute_and_prints_no_link(club, path):
+    words = [sys.executable, "-m", "tourney", "serve", path, "--port", "0", "--cards", path.with_name("cards.html")]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = server.stdout.readline().strip()
+            port, links, match = int(url.removeprefix("http://127.0.0.1:").rstrip("/")), club.links(), club.matches()[0]
+            for name in (match.a, match.b):
+                assert Phone(port, links[name]).report("won").status == 303
+            said = "".join(server.stderr.readline() for _ in range(4))
+        finally:
+            server.terminate()
+        said += "".join(server.communicate())
+    assert server.returncode == 0 and "Match 1 is disputed" in said and said.endswith("Stopped serving.\n")
+    cards = path.with_name("cards.html").read_text("utf-8")
+    assert all(f"{url}p/{link}" in cards and link not in said for link in links.values())
+
+
+def test_it_listens_on_loopback_alone_unless_told_otherwise(club, run, adapters, bound):
+    assert run().exit_code == 0 and bound == ["127.0.0.1"]
+    result = run("--lan")
+    assert bound[1:] == ["127.0.0.1", "192.168.1.20"] and result.stdout.startswith("http://192.168.1.20:")
+    assert "Anyone on this network can read" in result.stderr and "plain HTTP" in result.stderr
+
+
+def test_the_networks_address_is_a_host_only_when_served_there(serve, club, bound):
+    assert ask(serve(club, lan_address="192.168.1.20").port, Host="192.168.1.20:1").status == 200
+    assert ask(serve(club).port, Host="192.168.1.20:1").status == 421
+
+
+def test_the_likeliest_address_comes_first_and_no_socket_is_needed(adapters, monkeypatch):
+    monkeypatch.setattr(socket, "socket", None)
+    assert network.lan_addresses() == ["192.168.1.20", "169.254.3.3", "172.17.0.1"]
+
+
+def test_refusals(club, run, adapters, path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        result = run("--port", port := busy.getsockname()[1])
+    assert result.exit_code == 1 and f"Port {port} is in use" in result.stderr
+    assert "not an address of this computer" in run("--lan", "--address", "nonsense").stderr
+    assert run("--address", "192.168.1.20").exit_code == 2
+    assert "Leave out --anonymous" in run("--anonymous").stderr
+    links = club.links()
+    assert "ends in .html" in run("--revoke", "Ada", "--cards", path).stderr
+    assert "no player called" in run("--revoke", "Ada", "--revoke", "Nobody").stderr
+    assert club.links() == links
+    del adapters[1:]
+    assert "on no network" in run("--lan").stderr
+
+
+def test_revoking_writes_the_new_card_without_serving(club, run, adapters, bound, tmp_path):
+    old = club.links()
+    out = tmp_path / "ada.html"
+    assert run("--lan", "--revoke", "ada", "--cards", out).exit_code == 0
+    new, card = club.links(), out.read_text("utf-8")
+    assert [name for name in NAMES if new[name] != old[name]] == ["Ada"] and bound == []
+    assert card.count("<article>") == 1 and f"http://192.168.1.20:8642/p/{new['Ada']}" in card
