@@ -4,9 +4,11 @@ import asyncio
 import json
 import subprocess
 import sys
+import urllib.request
 from pathlib import Path
 
 import tourney
+from tourney import web
 from tourney.tui.app import TourneyApp
 
 
@@ -23,6 +25,9 @@ def play_an_event() -> None:
     assert (standings["winner"], standings["certified"]) == ("Ada", True)
     run("export", "club.tourney", "club.html")
     assert "Ada" in Path("club.html").read_text("utf-8")
+    with tourney.open("club.tourney") as event, web.start(event, port=0) as server:
+        page = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(server.url).read()
+    assert b"Bram" in page
 
 
 async def play_the_demo() -> None:

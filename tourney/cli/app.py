@@ -1,5 +1,6 @@
 """Starting the terminal app."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -38,6 +39,6 @@ def _run(event: api.Event | None, demo: bool) -> None:
     from tourney.tui.phones import PhonesPane
 
     PhonesPane.hosting = web
-    app = TourneyApp(event, demo=demo)
+    app = TourneyApp(event, demo=demo, light=os.environ.get("TOURNEY_THEME", "").casefold() == "light")
     app.run()
     click.get_current_context().exit(app.return_code or 0)
