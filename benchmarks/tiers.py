@@ -19,7 +19,7 @@ from tourney.simulation.workers import run_trials
 from tourney.stats.arrays import Floats
 from tourney.stats.strength import fit_strengths
 
-_ESTIMATE_RUNS, _ESTIMATE_CAP = 100, 30_000
+_ESTIMATE_RUNS, _ESTIMATE_CAP = 60, 30_000
 
 
 def with_scores(scores: Floats) -> RecordedField:
@@ -89,16 +89,16 @@ class Estimated:
 def main() -> None:
     # The last two of each: runs played round by round, and in blocks.
     cases = [
-        ("three bands, 4,4,8", THREE_BANDS, {"tiers": [4, 4, 8]}, 60, 500),
-        ("three bands, 4,4,8", THREE_BANDS, {"tiers": [4, 4, 8], "bounds": "published"}, 1, 100),
-        ("0.51 against 0.49", NEAR_TIE, {"top": 1}, 0, 300),
-        ("a tie at the line, 2,2", TIE, {"top": 2, "rounds": 500}, 100, 0),
-        ("a tie at the line, 2,2", TIE, {"top": 2, "rounds": 20_000}, 0, 500),
+        ("three bands, 4,4,8", THREE_BANDS, {"tiers": [4, 4, 8]}, 30, 300),
+        ("three bands, 4,4,8", THREE_BANDS, {"tiers": [4, 4, 8], "bounds": "published"}, 1, 40),
+        ("0.51 against 0.49", NEAR_TIE, {"top": 1}, 0, 200),
+        ("a tie at the line, 2,2", TIE, {"top": 2, "rounds": 500}, 60, 0),
+        ("a tie at the line, 2,2", TIE, {"top": 2, "rounds": 20_000}, 0, 300),
     ]
     if robots := real_fields().get("robot_soccer"):
         cases += [
-            ("robot_soccer, 4,4,2", robots, {"tiers": [4, 4, 2]}, 10, 300),
-            ("robot_soccer, 4,4,2", robots, {"tiers": [4, 4, 2], "bounds": "published"}, 0, 20),
+            ("robot_soccer, 4,4,2", robots, {"tiers": [4, 4, 2]}, 2, 200),
+            ("robot_soccer, 4,4,2", robots, {"tiers": [4, 4, 2], "bounds": "published"}, 0, 10),
         ]
     print_header("Field", "Rule", "Played", "Runs", "Wholly right", "Certified", "Median rounds", "Median matches")
     for label, field, given, *runs_of_each in cases:
