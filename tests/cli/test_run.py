@@ -12,7 +12,6 @@ from click.testing import CliRunner
 import tourney
 from tests.playing import NAMES
 from tests.runner.waiting import all_gone, eventually
-from tourney.cli.main import COMMANDS
 from tourney.cli.main import tourney as command
 
 PROGRAM = [sys.executable, "-c", "from tourney.cli.run import run; run()"]
@@ -21,7 +20,6 @@ PROGRAM = [sys.executable, "-c", "from tourney.cli.run import run; run()"]
 @pytest.fixture
 def event(path, monkeypatch):
     monkeypatch.chdir(path.parent)
-    monkeypatch.setitem(COMMANDS, "run", "run")
     with tourney.create(path, players=NAMES[:4], rounds=3, seed=1) as event:
         yield event
 
