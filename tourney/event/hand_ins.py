@@ -80,8 +80,10 @@ def _tell_moves(ledger: Ledger, before: PeerSnapshot | None) -> None:
     """What a correction does to the standings, from the top down."""
     if before is None or not (after := gather_rankings(ledger)).compared or not before.compared:
         return
-    was = {entry.id: entry.rank for entry in before.standings()}
-    moves = [f"{e.name} from {was[e.id]:,} to {e.rank:,}" for e in after.standings() if e.rank != was[e.id]]
+    was, names = before.ranks(), ledger.roster.names
+    moves = [
+        f"{names[seat]} from {was[seat]:,} to {rank:,}" for seat, rank in after.ranks().items() if rank != was[seat]
+    ]
     ledger.remarks.append(f"Ranks that change: {listing(moves, 5)}." if moves else "No rank changes.")
 
 

@@ -50,6 +50,10 @@ class PeerSnapshot:
     def leader_id(self) -> int | None:
         return self.roster.rows[self.seats[self.outcome.order[0]]].id if self.compared else None
 
+    def ranks(self) -> dict[int, int]:
+        """By seat, best first."""
+        return {self.seats[entry]: rank for rank, entry in enumerate(self.outcome.order.tolist(), 1)}
+
     def standings(self) -> Standings:
         ending, players = self.ending, self._players()
         winner = None if ending is None or ending.winner_id is None else self.roster.name_of(ending.winner_id)

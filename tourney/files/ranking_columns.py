@@ -73,10 +73,13 @@ def from_header(source: Source, header: Row) -> RowAnEntry | RowAGrader:
     numbers = [_number(words[column]) for column in places]
     if all(numbers):
         best_first = [column for _, column in sorted(zip(numbers, places, strict=True))]
-    else:  # such as "best", some cells without a header, and "worst"
-        best_first = sorted({*places, *(column for column in range(places[0], len(words)) if not words[column])})
-        if words[places[0]] == "worst" or words[places[-1]] == "best" != words[places[0]]:
-            best_first.reverse()
+    else:  # such as "best" and "worst" with anything between, or "ranking" and then no headers
+        unheaded = (column for column in range(places[-1], len(words)) if not words[column])
+        between = (column for column in range(places[0], places[-1] + 1) if _role(words[column]) in (None, "place"))
+        best_first = sorted({*between, *unheaded})
+    headed = [words[column] for column in best_first if words[column]]
+    if headed[0].endswith("worst") or (len(headed) > 1 and headed[-1].endswith("best")):
+        best_first.reverse()
     return RowAGrader(grader, tuple(best_first), tuple(found.get("unjudged", ())))
 
 
