@@ -39,14 +39,14 @@ def shown(estimate: Estimate | None) -> str:
 
 
 def error_against_size() -> None:
-    print("Pairs in the wrong order: 400 entries, 20 runs\n")
+    print("Pairs in the wrong order: 400 entries, 10 runs\n")
     print("| K | Perfect, published | × K | Perfect, tight | Careless, published | Careless, tight |")
     print("|--:|--:|--:|--:|--:|--:|")
     errors: dict[str, list[Estimate]] = {}
     for size in SIZES:
         for graders in ("perfect", "careless"):
             for bounds in BOUNDS:
-                found = study(bounds, 400, size, 20, **GRADERS[graders])
+                found = study(bounds, 400, size, 10, **GRADERS[graders])
                 errors.setdefault(f"{graders}, {bounds}", []).append(found.wrong_pairs)
         paper, *others = (estimates[-1] for estimates in errors.values())
         print(f"| {size} | {shown(paper)} | {paper.value * size:.2f} | {' | '.join(map(shown, others))} |", flush=True)
@@ -58,7 +58,7 @@ def error_against_size() -> None:
 def kinds_of_grader() -> None:
     print("\n| Entries, K | Graders | Runs | Wrong, published | Wrong, tight | Range holds | Its width", end="")
     print(" | First is best | Chance shown | Random graders flagged | Others flagged |\n|---|---|" + "--:|" * 9)
-    for entries, size, runs in ((400, 8, 20), (30, 5, 200)):
+    for entries, size, runs in ((400, 8, 20), (30, 5, 150)):
         for label, graders in GRADERS.items():
             published, tight = (study(bounds, entries, size, runs, **graders) for bounds in BOUNDS)
             assert tight.coverage and tight.range_width and tight.claimed_best and tight.others_flagged
