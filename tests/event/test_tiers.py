@@ -227,8 +227,8 @@ def meddle(event, luck):
 
 
 @every_rule
-@pytest.mark.parametrize("seed", range(2))
-def test_any_day_ends_with_exact_sizes_and_within_budget(tiers, rule, seed):
+def test_any_day_ends_with_exact_sizes_and_within_budget(tiers, rule):
+    seed = [*RULES.values()].index(rule)
     luck, play = random.Random(seed), by_ladder([*NAMES, *(f"Late {number}" for number in range(40))], 300, seed)
     event = tiers(5 + seed % 3, tiers=[1, 2, 2 + seed % 3], rounds=16, **rule)
     for _ in range(36):

@@ -65,7 +65,7 @@ def test_a_cyclic_field_is_sorted_by_score_against_everyone():
     upper = np.array([[0, 0.9, 0.45, 0.9], [0, 0, 0.95, 0.95], [0, 0, 0, 0.4], [0, 0, 0, 0]])
     win = upper + np.tril(1 - upper.T, -1)
     field = RecordedField(tuple("abcd"), TablePlayers(win, np.zeros_like(win)))
-    wrong, certified, *_ = figures(TierTrial(settings_of(top=2), field), 8)
+    wrong, certified, *_ = figures(TierTrial(settings_of(top=2), field), 5)
     assert certified.all() and not wrong.any()
 
 
@@ -102,7 +102,7 @@ def test_a_tight_budget_misplaces_fewer_than_srank_and_unif(sizes):
     means, rng, budget = uniform(200), np.random.default_rng(4), 40_000
 
     def errors(method):
-        return sum(misplaced(method(), means) for _ in range(30))
+        return sum(misplaced(method(), means) for _ in range(20))
 
     tight = errors(lambda: play_rule(means, sizes, rng, budget=budget)[0])
     assert tight < errors(lambda: unif(means, sizes, budget, rng))

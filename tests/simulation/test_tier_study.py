@@ -1,5 +1,4 @@
 import pickle
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -46,10 +45,10 @@ def test_a_clear_field_is_certified_and_right():
 
 
 def test_a_race_is_cut_by_its_final_order():
-    study = study_tiers(replace(settings_of("race", rounds=3), top=2), RandomField(8, 30), 10, 0, workers=1)
+    study = study_tiers(settings_of("race", rounds=3, top=2), RandomField(8, 30), 10, 0, workers=1)
     assert (study.rounds_median, study.matches_median, study.certified.value) == (3, 12, 0)
     assert study.misplaced.value > 1 and study.misplaced.standard_error > 0
-    assert study_tiers(replace(settings_of("race", rounds=3), top=1), ladder(4), 4, 0, 1).wholly_right.value == 1
+    assert study_tiers(settings_of("race", rounds=3, top=1), ladder(4), 4, 0, 1).wholly_right.value == 1
 
 
 def test_a_tie_is_given_up_on(monkeypatch):

@@ -7,12 +7,12 @@ import numpy as np
 
 from tourney import formats
 from tourney.domain.errors import SettingError
-from tourney.domain.settings import COMMON, Settings, checked
+from tourney.domain.settings import Settings, checked
 from tourney.domain.wording import count, odds
 from tourney.formats import race, tiers
 from tourney.formats.contest import Contest, Results
 from tourney.formats.rounds import Field
-from tourney.formats.tier_sizes import TIER_SETTINGS, tier_sizes, tiers_by_seat
+from tourney.formats.tier_sizes import tier_sizes, tiers_by_seat
 from tourney.simulation.baselines import knockout_rounds
 from tourney.simulation.fields import FieldSource, RandomField
 from tourney.simulation.play import Referee, _play
@@ -160,9 +160,8 @@ def plan_tiers(
     if simulated < rounds:
         notes.append(f"Only the first {simulated:,} rounds were simulated; the rest can only help.")
     runs = int(np.clip(_PLAN_BUDGET / (8 + players / 4 + simulated * round_cost), _FEWEST_RUNS, _MOST_RUNS))
-    for_race = {name: value for name, value in given.items() if name in (*COMMON, *TIER_SETTINGS)}
-    plain_race = formats.settings_for(race.FORMAT, {"rounds": rounds})
-    both = (by_lot, replace(plain_race, tiers=by_lot.tiers, top=by_lot.top))
+    for_race = {name: value for name, value in given.items() if race.FORMAT.takes(name)}
+    both = (by_lot, formats.settings_for(race.FORMAT, for_race))
     done = 0
 
     def advance(more: int) -> None:
