@@ -45,7 +45,7 @@ def line_plot(
                 low, high = axis.get_view_interval()
                 axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high / low < 60 else (1,)))
                 axis.set_minor_locator(ticker.NullLocator())
-            axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
+            axis.set_major_formatter(lambda value, _: f"{value:,.12g}")
         if not log_y:
             axes.set_ylim(bottom=min(0, axes.dataLim.ymin))
         axes.spines[["top", "right"]].set_visible(False)
