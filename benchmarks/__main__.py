@@ -12,11 +12,18 @@ BENCHMARKS = (
     "race_fields",
     "odds",
     "race_speed",
+    "tiers",
+    "tiers_budget",
+    "paper_budget",
+    "paper_confidence",
+    "paper_elimination",
+    "peer",
     "keys",
     "scale",
     "kills",
     "importing",
     "running",
+    "phones",
 )
 
 

@@ -83,9 +83,8 @@ async def measure(folder: Path) -> None:
         ours = await key_to_paint(organizer.app, lambda: sum(match.result is not None for match in table.rows))
     print("| A key press at 1,000 players | Median | 9 in 10 within |\n|---|--:|--:|")
     for label, times in (("A bare DataTable's cell update", baseline), ("tourney: saved to disk, then shown", ours)):
-        print(
-            f"| {label} | {statistics.median(times) * 1e3:.0f} ms | {statistics.quantiles(times, n=10)[-1] * 1e3:.0f} ms |"
-        )
+        median, slow = statistics.median(times), statistics.quantiles(times, n=10)[-1]
+        print(f"| {label} | {median * 1e3:.0f} ms | {slow * 1e3:.0f} ms |")
     print(f"| Ratio | {statistics.median(ours) / statistics.median(baseline):.2f} | |")
 
     typed = random.Random(2).choices(list(KEYS), k=700)
@@ -96,7 +95,7 @@ async def measure(folder: Path) -> None:
         recorded = [match.result for match in event.matches(6) + event.matches(7) if match.result]
     right = sum(KEYS[key] == result for key, result in zip(typed, recorded, strict=False))
     print(
-        f"\n{right} of {len(typed)} results, typed all at once across two rounds, were on the right matches after {seconds:.0f} s."
+        f"\n{right} of {len(typed)} results typed at once, over two rounds, were on the right matches in {seconds:.0f} s."
     )
 
 

@@ -20,7 +20,7 @@ from tourney.event.phones import PhoneActions
 from tourney.files import destination, event_json
 from tourney.files.export import writer_for
 from tourney.files.roster import Roster, read_roster
-from tourney.formats import DEFAULT_FORMAT
+from tourney.formats import DEFAULT_FORMAT, format_named
 from tourney.store import backups, phone_backup
 from tourney.store.database import EventFile
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from tourney.runner import RunReport
 
 PathLike = str | os.PathLike[str]
+_LOST_ACTIONS_NAMED = 10
 
 
 class Event(PhoneActions):
@@ -47,6 +48,12 @@ class Event(PhoneActions):
         found = read_roster(Path(roster), column)
         change = self.add_new(found.entrants, absent=absent, keep_evidence=keep_evidence)
         return change.with_remarks(*roster_remarks(found))
+
+    def import_rankings(self, source: PathLike, *, correct: bool = False) -> Change:
+        """Enter peer grading's rankings from a CSV or XLSX file, all or none."""
+        from tourney.files.rankings import import_rankings
+
+        return import_rankings(self, Path(source), correct=correct)
 
     def export(self, out: PathLike, what: str | None = None, round: int | None = None) -> Change:
         """Write a .html, .csv or .json file. `round` chooses the pairings, slips or matches of one round."""
@@ -119,6 +126,8 @@ def import_event(
     from tourney.files.results import read_results  # four readers that no other command needs
 
     archive = read_results(source)
+    if settings.get("rounds") is None and format_named(format or DEFAULT_FORMAT).needs_rounds:
+        settings["rounds"] = max(archive.planned_rounds or 1, archive.rounds)
     chosen = creation.new_settings(format or DEFAULT_FORMAT, archive.name or _name_for(file), settings)
     event = Event._create(file, lambda ledger: creation.from_archive(ledger, chosen, archive), via)
     event.import_remarks = archive.remarks
@@ -158,8 +167,15 @@ def restore(path: PathLike, backup: PathLike | None = None) -> Change:
     """Replace an event file with a backup, by default its latest. What was there is kept."""
     restored = backups.restore(Path(path), None if backup is None else Path(backup))
     kept = [f"The file that was there is kept as {restored.replaced}."] if restored.replaced else []
-    remarks = (*kept, *phone_backup.mend_restored(Path(path)))
-    return Change(f"Restored {path} to round {restored.round}, from {restored.backup}", remarks)
+    last, lost = restored.last, restored.lost
+    remarks = [f"Its last action, at {last.at.astimezone():%Y-%m-%d %H:%M}, was: {printable(last.summary)}."]
+    if lost is None:
+        remarks.append("Whatever came after that must be entered again.")
+    elif lost:
+        latest = "".join(f" {printable(entry.summary)}." for entry in reversed(lost[:_LOST_ACTIONS_NAMED]))
+        remarks.append(f"That drops {count(len(lost), 'later action')}, ending with:{latest}")
+    remarks += [*kept, *phone_backup.mend_restored(Path(path))]
+    return Change(f"Restored {path} from {restored.backup}", tuple(remarks))
 
 
 def roster_remarks(roster: Roster) -> list[str]:

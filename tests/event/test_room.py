@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import tourney
 from tests.event.invariants import assert_tables_are_in_order
 from tests.event.variants import PUBLISHED, RACES, ROUND_ROBIN, TIGHT, names_in, open_matches, refused, under
 from tests.playing import play_out, play_round
@@ -183,3 +184,50 @@ def test_a_complete_round_robin_does_not_suggest_more_rounds(create):
     play_out(event)
     with refused(event, "undo or correct"):
         event.reopen()
+
+
+def test_a_winner_is_not_final_while_a_postponed_match_could_overturn_them():
+    event = tourney.create(None, "round-robin", ["Ada", "Bram", "Chen"], bye_points=0)
+    while not event.finished:
+        match = event.pair()[0]
+        if {match.a, match.b} == {"Bram", "Chen"}:
+            event.postpone(match.id)
+        else:
+            event.record(match.id, "draw")
+    assert "not final: Bram and Chen can still catch up" in event.standings().summary.replace(
+        "Chen and Bram", "Bram and Chen"
+    )
+    event.record(event.postponed()[0].id, "void")
+    assert event.standings().summary.startswith("Ada wins")
+
+
+def test_finishing_in_mid_round_says_what_was_not_played():
+    event = tourney.create(None, "race", ["Ada", "Bram", "Chen", "Dara"], rounds=3)
+    event.record(event.pair()[0].id, "1-0")
+    event.finish()
+    assert "in round 1, with 1 match not played" in event.standings().summary
+
+
+def test_someone_who_cannot_win_a_race_is_not_called_out_and_can_be_seated():
+    event = tourney.create(None, "race", ["Ada", "Bram", "Chen", "Dara"], rounds=3, seed=1)
+    for _ in range(2):
+        for match in event.pair():
+            event.record(match.id, "1-0" if match.a < match.b else "0-1")
+    last = event.standings()[-1]
+    assert (last.contender, last.sent_home, last.fate) == (False, False, "cannot win")
+    event.check_out(last.name)
+    event.pair()
+    event.check_in(last.name)
+    event.seat(last.name)
+    assert [match.b for match in event.matches()][-1] == last.name
+
+
+def test_tier_sizes_can_change_until_the_first_draw():
+    event = tourney.create(None, "tiers", ["Ada", "Bram", "Chen", "Dara"], tiers=[2, 2])
+    event.add("Eli")
+    with pytest.raises(tourney.TourneyError, match="add up"):
+        event.pair()
+    event.set(tiers="2,3")
+    event.pair()
+    with pytest.raises(tourney.TourneyError, match="fixed"):
+        event.set(tiers="1,4")

@@ -73,7 +73,7 @@ def test_a_missing_or_damaged_file_is_restored_and_what_was_there_is_kept(event,
     event.close()
     left = path.read_bytes()[:9000] if left == "half" else left
     path.unlink() if left is None else path.write_bytes(left)
-    assert "to round 2" in str(tourney.restore(path))
+    assert "was: Round 2" in str(tourney.restore(path))
     with tourney.open(path) as restored:
         assert restored.dump() == expected
     assert [kept.read_bytes() for kept in backups.folder_for(path).glob("*replaced*")] == [left] * (left is not None)
@@ -102,7 +102,7 @@ def test_a_damaged_backup_is_passed_over_and_refused_by_name(event, path):
     for source, saying in ((latest, "damaged"), (path, "the event file itself"), (path.parent, "folder")):
         with refused(event, saying):
             tourney.restore(path, source)
-    assert backups.restore(path).round == 1
+    assert backups.restore(path).last.summary.startswith("Round 1")
 
 
 def test_a_file_that_lost_its_history_is_restored(event, path):
@@ -141,3 +141,11 @@ def test_a_restore_gives_up_on_a_file_that_someone_keeps_reading(event, path, mo
         with pytest.raises(TourneyError, match="locked"):
             tourney.restore(path)
     assert (path.read_bytes(), len([*backups.folder_for(path).iterdir()])) == (before, 1)
+
+
+def test_restoring_a_sound_file_names_the_actions_that_it_drops(path):
+    with tourney.create(path, players=["Ada", "Bram"]) as event:
+        event.record(event.pair()[0].id, "draw")
+        event.rename("Ada", "Adele")
+        event.pair()
+    assert "drops 2 later actions, ending with: Renamed Ada to Adele. Drew round 2." in str(tourney.restore(path))

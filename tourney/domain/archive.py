@@ -40,3 +40,7 @@ class Archive:
     skips: tuple[PastSkip, ...] = ()
     planned_rounds: int | None = None
     remarks: tuple[str, ...] = ()  # what was left out or assumed, to tell the organizer
+
+    @property
+    def rounds(self) -> int:
+        return max([*(match.round for match in self.matches), *(bye.round for bye in self.byes)], default=0)

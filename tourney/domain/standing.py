@@ -36,6 +36,7 @@ class Standing:
     chance: float | None
     tier: int | None
     reason: str | None  # why they are out, or how their tie was broken
+    sent_home: bool = False  # out, and no longer paired
     likely_tier: int | None = None  # where the ranking as it stands would put them
     placed_in_round: int | None = None  # None while in doubt, and for a tier given only because the event ended
     tier_chances: list[float] | None = None  # the model's estimate for each tier
@@ -69,7 +70,8 @@ class Standing:
             chance = "" if self.tier_chances is None else f" ({odds(self.tier_chances[self.likely_tier - 1])} est.)"
             return f"{'in doubt' if self.tier is None else 'likeliest tier'}{chance}"
         if self.out_in_round is not None:
-            return f"out in round {self.out_in_round}" + ", withdrawn" * (self.status == Status.WITHDRAWN)
+            fate = f"out in round {self.out_in_round}" if self.sent_home else "cannot win"
+            return fate + ", withdrawn" * (self.status == Status.WITHDRAWN)
         if self.status != Status.ACTIVE:
             return self.status.value
         if self.judged is not None:

@@ -13,6 +13,8 @@ def listing(names: Sequence[str], most: int = 6, conjunction: str = "and") -> st
         names = [*names[: most - 1], f"{len(names) - most + 1:,} others"]
     if len(names) < 2:
         return "".join(names)
+    if any(", " in name for name in names):  # "Halvorsen, Ingrid" is one person.
+        return f"{'; '.join(names[:-1])}; {conjunction} {names[-1]}"
     return f"{', '.join(names[:-1])} {conjunction} {names[-1]}"
 
 

@@ -33,7 +33,7 @@ def describe(ledger: Ledger, summary: str) -> Change:
         sentences.append(f"{listing(came_back)} {'is' if len(came_back) == 1 else 'are'} back in contention.")
     if not ledger.contest.crowns_a_winner:
         went_out = came_back = ()
-    elif went_out and ledger.contest.guaranteed:
+    elif went_out and not ledger.contest.playing[roster.seats([p for p in moved if is_out[p]])].any():
         sentences.append(f"{listing(went_out)} {'is' if len(went_out) == 1 else 'are'} out.")
     elif went_out and ending is None:
         sentences.append(f"{listing(went_out)} can no longer win.")

@@ -64,7 +64,7 @@ def from_archive(ledger: Ledger, chosen: Settings, archive: Archive) -> str:
         )
     begin(ledger, chosen, archive.players)
     ids, imported = ledger.roster.ids.tolist(), Origin.IMPORTED.value
-    last = max([*(match.round for match in archive.matches), *(bye.round for bye in archive.byes)], default=0)
+    last = archive.rounds
     if chosen.rounds is not None and chosen.rounds < last:
         raise SettingError(f"The results already cover {count(last, 'round')}. Set rounds to {last} or more.")
     for number in range(1, last + 1):
@@ -91,7 +91,7 @@ def from_archive(ledger: Ledger, chosen: Settings, archive: Archive) -> str:
     if ledger.read.ending() is not None and (ended := ledger.read.last_decided_round()) < last:
         raise SettingError(
             f"As a {chosen.format} this event is over after round {ended}, but the results go on to round {last}. "
-            f"Import it as {formats.DEFAULT_FORMAT}, which has room for any number of rounds."
+            f"Import it as a race or as {formats.DEFAULT_FORMAT}, which have room for any number of rounds."
         )
     tables.call_next(ledger)
     return (

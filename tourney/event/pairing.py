@@ -118,7 +118,7 @@ def swap(ledger: Ledger, first_name: str, second_name: str) -> str:
         )
     tables.requeue_if_misplaced(ledger, [row.id for row in places])
     if ledger.contest.guaranteed:
-        ledger.remarks.append("Hand-made matches count for points, but cannot help to put anyone out.")
+        ledger.remarks.append("Hand-made matches count for points, but prove nothing about anyone.")
     tables.call_next(ledger)
     return f"Swapped {first.name} and {second.name}"
 
@@ -131,7 +131,7 @@ def seat(ledger: Ledger, name: str) -> str:
         raise TourneyError(f"{player.name} is already in this round. To move them, swap two players.")
     if not present_in(ledger, rows[0].round)[ledger.roster.seat_of[player.id]]:
         raise TourneyError(f"{player.name} is away for this round. Check them in or bring them back first.")
-    if player.id in ledger.read.eliminations():
+    if not ledger.contest.playing[ledger.roster.seat_of[player.id]]:
         raise TourneyError(f"{player.name} is out. Reinstate them first.")
     if (bye := free_bye(ledger)) is None:
         raise TourneyError(f"Nobody has the bye, so there is no free seat. {player.name} plays from the next round.")

@@ -113,6 +113,8 @@ def withdraw(ledger: Ledger, names: Sequence[str], open_match: str | None, keep_
     else:
         for row in unplayed_matches(ledger, leaving):
             results.store_result(ledger, row.id, Result(_unplayed_outcome(row, leaving, open_match)))
+            if len(ledger.remarks) < 3:
+                ledger.remarks.append(f"Round {row.round}: {ledger.as_match(ledger.match_row(row.id)).describe()}.")
     if ledger.bundles.assigned():
         ledger.remarks.append("Their entry leaves every bundle. A ranking that they have handed in still counts.")
     _field_changed(ledger, keep_evidence)
@@ -242,11 +244,11 @@ def _field_changed(ledger: Ledger, keep_evidence: bool) -> None:
     verdicts.replay(ledger)
     if started and ledger.contest.judges_whole_field:
         ledger.remarks.append(
-            "The players have changed and the evidence so far is kept, so no winner can be certified."
+            "The players have changed and the evidence so far is kept, so the result cannot be certified."
             if ledger.settings.keep_evidence
             else "The players have changed, so the evidence starts again: only rounds with exactly these players "
-            "count toward a certified winner. Points stay. To keep the evidence and give up a certified "
-            "winner, undo this and do it again with keep-evidence."
+            "count toward a certified result. Points stay. To keep the evidence and give up a certified "
+            "result, undo this and choose to keep it (--keep-evidence)."
         )
     tables.call_next(ledger)
 

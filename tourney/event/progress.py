@@ -18,7 +18,7 @@ class Moment:
     """The arrays are in the order of `Progress.player_ids`."""
 
     round: int
-    contenders: int
+    contenders: int  # where nobody is crowned, those still in doubt
     score: Floats
     low: Floats
     high: Floats
@@ -43,7 +43,8 @@ def trace(reading: Callable[[], AbstractContextManager[Ledger]], points: int) ->
             ledger.follow(contest, number)
         so_far = played[: np.searchsorted(played[:, 0], number, side="right")]
         bounds = contest.plotted_bounds(partial(results_of, roster, contest.tally, so_far))
-        moments.append(Moment(number, int(contest.contenders.sum()), *bounds))
+        counted = contest.contenders if contest.crowns_a_winner else contest.in_question
+        moments.append(Moment(number, int(counted.sum()), *bounds))
     return Progress(roster.ids.tolist(), moments)
 
 

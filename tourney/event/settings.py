@@ -14,7 +14,8 @@ from tourney.event import tables, verdicts
 from tourney.event.ledger import Ledger
 
 CHANGEABLE = ("name", "rounds", "tables", "best_of", "round_minutes", *POINTS)
-_CAN_BE_UNSET = ("rounds", "tables", "best_of", "round_minutes", "bundle")
+_CAN_BE_UNSET = ("rounds", "tables", "best_of", "round_minutes", "bundle", "tiers", "top", "budget", "batches")
+_FIT_THE_FIELD = ("tiers", "top", "budget", "batches")  # open until the first draw, when the field is known
 
 
 def write(ledger: Ledger, settings: Settings) -> None:
@@ -44,12 +45,12 @@ def change(ledger: Ledger, changes: Mapping[str, object]) -> str:
         if setting not in changeable and setting in (*KNOWN, "format"):
             raise SettingError(
                 f"The setting {spelled(setting)} is fixed when an event is created, because the draws and the "
-                f"guarantee rest on it. You can change {listing([*map(spelled, changeable)], 12)}."
+                f"guarantee rest on it. You can change {listing([*map(spelled, changeable)], 16)}."
             )
         if value is None and setting in changeable and setting not in _CAN_BE_UNSET:
             raise SettingError(f"The setting {spelled(setting)} needs a value.")
     store(ledger, **changes)
-    if "bundle" in changes and len(ledger.roster):
+    if {"bundle", *_FIT_THE_FIELD} & {*changes} and len(ledger.roster):
         ledger.contest.check_field()
     after, drawn = ledger.settings, ledger.read.last_round()
     if after.rounds is not None and after.rounds < drawn:
@@ -75,7 +76,10 @@ def _own(settings: Settings) -> dict[str, Any]:
 
 
 def _changeable(ledger: Ledger) -> tuple[str, ...]:
-    return CHANGEABLE if ledger.has_matches else ("name", "bundle")
+    if not ledger.has_matches:
+        return ("name", "bundle")
+    takes = formats.format_named(ledger.settings.format).takes
+    return CHANGEABLE if ledger.read.last_round() else (*CHANGEABLE, *filter(takes, _FIT_THE_FIELD))
 
 
 def _with_points_spelled_out(changes: Mapping[str, object]) -> dict[str, object]:
@@ -92,4 +96,6 @@ def _with_points_spelled_out(changes: Mapping[str, object]) -> dict[str, object]
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(str, value))
     return "none" if value is None else f"{value:g}" if isinstance(value, float) else str(value)

@@ -21,7 +21,7 @@ from tourney.formats.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
 from tourney.stats.arrays import Floats, Ints
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import fit_strengths
-from tourney.store.queries import EndingRow
+from tourney.store.queries import EndingRow, MatchRow
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Snapshot:
     ending: EndingRow | None
     notes: list[str]
     placements: dict[int, tuple[int, int | None]]
+    unplayed: list[MatchRow]  # at the event's end
 
     @cached_property
     def results(self) -> Results:
@@ -83,7 +84,7 @@ class Snapshot:
             players=players if self.tier_sizes is None else self._with_tiers(players, self.tier_sizes),
             tiers=self.tier_sizes,
         )
-        return summary.summed_up(standings, self.contest)
+        return summary.summed_up(standings, self.contest, self.unplayed)
 
     def _with_tiers(self, players: list[Standing], sizes: list[int]) -> list[Standing]:
         staying = ~self.contest.field.withdrawn
@@ -115,6 +116,7 @@ class Snapshot:
         evidence_against, score, low, high = map(_known, (evidence, assessment.score, assessment.low, assessment.high))
         wins, draws, losses, out_in = (a.tolist() for a in (tally.wins, tally.draws, tally.losses, contest.out_in))
         points, contenders = tally.points(contest.settings).tolist(), contest.contenders.tolist()
+        playing = contest.playing.tolist()
         return [
             Standing(
                 id=(row := self.roster.rows[seat]).id,
@@ -134,6 +136,7 @@ class Snapshot:
                 chance=float(chance[seat]),
                 tier=None,
                 reason=assessment.reasons.get(seat),
+                sent_home=bool(out_in[seat]) and not playing[seat],
             )
             for rank, seat in enumerate(order, 1)
         ]
@@ -148,7 +151,9 @@ def gather(ledger: Ledger) -> Snapshot:
     skipping = frozenset(skip.player_id for skip in ledger.read.skips(current, current))
     ending = ledger.read.ending()
     notes, placements = _notes(ledger), ledger.read.placements()
-    return Snapshot(ledger.roster, contest, tally, ledger.played(), last, skipping, ending, notes, placements)
+    states = (State.POSTPONED, State.PLAYING, State.QUEUED) if ending else ()
+    unplayed = [row for state in states for row in ledger.read.waiting(state)]
+    return Snapshot(ledger.roster, contest, tally, ledger.played(), last, skipping, ending, notes, placements, unplayed)
 
 
 def results_of(roster: Roster, tally: Tally, played: Ints) -> Results:

@@ -1,18 +1,23 @@
 """Where the event stands, in a sentence or two that claim no more than is known."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
+from tourney.domain.match import State
 from tourney.domain.player import Status
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, listing, odds, percent, roughly
 from tourney.formats.contest import Contest
+from tourney.store.queries import MatchRow
 
 _PLAUSIBLE = 0.02  # an estimated chance that is worth a mention
 
 
-def summed_up(standings: Standings, contest: Contest) -> Standings:
-    usual = _ended if standings.finished else _under_way
-    return replace(standings, summary=contest.sum_up(standings) or usual(standings, contest))
+def summed_up(standings: Standings, contest: Contest, unplayed: Sequence[MatchRow]) -> Standings:
+    if (summary := contest.sum_up(standings)) is None:
+        summary = _ended(standings, contest, unplayed) if standings.finished else _under_way(standings, contest)
+    return replace(standings, summary=summary)
 
 
 def _under_way(standings: Standings, contest: Contest) -> str:
@@ -22,7 +27,11 @@ def _under_way(standings: Standings, contest: Contest) -> str:
             return "Add at least two players to begin."
         return "Too few players are left for a round. Add or bring back players, or finish the event."
     if not any(player.wins or player.draws for player in standings):
-        return "No results yet." if standings.round else f"{len(staying):,} players are ready for round 1."
+        if standings.round:
+            return "No results yet."
+        if (here := sum(player.status == Status.ACTIVE for player in staying)) < len(staying):
+            return f"{here:,} of {len(staying):,} players are here for round 1."
+        return f"{here:,} players are ready for round 1."
     leader = (standings.contenders or staying)[0]
     if not contest.guaranteed:
         return f"{leader.name} leads, with an estimated {odds(leader.chance or 0)} chance of being {contest.title}."
@@ -35,7 +44,7 @@ def _under_way(standings: Standings, contest: Contest) -> str:
     return f"{leader.name} leads. Nobody is certain yet: {pace}."
 
 
-def _ended(standings: Standings, contest: Contest) -> str:
+def _ended(standings: Standings, contest: Contest, unplayed: Sequence[MatchRow]) -> str:
     if standings.winner is None:
         return "The event ended with no leader to name."
     winner = standings[0]
@@ -44,11 +53,18 @@ def _ended(standings: Standings, contest: Contest) -> str:
         if standings.ended_by == EndedBy.EPSILON:
             return f"{winner.name} wins: {contest.title}, or within {standings.epsilon:g} a match of it, {level}."
         return f"{winner.name} wins: {contest.title}, {level}."
-    after = f"after {count(max(contest.round, 1), 'round')}"
+    after = f"after {count(contest.round, 'round')}"
+    if left_open := sum(row.state != State.POSTPONED for row in unplayed):
+        after = f"in round {contest.round + 1}, with {count(left_open, 'match', 'matches')} not played"
     if contest.guaranteed:
         rivals = [player.name for player in standings.contenders[1:]]
         doubt = f": {listing(rivals)} could still be the best" if rivals else ""
         return f"{winner.name} leads {after}. This is not certified{doubt}."
+    if chasers := _could_catch_up(standings, contest, unplayed):
+        return (
+            f"{winner.name} leads {after}, but that is not final: {listing(chasers)} can still catch up "
+            "through a postponed match. Enter its result, or void it."
+        )
     plausible = sorted(
         (player for player in standings[1:] if (player.chance or 0) >= _PLAUSIBLE),
         key=lambda p: -(p.chance or 0),
@@ -58,3 +74,13 @@ def _ended(standings: Standings, contest: Contest) -> str:
         f"{winner.name} wins {after}. This is not certified: the chance that they are {contest.title} is an "
         f"estimated {odds(winner.chance or 0)}{f', and {others} could still be the best' if others else ''}."
     )
+
+
+def _could_catch_up(standings: Standings, contest: Contest, unplayed: Sequence[MatchRow]) -> list[str]:
+    in_hand = Counter(player for row in unplayed if row.state == State.POSTPONED for player in (row.a_id, row.b_id))
+    lead, win = standings[0].points or 0, max(contest.settings.win_points, contest.settings.forfeit_points)
+    return [
+        player.name
+        for player in standings[1:]
+        if player.contender and in_hand[player.id] and (player.points or 0) + in_hand[player.id] * win >= lead
+    ]

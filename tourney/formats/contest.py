@@ -85,6 +85,11 @@ class Contest(Memory, ABC):
         return still_in
 
     @property
+    def playing(self) -> Mask:
+        """Who has not gone home. In some formats that includes players who cannot win."""
+        return ~self.field.withdrawn if self.judges_whole_field else self.contenders
+
+    @property
     def in_question(self) -> Mask:
         """Whom the next round is meant to tell us about. It comes back as `Round.contenders`."""
         return self.contenders
@@ -163,6 +168,7 @@ class Format:
     check: Callable[[Settings], None] = lambda settings: None  # refuses combinations that cannot work
     common_settings: Sequence[str] = COMMON
     has_matches: bool = True
+    needs_rounds: bool = False
 
     def takes(self, setting: str) -> bool:
         return setting in self.common_settings or setting in self.own_settings

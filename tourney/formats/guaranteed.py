@@ -139,7 +139,7 @@ class GuaranteedContest(Contest):
 
     def _rounds_left(self, strengths: Strengths) -> int | None:
         seats = np.flatnonzero(self.contenders)
-        if len(seats) < 2 or self.round == 0:
+        if len(seats) < 2 or not self.totals.matches.any() or not self.intact:
             return None
         imagined = strengths.sample(_FIELDS_IMAGINED, np.random.default_rng(0))
         return max(1, round(float(np.median(self._rounds_needed(imagined, seats)))))

@@ -34,9 +34,7 @@ class PublishedContest(GuaranteedContest):
     def radius(self, t: Floats | float) -> Floats:
         rounds = np.maximum(t, 1)
         players = max(len(self.field), 1)
-        radius: Floats = np.sqrt(
-            self.radius_factor / rounds * np.log(2 * players * rounds**2 / self.settings.delta)
-        )
+        radius: Floats = np.sqrt(self.radius_factor / rounds * np.log(2 * players * rounds**2 / self.settings.delta))
         return radius
 
     def form(self) -> Floats:

@@ -61,16 +61,16 @@ class ByFormat:
     settings: Settings
 
     def __call__(self, referee: Referee) -> Finish:
-        run = _play(replace(self.settings, seed=int(referee.rng.integers(2**62))), referee)
+        run = play_refereed(replace(self.settings, seed=int(referee.rng.integers(2**62))), referee)
         return Finish(run.ending.winner, run.contest.round, run.ending.certified)
 
 
 def play_event(settings: Settings, players: Players, rng: np.random.Generator) -> Run:
     """Play to the end. Give a format with a guarantee a cap on its rounds, or a tie will never end."""
-    return _play(settings, Referee(players, rng))
+    return play_refereed(settings, Referee(players, rng))
 
 
-def _play(settings: Settings, referee: Referee) -> Run:
+def play_refereed(settings: Settings, referee: Referee) -> Run:
     contest = formats.start(settings, Field.of(referee.size))
     present = np.ones(referee.size, bool)
     while (ending := contest.ending()) is None:

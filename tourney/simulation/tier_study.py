@@ -15,7 +15,7 @@ from tourney.formats.rounds import Field
 from tourney.formats.tier_sizes import tier_sizes, tiers_by_seat
 from tourney.simulation.baselines import knockout_rounds
 from tourney.simulation.fields import FieldSource, RandomField
-from tourney.simulation.play import Referee, _play
+from tourney.simulation.play import Referee, play_refereed
 from tourney.simulation.study import Estimate, checked_runs, referee_for
 from tourney.simulation.workers import Progress, run_trials
 from tourney.stats.arrays import Floats, Ints
@@ -68,7 +68,7 @@ class TierTrial:
 
     def __call__(self, run: int) -> tuple[float, ...]:
         referee = referee_for(self.source, self.seed, run)
-        played = _play(replace(self.settings, seed=int(referee.rng.integers(2**62))), referee)
+        played = play_refereed(replace(self.settings, seed=int(referee.rng.integers(2**62))), referee)
         wrong = misplaced(_final_tiers(played.contest, referee), referee.players.merit)
         return wrong, played.ending.certified, played.contest.round, referee.matches
 

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from tourney.domain.errors import DamagedFileError, EventFileError
 from tourney.store.database import EventFile
-from tourney.store.journal import Journal
-from tourney.store.queries import Queries
+from tourney.store.journal import Entry, Journal
 
 KEPT = 10
 _DIGITS = 6
@@ -25,7 +24,8 @@ _BYTES_PER_WAITING_SECOND = 1024 * 1024
 @dataclass(frozen=True, slots=True)
 class Restored:
     backup: Path
-    round: int
+    last: Entry  # the backup's latest action
+    lost: list[Entry] | None  # the actions since, newest first; None if the file could not be read
     replaced: Path | None  # where the file that was there is kept
 
 
@@ -73,10 +73,11 @@ def restore(path: Path, backup: Path | None = None) -> Restored:
             if path.exists() and backup.samefile(path):
                 raise EventFileError(f"{backup} is the event file itself. Name one of its backups.")
             with source.reading():
-                round_ = Queries(source).last_round()
+                last = Journal(source).last()
+            lost = None if current is None else _actions_since(current, last)
             replaced = _replace(path, current, source)
         _prune(path)
-        return Restored(backup, round_, replaced)
+        return Restored(backup, last, lost, replaced)
     except OSError as error:
         raise EventFileError(
             f"{path} cannot be restored ({error.strerror}). Check that its folder can be written to."
@@ -84,6 +85,14 @@ def restore(path: Path, backup: Path | None = None) -> Restored:
     finally:
         if current is not None:
             current.close()
+
+
+def _actions_since(file: EventFile, last: Entry) -> list[Entry] | None:
+    with suppress(DamagedFileError), file.reading():
+        journal = Journal(file)
+        if journal.entry(last.id) == last:
+            return journal.latest(journal.last_id() - last.id)
+    return None
 
 
 def _replace(path: Path, current: EventFile | None, source: EventFile) -> Path | None:

@@ -34,4 +34,5 @@ FORMAT = Format(
     {"cut": False, "cut_to": None, "max_meetings": None, **TIER_SETTINGS},
     _start,
     _check,
+    needs_rounds=True,
 )

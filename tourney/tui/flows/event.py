@@ -61,10 +61,15 @@ async def settings(desk: Desk) -> None:
 
     async def save(values: Values) -> None:
         typed = {name: parse_setting(name, text) for name, text in values.items()}
-        if changes := {name: value for name, value in typed.items() if value != getattr(before, name)}:
+        shown = {field.name: field.text for field in fields}
+        if changes := {name: value for name, value in typed.items() if values[name] != shown[name]}:
             await desk.act(lambda event: event.set(**changes))
 
     fields = [replace(field, value=getattr(before, field.name)) for field in _SETTINGS]
+    if not desk.floor.last_round and before.tiers:
+        fields.insert(1, Field("tiers", "Tier sizes", ",".join(map(str, before.tiers)), hint="Until round 1 is drawn."))
+    elif not desk.floor.last_round and before.top:
+        fields.insert(1, Field("top", "Top", before.top, hint="Until round 1 is drawn."))
     await desk.ask(Form("Settings", fields, save))
 
 

@@ -22,9 +22,9 @@ async def weigh_evidence(desk: Desk, then: Callable[[bool], Awaitable[None]]) ->
         return
     options = [
         Option("s", "Start the evidence again, and keep the guarantee", partial(then, False)),
-        Option("k", "Keep the evidence, and give up a certified winner", partial(then, True)),
+        Option("k", "Keep the evidence, and give up a certified result", partial(then, True)),
     ]
-    text = "This event asks who does best against the whole field. With other players, that is another question."
+    text = "This event judges everyone against the whole field. With other players, that is another question."
     await desk.ask(Choice("The field is about to change", options, text))
 
 

@@ -78,7 +78,8 @@ class ProgressPane(PlayerRowsPane):
             legend += Content.styled(f"  ▬ {shortened(player.name, max(8, self.size.width // 7))}", f"${colour}")
         self._bounds.border_title = legend
         self._field.counts = [len(ids), *(moment.contenders for moment in moments)]
-        self._field.border_title = Content(f"Players who can still win: {moments[-1].contenders:,}")
+        who = "still in doubt" if standings.tiers and standings.guaranteed_bounds else "who can still win"
+        self._field.border_title = Content(f"Players {who}: {moments[-1].contenders:,}")
 
     def _compared(self, leader: Standing) -> list[tuple[Standing, str]]:
         return [(self.table.selected or leader, "rival"), (leader, "primary")]

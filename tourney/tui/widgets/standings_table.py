@@ -77,7 +77,9 @@ def _group(player: Standing, standings: Standings) -> str:
         return f"Tier {player.likely_tier}"
     if player.contender or not standings.guaranteed_bounds:
         return ""
-    return "Out" if player.out_in_round else "Withdrawn"
+    if player.out_in_round is None:
+        return "Withdrawn"
+    return "Out" if standings.finished or player.sent_home else "Out, but still playing"
 
 
 def _in_play(player: Standing) -> bool:
@@ -127,4 +129,4 @@ def _toward_out(player: Standing) -> Cell:
 def _status(player: Standing) -> Cell:
     if player.status != Status.ACTIVE:
         return [(player.status.value, "muted")]
-    return "" if player.contender else [("cannot win", "muted")]
+    return "" if player.contender else [("went home" if player.sent_home else "cannot win", "muted")]
