@@ -95,7 +95,7 @@ async def measure(folder: Path) -> None:
         recorded = [match.result for match in event.matches(6) + event.matches(7) if match.result]
     right = sum(KEYS[key] == result for key, result in zip(typed, recorded, strict=False))
     print(
-        f"\n{right} of {len(typed)} results typed at once, over two rounds, were on the right matches in {seconds:.0f} s."
+        f"\n{right} of {len(typed)} keys typed at once, over two rounds, were on the right matches in {seconds:.0f} s."
     )
 
 

@@ -13,10 +13,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 import tourney
 from tests.event import invariants
-from tests.event.variants import PUBLISHED, VARIANTS, edit_by_hand, names_in, open_matches
+from tests.event.variants import PUBLISHED, TIERED, VARIANTS, edit_by_hand, names_in, open_matches
 from tests.playing import NAMES, by_ladder
 from tourney import TourneyError
 from tourney.domain.errors import EventFileError
+from tourney.formats import FORMATS
 from tourney.formats.published import PublishedContest
 
 SEQUENCES = int(os.environ.get("TOURNEY_SEQUENCES", "2"))
@@ -46,7 +47,7 @@ class AnEvent(RuleBasedStateMachine):
         lenient=st.booleans(),
     )
     def create(self, players, seed, tables, lenient, rounds):
-        chosen = self.chosen | ({"epsilon": 0.3} if lenient and "confidence" in self.chosen else {})
+        chosen = self.chosen | ({"epsilon": 0.3} if lenient and FORMATS[self.chosen["format"]].takes("epsilon") else {})
         path = self.folder / "club.tourney"
         self.event = tourney.create(path, players=NAMES[:players], seed=seed, tables=tables, **chosen)
         self.play = by_ladder(EVERYONE, step=500, seed=seed)
@@ -218,7 +219,7 @@ class AnEvent(RuleBasedStateMachine):
             assert reopened.standings() == standings
 
 
-@pytest.mark.parametrize("rule_name", VARIANTS)
+@pytest.mark.parametrize("rule_name", VARIANTS | TIERED)
 def test_any_sequence_of_actions_keeps_the_event_sound(rule_name, monkeypatch):
     monkeypatch.setattr("tourney.event.ledger.CHECKPOINT_EVERY", 3)
     if rule_name in PUBLISHED:
@@ -227,7 +228,7 @@ def test_any_sequence_of_actions_keeps_the_event_sound(rule_name, monkeypatch):
         monkeypatch.setattr(PublishedContest, "radius", lambda contest, t: radius(contest, t) / 5)
     seen = Counter()
     run_state_machine_as_test(
-        seed(rule_name)(lambda: AnEvent(VARIANTS[rule_name], seen)),
+        seed(rule_name)(lambda: AnEvent((VARIANTS | TIERED)[rule_name], seen)),
         # Shrinking would take many minutes; a failure prints its steps as they are.
         settings=settings(max_examples=SEQUENCES, stateful_step_count=STEPS, phases=[Phase.generate]),
     )

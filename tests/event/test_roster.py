@@ -90,7 +90,7 @@ def test_reinstating_overrules_an_elimination_until_the_case_is_made_again(start
 def test_a_late_entry_in_borda_costs_the_evidence_or_the_certificate(create, keep):
     event = create(3, format="borda", confidence=0.5)
     play_until(event, lambda event: event.round == 4)
-    assert ("no winner can be certified" if keep else "starts again") in str(event.add("Zoe", keep_evidence=keep))
+    assert ("cannot be certified" if keep else "starts again") in str(event.add("Zoe", keep_evidence=keep))
     assert (standing(event, "Chen").evidence_against > 0) == keep
     with event.batch():
         play_out(event)

@@ -18,6 +18,12 @@ RACES = {
     "race-cut-to": {"format": "race", "rounds": 7, "cut_to": 2},
 }
 ROUND_ROBIN = {"round-robin": {"format": "round-robin"}}
+TIERED = {
+    "tiers": {"format": "tiers", "top": 1, "confidence": 0.5},
+    "tiers-budget": {"format": "tiers", "top": 1, "confidence": 0.5, "budget": 120, "batches": 3},
+    "tiers-srank": {"format": "tiers", "top": 1, "confidence": 0.5, "budget": 120, "batches": 2, "bounds": "published"},
+    "race-top": {"format": "race", "rounds": 7, "top": 1},
+}
 VARIANTS = TIGHT | PUBLISHED | RACES | ROUND_ROBIN
 
 

@@ -1,7 +1,7 @@
 """An open event: the headline, the tabs, the messages and the keys."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from typing import ClassVar
@@ -19,7 +19,7 @@ from tourney.domain.wording import count
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Option
 from tourney.tui.dialogs.find import Find, Found
-from tourney.tui.dialogs.help import Help
+from tourney.tui.dialogs.help import READING, Help
 from tourney.tui.flows import event as event_flows
 from tourney.tui.flows import matches, players, roster
 from tourney.tui.keys import Key
@@ -70,6 +70,7 @@ class EventScreen(Screen[None]):
         PhonesPane,
     )
     KEYS: ClassVar[Sequence[Key]] = KEYS
+    READING: ClassVar[Mapping[str, str]] = READING
     AUTO_FOCUS = ""
 
     def __init__(self, event: Event, greeting: str = "") -> None:
@@ -167,21 +168,23 @@ class EventScreen(Screen[None]):
         await self.desk.ask(Find("Find", await self.desk.read(Event.players), floor.matches + floor.postponed, go_to))
 
     async def action_menu(self) -> None:
-        def app_action(action: str) -> Callable[[], Awaitable[None]]:
-            async def run() -> None:
-                await self.app.run_action(action)
+        await event_flows.menu(self.desk, self.app_options())
 
-            return run
+    def app_options(self) -> list[Option]:
+        async def run(action: str) -> None:
+            await self.app.run_action(action)
 
-        extra = [
+        return [
             Option("r", "Redo", self.action_redo),
-            Option("t", "Switch between light and dark", app_action("switch_theme")),
-            Option("z", "Close this event", app_action("close_event")),
+            Option("t", "Switch between light and dark", partial(run, "switch_theme")),
+            Option("z", "Close this event", partial(run, "close_event")),
         ]
-        await event_flows.menu(self.desk, extra)
 
     async def action_help(self) -> None:
-        await self.desk.ask(Help(self.help_sections()))
+        await self.desk.ask(Help(self.help_sections(), self.READING))
+
+    async def show_finish(self) -> None:
+        await event_flows.show_finish(self.desk)
 
     def first_tab(self) -> int:
         return 0 if self.desk.floor.last_round else self.PANES.index(PlayersPane)
@@ -224,7 +227,7 @@ class EventScreen(Screen[None]):
         if ending != self._ending_shown and self.is_active:
             self._ending_shown = ending
             if ending:
-                in_turn(self.app, partial(event_flows.show_finish, self.desk))
+                in_turn(self.app, self.show_finish)
 
     def _show_headline(self) -> None:
         floor = self.desk.floor

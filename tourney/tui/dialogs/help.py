@@ -10,7 +10,7 @@ from textual.widgets import Static
 from tourney.tui.dialogs.dialog import CLOSE, Dialog, prose
 from tourney.tui.keys import Key, bind
 
-_READING = {
+READING = {
     "Score  ├──●──┤": "The dot is what a player scores a match: 1 for always winning, 0 for always losing. The bar "
     "is how far luck could be hiding the truth. It narrows as they play.",
     "Toward out  ■■■■····": "The case that a player is not the best. When it is full they are out, even if their bar "
@@ -26,9 +26,10 @@ class Help(Dialog[None]):
     KEYS = (Key("down", "scroll(1)", "scroll", shown="↑↓"), CLOSE)
     BINDINGS = bind([Key("question_mark,q,enter", "close")])
 
-    def __init__(self, sections: Mapping[str, Sequence[Key]]) -> None:
+    def __init__(self, sections: Mapping[str, Sequence[Key]], reading: Mapping[str, str]) -> None:
         super().__init__("Help")
         self._sections = sections
+        self._reading = reading
 
     def body(self) -> ComposeResult:
         with VerticalScroll():
@@ -36,6 +37,6 @@ class Help(Dialog[None]):
                 yield Static(Content(title), classes="heading")
                 lines = [Content.assemble((f"{key.cap:>6}  ", "bold $accent"), key.help) for key in keys if key.help]
                 yield Static(Content("\n").join(lines), classes="prose")
-            for title, text in _READING.items():
+            for title, text in self._reading.items():
                 yield Static(Content(title), classes="heading")
                 yield prose(text)

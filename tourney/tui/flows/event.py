@@ -10,7 +10,7 @@ from tourney.domain.player import Status
 from tourney.domain.settings import parse_setting
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count
-from tourney.files.export import CHOICES
+from tourney.files.export import CHOICES, PEER_CHOICES
 from tourney.tui.desk import Action, Desk
 from tourney.tui.dialogs.choice import Choice, Confirm, Option
 from tourney.tui.dialogs.finish import Finish
@@ -106,8 +106,8 @@ async def export(desk: Desk) -> None:
         suggestion = event_path.with_name(f"{event_path.stem}-{what}.{extension.lstrip('.')}")
         await desk.ask(Form(label, [Field("path", "Save as", suggestion, is_path=True)], write))
 
-    keys = "123456789abcdefg"
-    options = [Option(key, choice[2], partial(name_file, *choice)) for key, choice in zip(keys, CHOICES, strict=False)]
+    keys, choices = "123456789abcdefg", CHOICES if desk.event.has_matches else PEER_CHOICES
+    options = [Option(key, choice[2], partial(name_file, *choice)) for key, choice in zip(keys, choices, strict=False)]
     await desk.ask(Choice("Export or print", options))
 
 

@@ -3,9 +3,6 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from textual.app import ComposeResult
-from textual.containers import VerticalScroll
-from textual.content import Content
-from textual.widgets import Static
 
 from tourney.domain.bundle import Bundle, web_address
 from tourney.domain.player import Player
@@ -13,12 +10,11 @@ from tourney.domain.standing import Standing
 from tourney.domain.wording import odds
 from tourney.tui.dialogs.dialog import CLOSE, Dialog, prose
 from tourney.tui.dialogs.find import Find, Found
-from tourney.tui.dialogs.help import Help
 from tourney.tui.keys import Key, bind
 from tourney.tui.widgets.table import Column, Table, spare
 
 _OPEN = Key("o", "open_link", "open the link")
-_READING = {
+READING = {
     "Rank  ├──●──┤": "The dot is where an entry stands, with first place on the left. The bar covers the ranks that a "
     "model is 95% sure hold its true one. It is an estimate, not a guarantee.",
     "Best (est.)": "The model's estimate of the chance that an entry is the best.",
@@ -93,15 +89,3 @@ def _found_columns(width: int) -> list[Column[Found]]:
         Column("Entry", width // 2, lambda found: found.player.name),
         Column("Title", spare(width, width // 2), lambda found: [(found.player.title or "", "muted")]),
     ]
-
-
-class PeerHelp(Help):
-    def body(self) -> ComposeResult:
-        with VerticalScroll():
-            for title, keys in self._sections.items():
-                yield Static(Content(title), classes="heading")
-                lines = [Content.assemble((f"{key.cap:>6}  ", "bold $accent"), key.help) for key in keys if key.help]
-                yield Static(Content("\n").join(lines), classes="prose")
-            for title, text in _READING.items():
-                yield Static(Content(title), classes="heading")
-                yield prose(text)

@@ -11,13 +11,12 @@ from tourney.domain.player import Player, Status
 from tourney.domain.settings import parse_setting
 from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count
-from tourney.files.export import PEER_CHOICES
 from tourney.files.rankings import import_rankings
 from tourney.tui.desk import Action, Desk
 from tourney.tui.dialogs.choice import Choice, Confirm, Option
 from tourney.tui.dialogs.finish import Finish
 from tourney.tui.dialogs.form import Field, Form, Values, typed_path
-from tourney.tui.flows.event import undo
+from tourney.tui.flows.event import export, undo
 from tourney.tui.peer.dialogs import EntryDetail
 from tourney.tui.peer.rank_dialog import Order, RankBundle
 
@@ -143,24 +142,6 @@ async def finish(desk: Desk) -> None:
     awaited = len((await desk.fresh_standings()).awaited or ())
     more = f"No entry loses by the {count(awaited, 'missing ranking')}. " * bool(awaited)
     await confirm(desk, "Finish now?", "finish", Event.finish, f"{more}You can reopen the event later.")
-
-
-async def export(desk: Desk) -> None:
-    async def name_file(what: str, extension: str, label: str) -> None:
-        async def write(values: Values) -> None:
-            out = typed_path(values["path"])
-            save = partial(act, desk, lambda event: event.export(out, what))
-            if out.is_file():
-                await desk.ask(Confirm("Replace that file?", f"{out} already exists.", "replace it", save))
-            else:
-                await save()
-
-        event_path = desk.event.path or Path("event")
-        suggestion = event_path.with_name(f"{event_path.stem}-{what}{extension}")
-        await desk.ask(Form(label, [Field("path", "Save as", suggestion, is_path=True)], write))
-
-    keyed = zip("123456789abcdefg", PEER_CHOICES, strict=False)
-    await desk.ask(Choice("Export or print", [Option(key, c.label, partial(name_file, *c)) for key, c in keyed]))
 
 
 async def show_finish(desk: Desk) -> None:

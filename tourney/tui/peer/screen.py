@@ -10,16 +10,16 @@ from tourney.api import Event
 from tourney.domain.errors import TourneyError
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count
-from tourney.tui.dialogs.choice import Option
 from tourney.tui.dialogs.find import Found
 from tourney.tui.dialogs.form import typed_path
 from tourney.tui.event_screen import FIND, HELP, QUIT, UNDO, EventScreen
 from tourney.tui.flows import roster
+from tourney.tui.flows.event import export
 from tourney.tui.keys import Key
 from tourney.tui.panes.history import HistoryPane
 from tourney.tui.peer import flows
 from tourney.tui.peer.bundles_pane import BundlesPane
-from tourney.tui.peer.dialogs import FindEntry, PeerHelp
+from tourney.tui.peer.dialogs import READING, FindEntry
 from tourney.tui.peer.entry_panes import ENTRY_KEYS, EntriesPane, RanksPane
 from tourney.tui.peer.rank_dialog import RANKING_KEYS
 from tourney.tui.peer.ranks_table import RanksTable
@@ -30,6 +30,7 @@ from tourney.tui.widgets.table import Table
 
 class PeerScreen(EventScreen):
     PANES = (BundlesPane, RanksPane, EntriesPane, HistoryPane, PhonesPane)
+    READING = READING
     KEYS = (
         Key("n", "next_round", "next", help="Assign the bundles; after that, enter the next ranking"),
         Key("x", "export", "export", help="Print or export the bundles, or the standings"),
@@ -93,7 +94,7 @@ class PeerScreen(EventScreen):
         await (flows.import_file if await self._assigned() else roster.import_file)(self.desk)
 
     async def action_export(self) -> None:
-        await flows.export(self.desk)
+        await export(self.desk)
 
     async def action_find(self) -> None:
         async def go_to(found: Found) -> None:
@@ -103,18 +104,10 @@ class PeerScreen(EventScreen):
         await self.desk.ask(FindEntry(await self.desk.read(Event.players), go_to))
 
     async def action_menu(self) -> None:
-        async def run(action: str) -> None:
-            await self.app.run_action(action)
+        await flows.menu(self.desk, self.app_options())
 
-        extra = [
-            Option("r", "Redo", self.action_redo),
-            Option("t", "Switch between light and dark", partial(run, "switch_theme")),
-            Option("z", "Close this event", partial(run, "close_event")),
-        ]
-        await flows.menu(self.desk, extra)
-
-    async def action_help(self) -> None:
-        await self.desk.ask(PeerHelp(self.help_sections()))
+    async def show_finish(self) -> None:
+        await flows.show_finish(self.desk)
 
     async def _assigned(self) -> bool:
         return bool(await self.desk.read(Event.assigned_bundles))
@@ -126,11 +119,3 @@ class PeerScreen(EventScreen):
             await flows.preview_import(self.desk, typed_path(text))
         else:
             raise TourneyError("Rankings come from a file. Save these as CSV, and press i.")
-
-    def _offer_finish(self) -> None:
-        standings = self.desk.standings
-        ending = standings and standings.finished and (standings.winner, standings.ended_by)
-        if ending != self._ending_shown and self.is_active:
-            self._ending_shown = ending
-            if ending:
-                in_turn(self.app, partial(flows.show_finish, self.desk))
