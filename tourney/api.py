@@ -64,6 +64,8 @@ class Event(PhoneActions):
             content, remarks = writer.content(event, round)
         # Checked again, because a large page takes long enough for an event to have been put there.
         replaced = destination.check_place(target, self.path)
+        if replaced and writer.is_form:
+            destination.check_not_filled_in(target, content)
         destination.write_whole(target, content)
         summary = f"Exported {writer.subject} to {printable(str(target))}"
         return Change(summary + ", replacing the file that was there" * replaced, remarks)

@@ -174,3 +174,14 @@ def test_a_roster_brings_titles_and_links_to_peer_grading_alone():
     entrants = parse_roster("Author,Game title,URL\nAda,Moth Light,https://example.org\nBram,,").entrants
     assert entrants == (Entrant("Ada", None, "Moth Light", "https://example.org"), Entrant("Bram"))
     assert tourney.create(None, players=entrants).players()[0].title is None
+
+
+def test_blank_sheets_never_replace_ones_that_were_written_in(tmp_path):
+    event, out = tourney.create(None, "peer", ["Ada", "Bram", "Chen", "Dara"]), tmp_path / "sheets.csv"
+    event.bundles()
+    event.export(out, "bundles")
+    event.export(out, "bundles")
+    out.write_bytes(filled := out.read_bytes().replace(b",,,", b",1,,", 1))
+    with pytest.raises(tourney.TourneyError, match="filled in"):
+        event.export(out, "bundles")
+    assert out.read_bytes() == filled

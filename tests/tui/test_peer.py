@@ -1,5 +1,6 @@
 """Peer grading in the app."""
 
+import tourney
 from tests.grading import hand_in, jam, rankings, truly
 from tests.organizer import organizing
 from tests.playing import AWKWARD_NAMES, NAMES
@@ -72,3 +73,12 @@ async def test_an_empty_event_says_what_to_do():
             assert advice in organizer.words
         await organizer.press("question_mark")
         assert "Ranking it" in organizer.words
+
+
+async def test_a_place_typed_twice_is_not_saved(path):
+    event = tourney.create(path, "peer", NAMES[:6], bundle=4, seed=1)
+    event.bundles()
+    async with organizing(event) as organizer:
+        await organizer.press(*"n2213", "enter")
+        assert "no ties" in organizer.words
+        assert not any(bundle.done for bundle in event.assigned_bundles())

@@ -55,3 +55,15 @@ async def test_importing_past_results():
     async with organizing() as organizer:
         await organizer.press("i", *"spring.csv", "tab", "right", "enter", "s")
         assert "2 imported rounds" in organizer.words
+
+
+async def test_tier_sizes_are_checked_against_the_players_expected_and_then_planned(monkeypatch):
+    monkeypatch.setattr("tourney.simulation.tier_study._MOST_RUNS", 8)
+    async with organizing() as organizer:
+        await organizer.press("n", "tab", "6", "enter", "end", "up", "enter", *"3,4", "tab", "3", "enter")
+        assert "does not fit the 6 players" in organizer.words
+        await organizer.press("d", "end", "backspace", "3", "enter")
+        assert "misplaces an estimated" in organizer.words
+        await organizer.press("enter")
+    with tourney.open("tournament.tourney") as event:
+        assert (event.settings.tiers, event.settings.rounds) == ((3, 3), 3)

@@ -78,6 +78,8 @@ def rank(
     elif remove:
         act(file, lambda event: event.unrank(grader), dry_run)
     else:
+        if len(names) == 1:  # As rankings are printed: "Dara > Femi > Gus".
+            names = tuple(names[0].split(" > "))
         act(file, lambda event: event.rank(grader, names, unjudged=unjudged, correct=correct), dry_run)
 
 

@@ -67,7 +67,8 @@ def refuse_latecomer(ledger: Ledger, name: str, player_id: int | None = None) ->
     if ledger.bundles.assigned() and (player_id is None or ledger.bundles.of(player_id) is None):
         raise TourneyError(
             f"The bundles are already assigned, and {name} is in none of them. Fitting in a late entry would change "
-            "bundles that graders may be working on. Undo back to before the assignment, then assign them again."
+            "bundles that graders may be working on. Undo back to before the assignment, then assign them again. "
+            "That discards the rankings handed in so far."
         )
 
 

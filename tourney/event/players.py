@@ -15,6 +15,7 @@ from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import count, listing
 from tourney.event import bundles, results, settings, tables, verdicts
 from tourney.event.ledger import Ledger
+from tourney.formats.tier_sizes import tier_sizes
 from tourney.store.queries import MatchRow, PlayerRow
 
 OPEN_MATCH_CHOICES = ("forfeit", "void")
@@ -250,6 +251,9 @@ def _field_changed(ledger: Ledger, keep_evidence: bool) -> None:
             "count toward a certified result. Points stay. To keep the evidence and give up a certified "
             "result, undo this and choose to keep it (--keep-evidence)."
         )
+    sizes = tier_sizes(ledger.settings, int((~ledger.roster.field.withdrawn).sum()))
+    if started and sizes is not None:
+        ledger.remarks.append(f"The tiers now hold {', '.join(map(str, sizes))}.")
     tables.call_next(ledger)
 
 

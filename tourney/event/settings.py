@@ -43,8 +43,9 @@ def change(ledger: Ledger, changes: Mapping[str, object]) -> str:
         if setting in KNOWN and not formats.FORMATS[before.format].takes(setting) and not ledger.has_matches:
             raise SettingError(f"Peer grading has no setting {spelled(setting)}. You can change name and bundle.")
         if setting not in changeable and setting in (*KNOWN, "format"):
+            since = "once round 1 is drawn" if setting in _FIT_THE_FIELD else "when an event is created"
             raise SettingError(
-                f"The setting {spelled(setting)} is fixed when an event is created, because the draws and the "
+                f"The setting {spelled(setting)} is fixed {since}, because the draws and the "
                 f"guarantee rest on it. You can change {listing([*map(spelled, changeable)], 16)}."
             )
         if value is None and setting in changeable and setting not in _CAN_BE_UNSET:

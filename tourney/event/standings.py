@@ -168,6 +168,8 @@ def _notes(ledger: Ledger) -> list[str]:
             f"{count(imported, 'imported round')} gave points and estimates but no evidence: "
             "the pairings were not drawn by lot."
         )
+    if ledger.contest.guaranteed and ledger.read.last_round() > (current := ledger.contest.round + 1):
+        notes.append(f"Scores and bounds wait for round {current:,}. Wins and points also count the rounds after it.")
     if postponed := len(ledger.read.waiting(State.POSTPONED)):
         notes.append(f"{count(postponed, 'postponed match', 'postponed matches')} still to be played.")
     return notes

@@ -39,6 +39,11 @@ class Writer:
     takes_round: bool = False
     of_bundles: Callable[[Actions], export_peer.Written] | None = None  # for peer grading
 
+    @property
+    def is_form(self) -> bool:
+        """People write in it, and hand it back."""
+        return "bundles" in self.choice.what and self.choice.extension == ".csv"
+
     def content(self, event: Actions, round_: int | None) -> tuple[bytes, tuple[str, ...]]:
         """The file, and what to tell the organizer about it."""
         document = self._with_matches(event, round_) if event.has_matches else self._with_bundles(event, round_)

@@ -22,7 +22,7 @@ def check_sizes(settings: Settings, players: int) -> None:
     if settings.tiers is not None and sum(settings.tiers) != players:
         raise SettingError(
             f"The tiers {','.join(map(str, settings.tiers))} hold {count(sum(settings.tiers), 'player')}, but the "
-            f"event has {players:,}. Change the sizes or the players so that they add up."
+            f"event has {players:,}. Change the players, or the sizes in the settings, so that they add up."
         )
     if settings.top is not None and settings.top >= players:
         raise SettingError(

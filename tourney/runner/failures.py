@@ -77,7 +77,7 @@ class Failures:
         refusal = MatchFailedError(
             f"The run cannot go on. Match {ids[0]} ({first.match.describe()}) stays open after "
             f"{count(self._retries + 1, 'try', 'tries')}: {first.fault}.{others} "
-            "Mend the cause and run again, or enter a result by hand."
+            f"Mend the cause, or enter a result by hand (tourney result FILE {ids[0]} void), and run again."
         )
         refusal.__cause__ = first.error
         return refusal

@@ -36,12 +36,14 @@ class Floor:
     matches: list[Match]  # of the round shown
     postponed: list[Match]  # from other rounds
     clock_started: datetime | None
+    disputed: frozenset[int]  # match ids
     reports: str  # what the phones have sent that waits for the organizer, in a few words
 
     @classmethod
     def read(cls, event: Event, browsing: int | None) -> "Floor":
         revision = event.revision  # First, so that a write in between shows as a change.
         current, last = event.current_round(), event.round
+        reports = event.reports_in_brief()
         shown = min(browsing or current, last)
         return cls(
             revision=revision,
@@ -53,7 +55,8 @@ class Floor:
             matches=event.matches(shown) if shown else [],
             postponed=[match for match in event.postponed() if match.round < shown == current],
             clock_started=event.clock_started(current),
-            reports=event.reports_in_brief(),
+            disputed=frozenset(report.match.id for report in (event.reports() if reports else ()) if report.disputed),
+            reports=reports,
         )
 
     @property
@@ -149,7 +152,7 @@ class Desk:
         await self.reload()
         # A pending report changes the file, but not its history.
         if self.floor.revision[0] != before and (latest := await self.read(lambda event: event.history(1))):
-            self.tell(f"Meanwhile, {latest[0].who}: {latest[0].summary}.", "notable")
+            self.tell(f"Meanwhile, {latest[0].who}: {latest[0].summary}.", "news")
 
     async def fresh_standings(self) -> Standings:
         if self.standings is None or self.standings_revision != self.floor.revision:

@@ -1,6 +1,7 @@
 """An open event: the headline, the tabs, the messages and the keys."""
 
 import asyncio
+import time
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
@@ -38,7 +39,7 @@ from tourney.tui.widgets.status import Headline, MessageLines
 from tourney.tui.widgets.tab_bar import TabBar
 from tourney.tui.widgets.table import Table
 
-UNDO = Key("u", "undo", "undo", help="Undo the last action, whatever it was")
+UNDO = Key("u", "undo", "undo", help="Undo your last action, whatever it was")
 NEXT = Key("n", "next_round", "next round", "next", help="Draw the next round")
 FIND = Key("slash", "find", "find", shown="/", help="Find a player or a table; also the pairings by name")
 HELP = Key("question_mark", "help", "help", shown="?")
@@ -56,8 +57,9 @@ KEYS = (
     HELP,
     QUIT,
 )
-_TONES = {"": "", "notable": "bold $accent", "refusal": "bold $error"}
+_TONES = {"": "", "notable": "bold $accent", "news": "bold $accent", "refusal": "bold $error"}
 _LOOK_EVERY_SECONDS = 0.4
+_READ_REFUSAL_SECONDS = 5  # before news of other writers may replace it
 
 
 class EventScreen(Screen[None]):
@@ -84,6 +86,7 @@ class EventScreen(Screen[None]):
         self._tabs = TabBar([(pane.TITLE, pane.SHORTCUT) for pane in self.PANES])
         self._key_bar = KeyBar()
         self._ending_shown: object = None
+        self._refusal_until = 0.0
         tabs = (Key(pane.SHORTCUT, f"open_tab({position})") for position, pane in enumerate(self.PANES))
         for key in (*self.KEYS, *tabs):
             self._bindings.bind(key.keys, key.action, priority=True)
@@ -115,6 +118,9 @@ class EventScreen(Screen[None]):
         self._offer_finish()
 
     def tell(self, message: str, tone: str = "") -> None:
+        if tone == "news" and time.monotonic() < self._refusal_until:
+            return
+        self._refusal_until = time.monotonic() + _READ_REFUSAL_SECONDS * (tone == "refusal")
         self.messages.show(message=Content.styled(message, _TONES[tone]))
         self._show_headline()
 

@@ -26,6 +26,7 @@ class Way:
     settings: Mapping[str, object] = field(default_factory=dict)
     remark: str = ""
     short: str = ""  # in place of a question that another way shares
+    crowns: bool = True  # The plan is about finding one winner.
 
     @property
     def question(self) -> str:
@@ -57,8 +58,8 @@ WAYS = (
     Way("Elimination", "elimination", remark="Players go out only on proof, which takes many rounds."),
     Way("Borda", "borda", remark="With a guarantee, which takes many rounds."),
     Way("Round robin", "round-robin"),
-    Way("Tiers", "tiers", remark="Or who makes the top 8? With a guarantee, which takes many rounds."),
-    Way("Peer grading", "peer", remark="There are no matches: everyone ranks a few entries."),
+    Way("Tiers", "tiers", remark="Or who makes the top 8? The next step says what your rounds can do.", crowns=False),
+    Way("Peer grading", "peer", remark="There are no matches: everyone ranks a few entries.", crowns=False),
 )
 
 
@@ -113,6 +114,7 @@ class ChooseFormat(Dialog[Way | None]):
     def on_table_moved(self) -> None:
         if self._table.selected is not None:
             self._question.update(Content(self._table.selected.question))
+            self._advice.display = self._table.selected.crowns
 
     async def action_choose(self) -> None:
         if self._table.selected is not None:

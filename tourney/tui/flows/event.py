@@ -87,7 +87,7 @@ async def finish(desk: Desk) -> None:
 
 async def add_round(desk: Desk) -> None:
     rounds = max(desk.floor.settings.rounds or 0, desk.floor.last_round) + 1
-    buys = await desk.read(Event.one_more_round) or (await desk.fresh_standings()).summary
+    buys = await desk.read(Event.one_more_round) or "One more round adds a little evidence, and may change the order."
     add = partial(_act, desk, lambda event: event.set(rounds=rounds))
     await desk.ask(Confirm(f"Add round {rounds}?", buys, "add the round", add))
 

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,13 @@ from typing import Any
 from textual.app import App
 
 from tourney import api, formats
-from tourney.domain.errors import SettingError
+from tourney.domain.errors import SettingError, TourneyError
 from tourney.domain.limits import MAX_PLAYERS
 from tourney.domain.names import clean_name
-from tourney.domain.settings import checked, parse_setting
+from tourney.domain.settings import Settings, checked, parse_setting
 from tourney.formats.rounds import Field as Entries
 from tourney.simulation import planner
+from tourney.simulation.tier_study import plan_tiers
 from tourney.tui.dialogs.choice import Choice, Option
 from tourney.tui.dialogs.choose_format import ChooseFormat, Way
 from tourney.tui.dialogs.dialog import ask
@@ -117,47 +119,63 @@ class NewEvent:
         dialog = ChooseFormat(make_plan if players and rounds else None, likeliest, self._ask_details, self.begin)
         await ask(self._app, dialog)
 
-    async def _ask_details(self, way: Way) -> None:
+    async def _ask_details(self, way: Way, typed: Values | None = None) -> None:
         format_ = formats.FORMATS[way.format]
-        own = [name for name in format_.own_settings if name in _DETAILS]
-        rounds = Field("rounds", "Rounds", self._rounds, "no limit", "The event ends after this round at the latest.")
-        fields = [
-            *([rounds] if format_.has_matches else []),
-            *(_DETAILS[name] for name in own if name != "cut_to" or name in way.settings),
-            *([_BEST_OF, replace(_CLOCK, value=self._round_minutes)] if format_.has_matches else []),
-            Field("file", "Save as", free_path(self._name), hint="One file holds the whole event."),
-        ]
+        names = [name for name in format_.own_settings if name in _DETAILS]
+        own = [_DETAILS[name] for name in names if name != "cut_to" or name in way.settings]
+        file = Field("file", "Save as", free_path(self._name), hint="One file holds the whole event.")
+        fields = [*own, file]
+        if format_.has_matches:
+            rounds = Field(
+                "rounds", "Rounds", self._rounds, "no limit", "The event ends after this round at the latest."
+            )
+            # What the format cannot do without comes first.
+            first = [rounds, *own] if way.crowns else [replace(own[0], blank="4,4,8"), rounds, *own[1:]]
+            fields = [*first, _BEST_OF, replace(_CLOCK, value=self._round_minutes), file]
+        fields = [replace(field, value=typed[field.name]) for field in fields] if typed else fields
         title = f"New event, 3 of 3: {way.label.lower()}"
-        await ask(
-            self._app, Form(title, fields, lambda values: self._take_details(way, values), "create", way.question)
-        )
+        await ask(self._app, Form(title, fields, partial(self._take_details, way), "create", way.question))
 
     async def _take_details(self, way: Way, values: Values) -> None:
-        path = typed_path(values.pop("file") or str(free_path(self._name)))
+        path = typed_path(values["file"] or str(free_path(self._name)))
         path = path if path.suffix else path.with_name(path.name + ".tourney")
-        given: dict[str, Any] = {name: parse_setting(name, text.rstrip("% ")) for name, text in values.items()}
+        given: dict[str, Any] = {
+            name: parse_setting(name, text.rstrip("% ")) for name, text in values.items() if name != "file"
+        }
         if isinstance(level := given.get("confidence"), int | float) and level > 1:
             given["confidence"] = round(level / 100, 12)
         if isinstance(given.get("tiers"), int):
             given["top"] = given.pop("tiers")
         format_ = formats.FORMATS[way.format]
         given = {**way.settings, **given, "name": self._name, "tables": self._tables if format_.has_matches else None}
-        settings = formats.settings_for(format_, given)
 
         async def create() -> None:
             event = await asyncio.to_thread(lambda: api.create(path, way.format, via="app", **given))
             await self._show_event(event, f"Created {path}. Now add the players.")
 
-        if (
-            warning := formats.start(settings, Entries.of(sum(settings.tiers or ()) or self._players or 0)).outlook()
-        ) is None:
+        if (warning := await asyncio.to_thread(self._warning, formats.settings_for(format_, given))) is None:
             await create()
-        else:
-            options = [
-                Option("b", "Choose another format", self._ask_question),
-                Option("c", "Create it anyway", create),
-            ]
-            await ask(self._app, Choice("Before you start", options, warning))
+            return
+        options = [
+            Option("c", "Create it as it is", create),
+            Option("d", "Change the details", partial(self._ask_details, way, values)),
+            Option("b", "Choose another format", self._ask_question),
+        ]
+        await ask(self._app, Choice("Before you start", options, warning))
+
+    def _warning(self, settings: Settings) -> str | None:
+        players = self._players or sum(settings.tiers or ())
+        contest = formats.start(settings, Entries.of(players))
+        try:
+            if players:
+                contest.check_field()
+        except TourneyError as misfit:
+            return f"That does not fit the {players:,} players you expect. {misfit}"
+        tiered = {"tiers": settings.tiers, "top": settings.top}
+        if players and settings.rounds and contest.guaranteed and any(tiered.values()):
+            given = {**tiered, "confidence": settings.confidence, "bounds": settings.bounds, "budget": settings.budget}
+            return plan_tiers(players, settings.rounds, given | {"batches": settings.batches}, workers=1).advice
+        return contest.outlook()
 
 
 def _setting(name: str, text: str) -> Any:

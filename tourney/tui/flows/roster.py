@@ -33,6 +33,9 @@ async def add(desk: Desk) -> None:
 
     async def add_one(typed: str) -> str:
         nonlocal last_repeat
+        if typed.count(",") > 1:  # One comma is "Halvorsen, Ingrid".
+            await paste(desk, typed)
+            return ""
         name, taken = clean_name(typed), await _entered(desk)
         if name_key(name) in taken and name_key(name) != last_repeat:
             last_repeat = name_key(name)

@@ -139,6 +139,8 @@ class RoundPane(Pane):
             title, subtitle = f"{title} (drawn ahead)", "← earlier rounds"
         elif floor.matches and not floor.open_matches and not floor.finished:
             subtitle = f"complete: n draws round {floor.last_round + 1}"
+        elif floor.disputed:
+            subtitle = "clash: the phones disagree, see the Hall tab"
         elif any(match.by_hand for match in floor.matches):
             subtitle = "* made by hand"
         elif floor.shown_round > 1:
@@ -173,9 +175,12 @@ class RoundPane(Pane):
         return [
             Column("Table", 5, self._table_cell, ">"),
             Column("Player", name_width, lambda match: _name(match, match.a, Outcome.A_WON), ">"),
-            Column("Result", result_width, _result, "^"),
+            Column("Result", result_width, self._result_cell, "^"),
             Column("Player", name_width, lambda match: _name(match, match.b, Outcome.B_WON)),
         ]
+
+    def _result_cell(self, match: Match) -> Cell:
+        return [("clash", "bad")] if match.id in self.desk.floor.disputed else _result(match)
 
     def _table_cell(self, match: Match) -> Cell:
         label = str(match.table or "") if match.round == self.desk.floor.shown_round else f"R{match.round}"

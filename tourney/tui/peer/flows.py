@@ -27,7 +27,7 @@ async def act(desk: Desk, action: Action) -> None:
 
 async def confirm(desk: Desk, title: str, verb: str, action: Action, more: str = "") -> None:
     preview = await desk.rehearse(action)
-    text = "\n\n".join(filter(None, (f"{preview.summary}.", "\n".join(preview.consequences), more)))
+    text = "\n\n".join(filter(None, (f"This would happen: {preview.summary}.", "\n".join(preview.consequences), more)))
     await desk.ask(Confirm(title, text, verb, partial(act, desk, action)))
 
 
@@ -51,7 +51,14 @@ async def rank(desk: Desk, bundle: Bundle) -> None:
 
         await (confirm(desk, "Correct this ranking?", "correct it", action) if bundle.done else act(desk, action))
 
-    await desk.ask(RankBundle(bundle, save))
+    async def reopen_first() -> None:
+        await desk.act(Event.reopen)
+        await desk.ask(RankBundle(bundle, save))
+
+    if desk.floor.finished and not bundle.done:
+        await desk.ask(Confirm("Reopen the event?", "It must be open to take a late ranking.", "reopen", reopen_first))
+    else:
+        await desk.ask(RankBundle(bundle, save))
 
 
 async def unrank(desk: Desk, bundle: Bundle) -> None:

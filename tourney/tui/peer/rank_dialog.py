@@ -9,6 +9,7 @@ from textual.widgets import Static
 
 from tourney.domain.bundle import Bundle, Entry
 from tourney.domain.errors import TourneyError
+from tourney.domain.wording import listing
 from tourney.tui.dialogs.dialog import CANCEL, Dialog, prose
 from tourney.tui.keys import Key, bind
 from tourney.tui.widgets.cells import Cell, widest
@@ -47,6 +48,7 @@ class RankBundle(Dialog[Order]):
         self._ranked = list(bundle.entries if bundle.ranking is None else bundle.ranking)
         self._unjudged = list(bundle.unjudged)
         self._typed: dict[Entry, int] = {}  # places given by number, which later numbers must not disturb
+        self._bumped: set[Entry] = set()  # their number was then given to another entry
         self._carried: Entry | None = None
         self._meant = bundle.done  # The order of a new bundle is by lot, and nobody's opinion.
         self._table = Table(self._columns)
@@ -84,6 +86,7 @@ class RankBundle(Dialog[Order]):
         if entry in self._unjudged:
             self._unjudged.remove(entry)
             self._ranked.append(entry)
+        self._bumped = (self._bumped | {other for other, its in self._typed.items() if its == place}) - {entry}
         self._typed = {other: its for other, its in self._typed.items() if its != place} | {entry: place}
         self._rearrange(then_after=entry)
 
@@ -94,6 +97,7 @@ class RankBundle(Dialog[Order]):
         (self._ranked if judged else self._unjudged).remove(entry)
         (self._unjudged if judged else self._ranked).append(entry)
         self._typed.pop(entry, None)
+        self._bumped.discard(entry)
         self._rearrange(then_after=entry)
 
     def action_open_link(self) -> None:
@@ -102,6 +106,9 @@ class RankBundle(Dialog[Order]):
         self.app.open_url(entry.url)
 
     async def action_save(self) -> None:
+        if self._bumped:
+            names = listing(sorted(entry.name for entry in self._bumped))
+            raise TourneyError(f"A place was given twice, and a ranking has no ties. Give {names} another place.")
         if not self._meant:
             self._meant = True
             raise TourneyError("Nothing was moved. If this really is their order, press Enter again.")
@@ -122,7 +129,7 @@ class RankBundle(Dialog[Order]):
     def _drag(self, entry: Entry, place: int) -> None:
         self._ranked.remove(entry)
         self._ranked.insert(max(place, 0), entry)
-        self._typed, self._meant = {}, True
+        self._typed, self._bumped, self._meant = {}, set(), True
         self._show(entry)
 
     def _rearrange(self, then_after: Entry) -> None:

@@ -143,7 +143,10 @@ class PhonesPane(Pane):
 
     def _show_address(self) -> None:
         if (server := self.serving.server) is None:
-            lines = [("Not serving.", "bold"), ("\nPress o to put the event on a projector and on phones.", "$muted")]
+            lines = [
+                ("Not serving from this app.", "bold"),
+                ("\nPress o to put the event on a projector and on phones.", "$muted"),
+            ]
         else:
             reach = "Anyone on this network can read it, unencrypted." if server.lan_address else "This computer only."
             tone = "$warning" if server.lan_address else "$muted"
