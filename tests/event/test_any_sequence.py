@@ -73,7 +73,8 @@ class AnEvent(RuleBasedStateMachine):
         else:
             self.undoable.append((before, self.event.revision[0] - entries))
             self.redoable.clear()
-        self.seen.update(comeback=bool(getattr(change, "came_back", ())), ending=self.event.finished)
+        comeback = bool(getattr(change, "came_back", ())) or "In doubt again" in str(change)
+        self.seen.update(comeback=comeback, ending=self.event.finished)
         self.seen.update(elimination=bool(after["eliminations"]))
         return change
 

@@ -124,3 +124,13 @@ def test_check_finds_a_cache_left_behind_by_an_edited_result(create, path):
     assert "Drop the cache" in " ".join(event.check())
     edit_by_hand(path, "DROP TABLE cache")
     assert event.check() == []
+
+
+def test_a_correction_agrees_with_a_whole_replay_where_players_drop_out_of_reach_and_come_back():
+    event = tourney.create(None, "round-robin", ["Ada", "Bram", "Chen"], seed=132)
+    while not event.finished:
+        match = event.pair()[0]
+        event.record(match.id, "1-0" if match.a < match.b else "0-1")
+    event.withdraw("Ada")
+    event.record(event.matches(2)[0].id, "draw", correct=True)
+    assert event.check() == []

@@ -44,6 +44,9 @@ def settle(ledger: Ledger) -> None:
 def replay(ledger: Ledger, first_round: int = 1) -> None:
     """Decide the closed rounds again from this one on. The stored pairings stay as they are."""
     ledger.forget()
+    if not ledger.fresh_contest().guaranteed:
+        # On points a player can be out and then back, so the stored verdicts do not tell an earlier round's.
+        first_round = 1
     ledger.cache.forget_from(first_round)
     decided = ledger.read.last_decided_round()
     contest = ledger.follow(ledger.fresh_contest(), min(first_round - 1, decided))
