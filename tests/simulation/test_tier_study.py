@@ -52,7 +52,7 @@ def test_a_race_is_cut_by_its_final_order():
 
 
 def test_a_tie_is_given_up_on(monkeypatch):
-    monkeypatch.setitem(tier_study._GIVE_UP_AFTER, "tight", 20)
+    monkeypatch.setattr("tourney.simulation.study._USUALLY_GIVE_UP_AFTER", 20)
     study = study_tiers(settings_of("tiers", top=2), RandomField(4, 1), 2, 0, workers=1)
     assert (study.gave_up_after, study.certified.value) == (20, 0)
 

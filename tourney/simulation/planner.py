@@ -67,6 +67,10 @@ def _round_cost(players: int) -> float:
     return 0.3 + players / 200
 
 
+def usual_rounds(players: int) -> int:
+    return knockout_rounds(players) + _SPARE_ROUNDS
+
+
 def rounds_that_fit(players: int, tables: int | None, minutes: float, hours: float) -> int:
     """With too few tables a round takes several sittings. None means a table for every match."""
     for name, value in (("minutes a match", minutes), ("hours", hours)):
@@ -142,7 +146,7 @@ def rounds_available(
             raise SettingError("To work out the rounds, give both the minutes a match takes and the hours.")
         if rounds is not None:
             return rounds, []
-        usual = knockout_rounds(players) + _SPARE_ROUNDS
+        usual = usual_rounds(players)
         return usual, [f"No rounds or time were given, so this is for a usual {usual} rounds."]
     fit = rounds_that_fit(players, tables, minutes, hours)
     if not fit:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tourney import formats
 from tourney.domain.errors import SettingError
-from tourney.domain.settings import checked, spelled
+from tourney.domain.settings import Settings, checked, spelled
 from tourney.domain.wording import listing
 from tourney.formats.rounds import Field
 from tourney.simulation.baselines import BASELINES
@@ -86,6 +86,11 @@ def checked_runs(runs: int) -> int:
     return runs
 
 
+def give_up_after(settings: Settings) -> int:
+    """Two players may be too close to separate in any number of rounds, and a run has to end."""
+    return _GIVE_UP_AFTER.get(settings.bounds or "", _USUALLY_GIVE_UP_AFTER)
+
+
 def method_named(name: str, given: Mapping[str, object], players: int) -> tuple[Method, int | None]:
     """A format or baseline with its settings, and the round at which to give up if it has no last one."""
     if name in BASELINES:
@@ -99,5 +104,5 @@ def method_named(name: str, given: Mapping[str, object], players: int) -> tuple[
     settings = formats.settings_for(formats.FORMATS[name], given)
     if formats.start(settings, Field.of(players)).last_round is not None:
         return ByFormat(settings), None
-    cap = _GIVE_UP_AFTER.get(settings.bounds or "", _USUALLY_GIVE_UP_AFTER)
+    cap = give_up_after(settings)
     return ByFormat(replace(settings, rounds=cap)), cap

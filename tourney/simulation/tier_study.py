@@ -13,22 +13,19 @@ from tourney.formats import race, tiers
 from tourney.formats.contest import Contest, Results
 from tourney.formats.rounds import Field
 from tourney.formats.tier_sizes import tier_sizes, tiers_by_seat
-from tourney.simulation.baselines import knockout_rounds
 from tourney.simulation.fields import FieldSource, RandomField
+from tourney.simulation.planner import usual_rounds
 from tourney.simulation.play import Referee, play_refereed
-from tourney.simulation.study import Estimate, checked_runs, referee_for
+from tourney.simulation.study import Estimate, checked_runs, give_up_after, referee_for
 from tourney.simulation.workers import Progress, run_trials
 from tourney.stats.arrays import Floats, Ints
 from tourney.stats.strength import fit_strengths
 
-# Two players at a line may be too close to separate in any number of rounds, and a run has to end.
-_GIVE_UP_AFTER = {"tight": 5_000, "published": 50_000}
 _SAME_MERIT = 1e-9
 # A plan's work is budgeted in rough milliseconds and never by the clock, so it is the same everywhere.
 _PLAN_BUDGET = 2_500
 _FEWEST_RUNS, _MOST_RUNS = 8, 200
 _ALWAYS_SIMULATED = 20  # rounds
-_SPARE_ROUNDS = 3  # beyond a knockout's, when the organizer names no limit
 
 
 @dataclass(frozen=True)
@@ -95,7 +92,7 @@ def study_tiers(
     """`progress` is told how many more runs are done."""
     own_cap = None
     if _fresh_contest(settings, field_source.size).last_round is None and settings.budget is None:
-        own_cap = _GIVE_UP_AFTER[settings.bounds or "tight"]
+        own_cap = give_up_after(settings)
         settings = replace(settings, rounds=own_cap)
     job = TierTrial(settings, field_source, seed), checked_runs(runs)
     return TierStudy.of(run_trials([job], workers, progress)[0], own_cap)
@@ -148,7 +145,7 @@ def plan_tiers(
     """`given_settings` are those of the tiers format. `progress` is told the share done, and may raise to stop."""
     source, notes = RandomField(players, spread), []
     if rounds is None:
-        rounds = knockout_rounds(players) + _SPARE_ROUNDS
+        rounds = usual_rounds(players)
         notes.append(f"No rounds were given, so this is for a usual {rounds} rounds.")
     rounds = int(checked("rounds", rounds))
     given = {name: value for name, value in given_settings.items() if value is not None} | {"rounds": rounds}

@@ -1,6 +1,6 @@
 """From the graders' rankings to one ranking: by the paper's scores, or by the model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,7 +36,6 @@ class Outcome:
 
 
 Rankings = Sequence[Sequence[int]]  # each lists entries, best first, and may be of any length
-Rule = Callable[[int, Rankings, np.random.Generator], Outcome]
 
 
 def by_scores(entries: int, rankings: Rankings, rng: np.random.Generator) -> Outcome:

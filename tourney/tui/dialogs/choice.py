@@ -9,7 +9,7 @@ from tourney.tui.dialogs.dialog import CANCEL, CLOSE, Dialog, prose
 from tourney.tui.keys import Key, bind
 from tourney.tui.widgets.table import Column, Table, spare
 
-Step = Callable[[], Awaitable[None]]
+Step = Callable[[], Awaitable[object]]
 
 
 @dataclass(frozen=True)

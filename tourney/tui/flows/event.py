@@ -11,7 +11,7 @@ from tourney.domain.settings import parse_setting
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count
 from tourney.files.export import CHOICES, PEER_CHOICES
-from tourney.tui.desk import Action, Desk
+from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Confirm, Option
 from tourney.tui.dialogs.finish import Finish
 from tourney.tui.dialogs.form import Field, Form, Values, typed_path
@@ -38,11 +38,11 @@ async def menu(desk: Desk, extra: list[Option]) -> None:
         options += [Option("w", "Show the result", partial(show_finish, desk)), *_ways_on(desk, standings)]
     else:
         if floor.settings.round_minutes and floor.open_matches:
-            options.append(Option("c", "Restart the round clock", partial(_act, desk, Event.restart_clock)))
+            options.append(Option("c", "Restart the round clock", partial(desk.act, Event.restart_clock)))
         if floor.settings.rounds is not None:
             options.append(Option("a", "Add a round…", partial(add_round, desk)))
         options += [
-            Option("i", "Begin check-in: mark everyone as not here yet", partial(_act, desk, _check_out_all)),
+            Option("i", "Begin check-in: mark everyone as not here yet", partial(desk.act, _check_out_all)),
             Option("f", "Finish the event now…", partial(finish, desk)),
         ]
     await desk.ask(Choice("Menu", [*options, *extra]))
@@ -82,13 +82,13 @@ async def finish(desk: Desk) -> None:
     waiting = len(desk.floor.open_matches)
     unplayed = f"\n\nThis round still has {count(waiting, 'open match', 'open matches')}." if waiting else ""
     text = f"{await desk.read(preview)}{unplayed}\n\nYou can reopen the event later."
-    await desk.ask(Confirm("Finish now?", text, "finish", partial(_act, desk, Event.finish)))
+    await desk.ask(Confirm("Finish now?", text, "finish", partial(desk.act, Event.finish)))
 
 
 async def add_round(desk: Desk) -> None:
     rounds = max(desk.floor.settings.rounds or 0, desk.floor.last_round) + 1
     buys = await desk.read(Event.one_more_round) or "One more round adds a little evidence, and may change the order."
-    add = partial(_act, desk, lambda event: event.set(rounds=rounds))
+    add = partial(desk.act, lambda event: event.set(rounds=rounds))
     await desk.ask(Confirm(f"Add round {rounds}?", buys, "add the round", add))
 
 
@@ -96,7 +96,7 @@ async def export(desk: Desk) -> None:
     async def name_file(what: str, extension: str, label: str) -> None:
         async def write(values: Values) -> None:
             out = typed_path(values["path"])
-            save = partial(_act, desk, lambda event: event.export(out, what))
+            save = partial(desk.act, lambda event: event.export(out, what))
             if out.is_file():
                 await desk.ask(Confirm("Replace that file?", f"{out} already exists.", "replace it", save))
             else:
@@ -121,14 +121,10 @@ async def show_finish(desk: Desk) -> None:
 
 def _ways_on(desk: Desk, standings: Standings) -> list[Option]:
     if standings.ended_by == EndedBy.ORGANIZER:
-        return [Option("o", "Reopen and play on", partial(_act, desk, Event.reopen))]
+        return [Option("o", "Reopen and play on", partial(desk.act, Event.reopen))]
     if standings.ended_by == EndedBy.LIMIT and standings.round == desk.floor.settings.rounds:
         return [Option("a", "Add a round…", partial(add_round, desk))]
     return []
-
-
-async def _act(desk: Desk, action: Action) -> None:
-    await desk.act(action)
 
 
 def _check_out_all(event: Event) -> Change:

@@ -36,9 +36,6 @@ async def detail(desk: Desk, player: Player) -> None:
 
 
 async def menu(desk: Desk, player: Player) -> None:
-    async def act(action: Action) -> None:
-        await desk.act(action)
-
     name, next_round = player.name, desk.floor.last_round + 1
     skips = next_round in player.skips
     options = [Option("e", "Edit name, rating or fixed table…", partial(edit, desk, player))]
@@ -59,14 +56,14 @@ async def menu(desk: Desk, player: Player) -> None:
             Option("w", "Withdraw from the event…", partial(withdraw, desk, player)),
         ]
         if desk.floor.open_matches and all(player.id not in (m.a_id, m.b_id) for m in desk.floor.matches):
-            options.append(Option("s", "Seat opposite the bye", partial(act, lambda event: event.seat(name))))
+            options.append(Option("s", "Seat opposite the bye", partial(desk.act, lambda event: event.seat(name))))
     if player.status != Status.WITHDRAWN and any(
         standing.id == player.id and standing.out_in_round for standing in await desk.fresh_standings()
     ):
         reinstate = partial(desk.confirm, "Overrule the elimination?", "reinstate", lambda e: e.reinstate(name))
         options.append(Option("i", "Reinstate: overrule the elimination…", reinstate))
     if not await desk.read(lambda event: event.matches_of(name)):
-        options.append(Option("x", "Remove: entered by mistake", partial(act, lambda event: event.remove(name))))
+        options.append(Option("x", "Remove: entered by mistake", partial(desk.act, lambda event: event.remove(name))))
     await desk.ask(Choice(name, options))
 
 

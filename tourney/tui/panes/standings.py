@@ -2,12 +2,12 @@
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Static
 
 from tourney.domain.wording import percent
 from tourney.tui.desk import Desk
 from tourney.tui.panes.player_rows import PlayerRowsPane
 from tourney.tui.player_keys import DETAIL, OPTIONS
+from tourney.tui.widgets.notes import Notes
 from tourney.tui.widgets.standings_table import StandingsTable
 
 
@@ -19,7 +19,7 @@ class StandingsPane(PlayerRowsPane):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.table: StandingsTable = StandingsTable()
-        self._notes = Static(classes="notes")
+        self._notes = Notes()
 
     def compose(self) -> ComposeResult:
         yield self.table
@@ -35,5 +35,4 @@ class StandingsPane(PlayerRowsPane):
             if standings.guaranteed_bounds
             else "bars are a model's 95% estimates, not guarantees"
         )
-        self._notes.update(Content("\n".join(f"! {note}" for note in standings.notes)))
-        self._notes.display = bool(standings.notes)
+        self._notes.show(standings.notes)

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Static
 
 from tourney.api import Event
 from tourney.domain.errors import TourneyError
@@ -18,6 +17,7 @@ from tourney.tui.panes.pane import Pane
 from tourney.tui.peer import flows
 from tourney.tui.peer.ranks_table import RanksTable
 from tourney.tui.widgets.cells import Cell, clipped, widest
+from tourney.tui.widgets.notes import Notes
 from tourney.tui.widgets.table import Column, Table, spare
 
 DETAIL = Key("enter", "entry('detail')", "details", help="Who graded it, and how they placed it")
@@ -89,7 +89,7 @@ class RanksPane(EntryRowsPane):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.table: RanksTable = RanksTable()
-        self._notes = Static(classes="notes")
+        self._notes = Notes()
 
     def compose(self) -> ComposeResult:
         yield self.table
@@ -102,5 +102,4 @@ class RanksPane(EntryRowsPane):
         self.table.border_title = Content("Standings")
         modelled = any(entry.rank_range for entry in standings)
         self.table.border_subtitle = Content("bars are a model's 95% estimates, not guarantees" * modelled)
-        self._notes.update(Content("\n".join(f"! {note}" for note in standings.notes)))
-        self._notes.display = bool(standings.notes)
+        self._notes.show(standings.notes)

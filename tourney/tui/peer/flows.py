@@ -21,14 +21,10 @@ from tourney.tui.peer.dialogs import EntryDetail
 from tourney.tui.peer.rank_dialog import Order, RankBundle
 
 
-async def act(desk: Desk, action: Action) -> None:
-    await desk.act(action)
-
-
 async def confirm(desk: Desk, title: str, verb: str, action: Action, more: str = "") -> None:
     preview = await desk.rehearse(action)
     text = "\n\n".join(filter(None, (f"This would happen: {preview.summary}.", "\n".join(preview.consequences), more)))
-    await desk.ask(Confirm(title, text, verb, partial(act, desk, action)))
+    await desk.ask(Confirm(title, text, verb, partial(desk.act, action)))
 
 
 async def assign(desk: Desk) -> None:
@@ -49,7 +45,7 @@ async def rank(desk: Desk, bundle: Bundle) -> None:
         def action(event: Event) -> Change:
             return event.rank(bundle.grader, order.ranked, unjudged=order.unjudged, correct=bundle.done)
 
-        await (confirm(desk, "Correct this ranking?", "correct it", action) if bundle.done else act(desk, action))
+        await (confirm(desk, "Correct this ranking?", "correct it", action) if bundle.done else desk.act(action))
 
     async def reopen_first() -> None:
         await desk.act(Event.reopen)
@@ -161,4 +157,4 @@ async def show_finish(desk: Desk) -> None:
 
 async def _ways_on(desk: Desk) -> list[Option]:
     called_off = (await desk.fresh_standings()).ended_by == EndedBy.ORGANIZER
-    return [Option("o", "Reopen", partial(act, desk, Event.reopen))] * called_off
+    return [Option("o", "Reopen", partial(desk.act, Event.reopen))] * called_off
