@@ -1,0 +1,1 @@
+-- Notes and costs of results, judges and their votes, and the files of entries.
