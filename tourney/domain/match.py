@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tourney.domain.result import Outcome, Result, spelled_score
+from tourney.domain.result import Outcome, Result, spelled_score, spelled_share
 
 
 class State(StrEnum):
@@ -26,6 +26,7 @@ class Origin(StrEnum):
 
 # Looking a member up is slow, and the app asks of every match at each key.
 _OPEN, _BY_HAND = (State.QUEUED, State.PLAYING), (Origin.SWAPPED, Origin.ADDED)
+_SHOWN_DIGITS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,11 @@ class Match:
     stage: int = 1
     group: str | None = None
     label: str | None = None  # in a bracket, such as "Semi-final"
+    share: float | None = None  # a's part of the match, where that is not 1, ½ or 0
+    note: str | None = None
+    cost: float | None = None
+    first_game: str | None = None  # its result, while a paired match waits for the second
+    replay: int | None = None  # which replay that game was of, in a bracket
 
     @classmethod
     def between(cls, a_id: int, a: str, b_id: int, b: str, reason: str | None = None, id: int = 0) -> "Match":
@@ -79,11 +85,13 @@ class Match:
     @property
     def shown_result(self) -> str:
         """The score or result if there is one, and otherwise the state."""
+        if self.share:
+            return spelled_share(self.share, _SHOWN_DIGITS)
         return spelled_score(*self.games, self.drawn_games) if self.games else (self.result or self.state).value
 
     @property
     def recorded(self) -> Result | None:
-        return None if self.result is None else Result(self.result, self.games, self.drawn_games)
+        return None if self.result is None else Result(self.result, self.games, self.drawn_games, self.share)
 
     def describe(self) -> str:
         if self.b is None:

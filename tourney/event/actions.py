@@ -158,9 +158,19 @@ class Actions(Readings):
         """Exchange the places of two players on open tables or the bye."""
         return self.act(lambda ledger: ledger.rounds().swap(first, second))
 
-    def record(self, match_id: int, result: str, correct: bool = False, *, seen: Match | None = None) -> Change:
+    def record(
+        self,
+        match_id: int,
+        result: str,
+        correct: bool = False,
+        *,
+        seen: Match | None = None,
+        note: str | None = None,
+        cost: float | None = None,
+    ) -> Change:
         """Enter a result. With `seen`, refuse if the match is no longer as the caller last saw it."""
-        return self.act(lambda ledger: _record(ledger, match_id, result, correct, seen))
+        more = results.details(note, cost)
+        return self.act(lambda ledger: _record(ledger, match_id, result, correct, seen, more))
 
     def played(self, a: str, b: str, result: str) -> Change:
         """These two just played, with `result` from a's side. It fills their earliest open match, if they have one."""
@@ -245,10 +255,12 @@ class Actions(Readings):
         return self.act(lambda ledger: bookings.book_pair(ledger.free(), a, b, reason))
 
 
-def _record(ledger: Ledger, match_id: int, result: str, correct: bool, seen: Match | None) -> str:
+def _record(
+    ledger: Ledger, match_id: int, result: str, correct: bool, seen: Match | None, more: dict[str, object]
+) -> str:
     stage = ledger.holding(match_id)
     announced = stages.going_on(ledger) if not stage.is_past else None
-    summary = reports.minding_games(ledger, lambda: results.record(stage, match_id, result, correct, seen))
+    summary = reports.minding_games(ledger, lambda: results.record(stage, match_id, result, correct, seen, more))
     if stage.is_past and ledger.write.edits:
         stages.mind_the_cut(ledger, stage)
     elif announced is not None:

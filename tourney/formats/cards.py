@@ -39,6 +39,11 @@ def worth(settings: Settings) -> Floats:
     return np.array([*earned, settings.bye_points, 0, 0, 0, 0], float)
 
 
+def toward_a_draw(settings: Settings) -> Floats:
+    """For each `Got`, what a draw would add to it. A fractional result goes part of that way."""
+    return settings.draw_points - worth(settings)
+
+
 @dataclass(frozen=True)
 class Turns:
     """An entry for each side of each match, and for each bye."""
@@ -65,7 +70,7 @@ class Cards(Memory):
     def __init__(self, kept: bool) -> None:
         self.kept = kept
         self._columns = np.zeros((8, 0), np.int64)
-        self._awards = np.zeros(0)
+        self._awards, self._softness = np.zeros((2, 0))
 
     def add(self, round_: Round) -> None:
         if not self.kept:
@@ -80,7 +85,9 @@ class Cards(Memory):
             new[5:, : 2 * matches] = won.ravel(), drawn.ravel(), won[::-1].ravel()
         self._columns = np.hstack([self._columns, new])
         self._awards = np.concatenate([self._awards, np.zeros(2 * matches), np.nan_to_num(round_.bye_awards)])
+        self._softness = np.concatenate([self._softness, np.tile(round_.softness, 2), np.zeros(len(asked))])
 
     def turns(self, settings: Settings) -> Turns:
         number, player, opponent, as_a, got = self._columns[:5]
-        return Turns(number, player, opponent, as_a == 1, got, self._columns[5:], worth(settings)[got] + self._awards)
+        points = worth(settings)[got] + self._awards + self._softness * toward_a_draw(settings)[got]
+        return Turns(number, player, opponent, as_a == 1, got, self._columns[5:], points)

@@ -153,7 +153,7 @@ class GuaranteedContest(ProvingContest):
 
     def order(self, tally: Tally) -> Ints:
         # One imaginary win and loss keep a late entry's first win from topping the table.
-        won, settled = tally.wins + tally.draws / 2 + self.walkovers, tally.played + self.walkovers + self.no_shows
+        won, settled = tally.taken + self.walkovers, tally.played + self.walkovers + self.no_shows
         record = (won + 1) / (settled + 2)
         if not self.games.any():
             record = tally.merit(self.settings)  # An imported event stands as its own table had it.

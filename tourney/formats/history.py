@@ -4,7 +4,7 @@ import numpy as np
 
 from tourney.formats.rounds import Code, Round
 from tourney.stats.arrays import Floats, Ints, Mask, Memory
-from tourney.stats.meetings import SCORE_SUMS, Meetings, score_sums
+from tourney.stats.meetings import SCORE_SUMS, Meetings, fraction_sums, score_sums
 
 # A pair's counts are the lower seat's wins, draws and losses, then its matches that were not played.
 _NOT_PLAYED = 3
@@ -15,6 +15,7 @@ class History(Memory):
         self.pairs = np.zeros(0, np.int64)  # lower seat × players + higher seat, in order
         self.counts = np.zeros((0, 4), np.int64)
         self.scores = np.zeros((0, SCORE_SUMS * with_scores))  # by pair, as in `Meetings`
+        self.fractions = np.zeros((0, 2))  # likewise, from the first fractional result on
         self.side_balance = np.zeros(players, np.int64)  # games as a, less games as b
         self.run = np.zeros(players, np.int64)  # the latest games in a row on one side: positive for a
         self.lower_side = np.zeros(0, np.int64)  # by pair, in its last game: 1 if the lower seat had a, −1 if b
@@ -41,6 +42,12 @@ class History(Memory):
         scores[known] = self.scores
         if scores.size and round_.games is not None:
             np.add.at(scores, merged.searchsorted(pairs), score_sums(round_.games * played, round_.a_score, a > b))
+        if self.fractions.size or round_.shares is not None:
+            fractions = np.zeros((len(merged), 2))
+            fractions[known[: len(self.fractions)]] = self.fractions
+            lower_score = np.where(a < b, *round_.scores)
+            np.add.at(fractions, merged.searchsorted(pairs), fraction_sums(lower_score))
+            self.fractions = fractions
         self.pairs, self.counts, self.scores, self.lower_side = merged, counts, scores, lower_side
 
         postponed = outcome == Code.UNPLAYED.value
@@ -63,9 +70,8 @@ class History(Memory):
         played = self.counts[:, :_NOT_PLAYED].any(axis=1)
         lower, higher = np.divmod(self.pairs[played], max(self.players, 1))
         wins, draws, losses, _ = self.counts[played].T
-        return Meetings(
-            self.players, lower, higher, wins, draws, losses, self.scores[played] if self.scores.size else None
-        )
+        scores, fractions = (sums[played] if sums.size else None for sums in (self.scores, self.fractions))
+        return Meetings(self.players, lower, higher, wins, draws, losses, scores, fractions)
 
     def times_paired(self, a: Ints, b: Ints) -> Ints:
         """Whether or not the match was then played. The arrays may have any shape."""

@@ -157,8 +157,7 @@ def uncounted_rounds(counted: int, rounds: int, needed: str) -> list[str]:
 def _repetition_warning(results: Results) -> list[str]:
     meetings = results.meetings
     repeats = int((meetings.games - 1).sum())
-    commonest = np.maximum(np.maximum(meetings.wins, meetings.draws), meetings.losses)
-    if repeats < 20 or (commonest < meetings.games).any():
+    if repeats < 20 or (meetings.swing - meetings.margin**2 / meetings.games > 1e-6).any():
         return []
     if not meetings.wins.any() and not meetings.losses.any():
         return ["Every match has been drawn, and draws alone can never separate the players."]

@@ -39,9 +39,9 @@ def _exact_strength_order(meetings: Meetings, strengths: Strengths, in_groups: b
     players = np.count_nonzero(np.bincount(np.concatenate([a, b])))
     if not len(a) or meetings.has_scores or 2 * len(a) < players * (players - 1) or games.min() < games.max():
         return strengths.mean
-    margin = meetings.wins - meetings.losses
+    margin = meetings.margin
     total = np.bincount(a, margin, meetings.players) - np.bincount(b, margin, meetings.players)
-    return total.astype(np.float64)
+    return total.astype(np.float64).round(9)
 
 
 def _levels(points: Floats, meetings: Meetings, strengths: Strengths, in_groups: bool = False) -> Floats:
@@ -98,11 +98,11 @@ class Ranking:
         level = _levels(np.zeros(size) if by_strength else points, meetings, strengths, (settings.groups or 1) > 1)
 
         a, b = meetings.a, meetings.b
-        margin = (meetings.wins - meetings.losses) * (level[a] == level[b])
+        margin = meetings.margin * (level[a] == level[b])
         direct = np.bincount(a, margin, size) - np.bincount(b, margin, size)
-        a_took, b_took = meetings.wins + meetings.draws / 2, meetings.losses + meetings.draws / 2
+        a_took, b_took = meetings.taken, meetings.games - meetings.taken
         beaten = np.bincount(a, a_took * points[b], size) + np.bincount(b, b_took * points[a], size)
-        tie_breaks = np.array([level, direct, beaten.round(6), score_difference, _lot(settings, size)])
+        tie_breaks = np.array([level, direct.round(6), beaten.round(6), score_difference, _lot(settings, size)])
         return cls(level if by_strength else points, tie_breaks, np.lexsort(-tie_breaks[::-1]))
 
     @property

@@ -101,6 +101,7 @@ class Round:
     played_as: int | None = None  # the best-of that it was played under, 0 for none, if that setting changed later
     games: Floats | None = None  # a's row and b's, with drawn games shared; 0 and 0 where no score was entered
     drawn_games: Ints | int = 0  # by match
+    shares: Floats | None = None  # by match: a's fractional score, or NaN where the outcome says it all
     late: Mask | np.bool_ = np.False_  # by match: postponed, whether or not it has been played since
     away: Mask | None = None  # as in `Draw`; None for a round drawn by lot
     # In free order a round is one step: a game, a log, or some bookings. `drawn` marks what counts as evidence.
@@ -126,8 +127,13 @@ class Round:
 
     @property
     def a_score(self) -> Floats:
-        """1, 1/2 or 0. It has a meaning only where the match was played."""
-        return 1 - self.outcome / 2
+        """From 0 to 1. It has a meaning only where the match was played."""
+        return 1 - self.outcome / 2 if self.shares is None else self.scores[0]
+
+    @property
+    def softness(self) -> Floats:
+        """By match: how far a fractional win is from a whole one toward a draw, from 0 to 1."""
+        return np.zeros(len(self.a)) if self.shares is None else np.nan_to_num(1 - np.abs(2 * self.shares - 1))
 
     @property
     def settled(self) -> Mask:
@@ -137,7 +143,11 @@ class Round:
     @property
     def scores(self) -> tuple[Floats, Floats]:
         """Each side's score where the match is settled. Whoever does not turn up loses."""
-        return _A_SCORES[self.outcome], _B_SCORES[self.outcome]
+        a_score, b_score = _A_SCORES[self.outcome], _B_SCORES[self.outcome]
+        if self.shares is None:
+            return a_score, b_score
+        whole = np.isnan(self.shares)
+        return np.where(whole, a_score, self.shares), np.where(whole, b_score, 1 - self.shares)
 
     def scores_by(self, evidence: str | None) -> tuple[Floats, Floats]:
         """As `scores`, but by "scores" a score counts as ½ + (for − against) / (for + against), held from 0 to 1."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourney.domain.settings import Settings
-from tourney.formats.cards import FOR_A, FOR_B, Cards, Got, worth
+from tourney.formats.cards import FOR_A, FOR_B, Cards, Got, toward_a_draw, worth
 from tourney.formats.rounds import Round
 from tourney.stats.arrays import Floats, Ints, Memory
 
@@ -19,6 +19,7 @@ class Tally(Memory):
     def __init__(self, players: int, bonus: Floats | float = 0, keeps_cards: bool = False) -> None:
         self.cards = Cards(keeps_cards)
         self._counts = np.zeros((len(Got), players), np.int64)
+        self._softened = np.zeros((len(Got), players))  # the part of those counts that fractions make a draw
         self._awarded = np.zeros(players) + bonus
         self._turns = np.zeros((2, players), np.int64)  # matches and byes: in all, and in imported rounds
         self.scored, self.conceded = np.zeros((2, players), np.int64)  # over the matches entered with a score
@@ -29,6 +30,9 @@ class Tally(Memory):
         # Indexing with += would count a player once, however many matches they had.
         np.add.at(self._counts, (FOR_A[round_.outcome], a), 1)
         np.add.at(self._counts, (FOR_B[round_.outcome], b), 1)
+        if round_.shares is not None:
+            np.add.at(self._softened, (FOR_A[round_.outcome], a), round_.softness)
+            np.add.at(self._softened, (FOR_B[round_.outcome], b), round_.softness)
         turns = np.bincount(np.concatenate([a, b, byes]), minlength=len(self._awarded))
         self._turns[: 1 if round_.present.any() else 2] += turns
         if round_.games is not None:
@@ -65,9 +69,15 @@ class Tally(Memory):
         return self.wins + self.draws + self.losses
 
     @property
+    def taken(self) -> Floats:
+        """The sum of their scores, each from 0 to 1."""
+        taken: Floats = self.wins + (self.draws + self._softened[Got.LOSS] - self._softened[Got.WIN]) / 2
+        return taken
+
+    @property
     def share_won(self) -> Floats:
         """One imaginary win and loss keep a first win from topping the table."""
-        return (self.wins + self.draws / 2 + 1) / (self.played + 2)
+        return (self.taken + 1) / (self.played + 2)
 
     @property
     def has_imports(self) -> bool:
@@ -96,7 +106,8 @@ class Tally(Memory):
 
     def points(self, settings: Settings) -> Floats:
         # Rounded, so that equal totals of tenths compare as equal.
-        total: Floats = np.round(worth(settings) @ self._counts + self._awarded, 6)
+        earned = worth(settings) @ self._counts + toward_a_draw(settings) @ self._softened
+        total: Floats = np.round(earned + self._awarded, 6)
         return total
 
     def _row(self, kind: int) -> Ints:

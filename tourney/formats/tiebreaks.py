@@ -36,7 +36,7 @@ class Reckoning:
         self.missed: Mask = ~(self.met | self.pending | self.full_bye | (turns.got == Got.FORFEIT_WIN))
 
     def wins(self) -> Floats:
-        return self._total(self.turns.points == self.settings.win_points)
+        return self._total((self.turns.points == self.settings.win_points) | (self.turns.got == Got.WIN))
 
     def buchholz(self) -> Floats:
         return self._total(self._opposition) + self._absences * self._stand_in

@@ -14,8 +14,8 @@ def find_cycle(meetings: Meetings) -> list[int]:
     which closes a cycle in under 1% of events.
     """
     luck = min(0.025, 0.25 / max(meetings.players - 1, 1))
-    margin = meetings.wins - meetings.losses
-    clear = np.abs(margin) > NormalDist().inv_cdf(1 - luck) * np.sqrt(meetings.wins + meetings.losses)
+    margin = meetings.margin
+    clear = np.abs(margin) > NormalDist().inv_cdf(1 - luck) * np.sqrt(meetings.swing.clip(0))
     winners = np.where(margin > 0, meetings.a, meetings.b)[clear]
     losers = np.where(margin > 0, meetings.b, meetings.a)[clear]
     # A win over someone who beats nobody is on no cycle.

@@ -20,11 +20,11 @@ def trials_for(entries: int) -> int:
 
 def draw_rate(meetings: Meetings, strengths: Strengths, rng: np.random.Generator) -> float:
     """The share of draws between equals."""
-    if not meetings.draws.any():
+    if not (draws := (meetings.games - meetings.swing).sum()):
         return 0.0
     fields = strengths.sample(_FIELDS_FOR_DRAWS, rng)
     closeness = 2 * logistic(-np.abs(fields[:, meetings.a] - fields[:, meetings.b])).mean(axis=0)
-    return min(float(meetings.draws.sum() / (meetings.games @ closeness + 1)), 1.0)
+    return min(float(draws / (meetings.games @ closeness + 1)), 1.0)
 
 
 def later_estimates(truth: Floats, fitted: Strengths, matches: Floats, rng: np.random.Generator) -> Floats:
@@ -97,7 +97,7 @@ class Playout:
     def tie_breaks(self, earlier: Meetings) -> tuple[Floats, Floats]:
         """Wins less losses against those who end on the same points; and Sonneborn-Berger."""
         direct, beaten = np.zeros((2, *self.points.shape))
-        points, taken = self.points.round(6).ravel(), 2 * earlier.wins + earlier.draws
+        points, taken = self.points.round(6).ravel(), 2 * earlier.taken
         past = earlier.a + self._starts, earlier.b + self._starts, taken, earlier.games
         for a, b, halves, games in (past, *((*each, np.ones(1, np.int64)) for each in self._played)):
             margin = 1.0 * (halves - games) * (points[a] == points[b])

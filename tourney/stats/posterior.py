@@ -37,7 +37,7 @@ class Pairs:
     b: Ints
     games: Floats
     score: Floats
-    draws: int  # in all
+    draws: float  # in all, with a fractional score S as 4 S (1 − S) of one
     scores: Floats | None = None  # as in `Meetings`, if there are any
 
     def by_player(self, for_a: Floats, for_b: Floats) -> Floats:

@@ -106,8 +106,8 @@ def fit_strengths(meetings: Meetings, ratings: Floats | None = None) -> Strength
     prior = Prior(ratings[seats])
     if not len(meetings.a) and not prior.informative:
         return Strengths(np.zeros(meetings.players), np.full(meetings.players, prior_spread()), centre=prior.centre)
-    games, score = meetings.games.astype(np.float64), meetings.wins + meetings.draws / 2
-    draws, scores = int(meetings.draws.sum()), meetings.scores if meetings.has_scores else None
+    games, score = meetings.games.astype(np.float64), meetings.taken
+    draws, scores = float((games - meetings.swing).sum()), meetings.scores if meetings.has_scores else None
     fit = posterior_of(Pairs(len(seats), place[meetings.a], place[meetings.b], games, score, draws, scores), prior)
     mean, stretched = fit.strengths.mean, fit.scale_doubt * fit.strengths.mean[fit.strengths.front]
     strengths = replace(

@@ -54,6 +54,11 @@ class MatchRow(NamedTuple):
     stage: int | None  # None in the first
     group_name: str | None
     label: str | None
+    share: float | None
+    note: str | None
+    cost: float | None
+    first_game: str | None
+    replay: int | None
 
 
 class StageRow(NamedTuple):
@@ -246,8 +251,10 @@ class Queries:
         return self._file.value(sql, ["playing", "queued", number]) is not None
 
     def played(self, first_round: int, last_round: int) -> Iterator[tuple[int, ...]]:
-        """For each played match: the round, both players, and in halves a's result and each side's score."""
-        sql = """SELECT round, a_id, b_id, CASE result WHEN '1-0' THEN 2 WHEN 'draw' THEN 1 ELSE 0 END,
+        """For each played match: the round, both players, a's result in millionths, and in halves both scores."""
+        sql = """SELECT round, a_id, b_id,
+                 CASE WHEN share NOTNULL THEN CAST(share * 1000000 + 0.5 AS INTEGER)
+                 WHEN result = '1-0' THEN 1000000 WHEN result = 'draw' THEN 500000 ELSE 0 END,
                  2 * ifnull(a_games, 0) + ifnull(drawn_games, 0), 2 * ifnull(b_games, 0) + ifnull(drawn_games, 0)
                  FROM matches WHERE round BETWEEN ? AND ? AND result IN ('1-0', '0-1', 'draw') ORDER BY round"""
         return self._file.execute(sql, [first_round, last_round])

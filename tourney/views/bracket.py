@@ -10,7 +10,7 @@ from unicodedata import east_asian_width
 
 from tourney.domain.bracket import Half, Side, Tie
 from tourney.domain.match import State
-from tourney.domain.result import Outcome
+from tourney.domain.result import Outcome, spelled_share
 
 ACROSS = 4  # columns, which is a bracket of 16
 _PITCH = 3  # lines: a caption and two players
@@ -192,4 +192,6 @@ def _line(tie: Tie, side: Side, source: str) -> Line:
         return Line(seed, side.name, "", "in")
     forfeit = "F" * (match.result in (Outcome.A_ABSENT, Outcome.B_ABSENT))
     score = str(match.games[side is tie.b]) if match.games else "✓" if side.won else forfeit
+    if match.share:
+        score = spelled_share(match.share, 2).split("-")[side is tie.b]
     return Line(seed, side.name, score, "won" if side.won else "lost")

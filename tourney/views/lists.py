@@ -8,7 +8,7 @@ from tourney.domain.change import Action
 from tourney.domain.kinds import shown
 from tourney.domain.match import Match, State, Suggestion
 from tourney.domain.player import Entrant, Player, Status
-from tourney.domain.result import spelled_score
+from tourney.domain.result import spelled_score, spelled_share
 from tourney.domain.settings import Settings
 from tourney.domain.stage import StageInfo
 from tourney.domain.standing import Standing
@@ -19,6 +19,7 @@ from tourney.views.sheet import ALWAYS, Cell, Column, Sheet, data_sheet
 
 _OF_PLAYERS = ("id", "name", "rating", "title", "link", "status", "fixed_table")
 _OF_MATCHES = ("id", "round", "table", "a", "b", "state", "result", "games", "points")
+_NOTE_WIDTH = 60
 _TONES = {Status.ACTIVE: "good", Status.ABSENT: "warning", Status.WITHDRAWN: "muted"}
 
 
@@ -93,10 +94,17 @@ def matches_sheet(
         Column(sides[0], name="a"),
         Column("Result", lambda match: match.shown_result),
         Column(sides[1], name="b"),
-        Column("Note", lambda match: match.explanation if why else "made by hand" * (match.by_hand and in_rounds)),
+        Column("Note", lambda match: match.explanation if why else _remark(match, in_rounds)),
+        *[Column[Match]("Cost", lambda match: shown(match.cost), ">")] * any(m.cost is not None for m in matches),
     ]
     waiting = listing([f"match {match.id} ({match.describe()})" for match in postponed], 4)
     return Sheet(columns, matches, warnings=[f"Postponed, and still to be recorded: {waiting}."] * bool(postponed))
+
+
+def _remark(match: Match, in_rounds: bool) -> str:
+    if match.note:
+        return match.note[:_NOTE_WIDTH] + "…" * (len(match.note) > _NOTE_WIDTH)
+    return "made by hand" * (match.by_hand and in_rounds)
 
 
 def suggestions_sheet(suggestions: Sequence[Suggestion]) -> Sheet[Suggestion]:
@@ -120,6 +128,8 @@ def own_matches_sheet(
         is_a = match.a_id == player_id
         mark, games = mark_of(match, is_a), match.games and (match.games if is_a else match.games[::-1])
         score = f" {spelled_score(*games, match.drawn_games)}" if games else ""
+        if match.share:
+            score = f" {spelled_share(match.share if is_a else 1 - match.share)}"
         return [(MARKS[mark] + score, {"W": "good", "L": "bad", "D": ""}.get(mark, "muted"))]
 
     opponent = Column[Match]("Opponent", lambda m: (m.b if m.a_id == player_id else m.a) or "", cut="middle")
@@ -135,6 +145,7 @@ def match_log(
     names = {player.id: player.name for player in players}
     seated = {(match.round, player_id) for match in matches for player_id in (match.a_id, match.b_id)}
     more = ("stage", "group", "label") * any(match.stage > 1 or match.tag for match in matches)
+    more += ("note", "cost") * any(match.note or match.cost is not None for match in matches)
     rows: list[list[Any]] = [
         [
             m.id,
@@ -144,7 +155,7 @@ def match_log(
             m.b,
             m.state,
             m.result,
-            m.games and _undated(m.shown_result),
+            _undated(spelled_share(m.share)) if m.share else m.games and _undated(m.shown_result),
             m.bye_points,
             *(getattr(m, name) for name in more),
         ]

@@ -246,7 +246,7 @@ class LogResults:
                 return None
             if self._has_twos(place):
                 self._source.remark("The results 1 and 2 were read as the side that won.")
-            return _NUMBERS.get(value)
+            return Result.from_share(value) if 0 < value < 1 else _NUMBERS.get(value)
         subject = _WON_BY.sub("", text[:500])
         if named := self._by_name(row, text) or self._by_name(row, subject) or self._by_side(subject):
             return named
@@ -293,14 +293,13 @@ class LogResults:
         unplayed = [result for result in results if not result.outcome.played]
         if unplayed and unplayed[0].outcome not in SIDE_THAT_WON and not winner:
             return unplayed[0]  # a void match may still show its score
-        scores = {result.games for result in results if result.games}
         if len({SIDE_THAT_WON.get(result.outcome) for result in results}) > 1:
             a, b = (quoted(row.cell(place)) for place in self._columns.names)
             said = " but also that ".join(dict.fromkeys(result.describe(a, b) for result in results))
             raise self._source.refusal(f"It says that {said}. Correct one of them.", row.number)
         if unplayed:
             return unplayed[0]
-        return next(result for result in results if result.games or not scores)
+        return next((result for result in results if result.games or result.share), results[0])
 
 
 def _from_two_cells(texts: Sequence[str]) -> Result | None:

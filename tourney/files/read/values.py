@@ -170,8 +170,10 @@ def written_result(text: str) -> Result | None:
         return None
     if re.fullmatch(r"\d+-\d+-\d+", word) and "–" not in text:  # A date, unless it has our own export's dashes.
         return None
+    if number(text) is not None:  # Its column says what it means.
+        return None
     with suppress(TourneyError):
-        return parse_result(word)
+        return parse_result(word.replace(",", "."))
     a, _, b = text.translate(_DASHES).partition("-")
     return from_scores(a, b)
 

@@ -75,6 +75,8 @@ class _Report:
             if got in (Got.PENDING, Got.VOID):
                 what = "A game has no result yet" if got == Got.PENDING else "A void game is written as lost by both"
                 self.inexact[what].append(names[seat])
+            elif points != self.worth[mark] and got in (Got.WIN, Got.LOSS):
+                self.inexact["A fractional result is written as a whole win"].append(names[seat])
             elif points != self.worth[mark]:
                 self.inexact["A bye or a forfeit has points that a TRF cannot give"].append(names[seat])
         return [*self._kept_apart(stage), *self._adjustments(stage)]

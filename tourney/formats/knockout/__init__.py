@@ -94,7 +94,7 @@ class Knockout(Contest):
         due = due[self.bracket.round[due] == self.rounds_taken]
         (a, b), opponent, score = self.pairs(due), np.full(len(self.field), NOBODY), np.zeros((2, len(self.field)))
         opponent[round_.a], score[:, round_.a] = round_.b, round_.scores
-        settled, a_won = (opponent[a] == b) & (score[:, a].max(axis=0) == 1), score[0, a] == 1
+        settled, a_won = (opponent[a] == b) & (score[:, a].max(axis=0) > 0.5), score[0, a] > 0.5
         due, winners, losers = due[settled], np.where(a_won, a, b)[settled], np.where(a_won, b, a)[settled]
         self.who[self.bracket.winner_of(due)], self.who[self.bracket.winner_of(due) + 1] = winners, losers
         self.lost_in[losers[self.lives[losers] == 1]] = self.round

@@ -207,7 +207,7 @@ def worth_of_a_round(settings: Settings, results: Results, draw: Draw, order: In
     truth = results.estimated.only(seats).sample(_TRIALS, rng)
 
     expected = logistic(truth[:, a] - truth[:, b])
-    draw_rate = results.meetings.draws.sum() / max(results.meetings.games.sum(), 1)
+    draw_rate = (results.meetings.games - results.meetings.swing).sum() / max(results.meetings.games.sum(), 1)
     drawn = 2 * draw_rate * np.minimum(expected, 1 - expected)
     luck = rng.random(expected.shape)
     halves = (luck < expected - drawn / 2).astype(int) + (luck < expected + drawn / 2)

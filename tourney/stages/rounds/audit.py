@@ -60,7 +60,8 @@ def match_faults(stage: Rounds) -> list[str]:
     found = [
         f"The score of match {row.id} contradicts its result."
         for row in rows
-        if row.a_games is not None and Result.from_score(row.a_games, row.b_games or 0).outcome != row.result
+        if (row.a_games is not None and Result.from_score(row.a_games, row.b_games or 0).outcome != row.result)
+        or (row.share and (row.a_games is not None or Result.from_share(row.share).outcome != row.result))
     ]
     found += [f"Match {row.id} is filed under another stage." for row in rows if (row.stage or 1) != stage.number]
     tables = Counter(row.table_number for row in rows if row.state == State.PLAYING)

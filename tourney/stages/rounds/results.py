@@ -1,19 +1,38 @@
 """Recording, correcting and postponing results, and ending the event."""
 
+from collections.abc import Mapping
+
 from tourney.domain.errors import TourneyError
+from tourney.domain.kinds import number as a_number
+from tourney.domain.limits import MAX_COST, MAX_NOTE_LENGTH
 from tourney.domain.match import Match, Origin, State
+from tourney.domain.names import printable
 from tourney.domain.result import Result, parse_result
 from tourney.stages.rounds import tables, verdicts
 from tourney.stages.rounds.rounds import Rounds
 from tourney.store.queries import MatchRow
 
+COST = a_number(lambda cost: 0 <= cost <= MAX_COST, f"a number from 0 to {MAX_COST:,}")
 
-def record(stage: Rounds, match_id: int, text: str, correct: bool, seen: Match | None) -> str:
+
+def details(note: object, cost: object) -> dict[str, object]:
+    """As columns, and only those that are given. A long note is cut, since refusing it would lose the result."""
+    columns: dict[str, object] = {} if cost is None else {"cost": COST.check(cost, "The cost")}
+    if note is not None:
+        line = printable(str(note)[: 4 * MAX_NOTE_LENGTH])
+        columns["note"] = (line if len(line) <= MAX_NOTE_LENGTH else f"{line[: MAX_NOTE_LENGTH - 1]}…") or None
+    return columns
+
+
+def record(
+    stage: Rounds, match_id: int, text: str, correct: bool, seen: Match | None, more: Mapping[str, object] = {}
+) -> str:
+    """`more` is from `details`."""
     match = _real_match(stage, match_id, seen)
     assert match.b is not None
     result = parse_result(text, stage.settings.best_of)
     described = stage.heading(match.round) + result.describe(match.a, match.b)
-    if match.recorded == result:
+    if match.recorded == result and all(getattr(match, name) == value for name, value in more.items()):
         stage.remarks.append("That was already recorded.")
         return described
     stage.check_result(match, result)
@@ -24,6 +43,8 @@ def record(stage: Rounds, match_id: int, text: str, correct: bool, seen: Match |
         )
     if match.is_open:
         stage.refuse_if_finished("record this match")
+    if more:
+        stage.write.update("matches", match.id, **more)
     stage.advance(store_result(stage, match.id, result))
     return described if match.result is None else f"{described} (was: {match.describe()})"
 
@@ -31,14 +52,14 @@ def record(stage: Rounds, match_id: int, text: str, correct: bool, seen: Match |
 def store_result(stage: Rounds, match_id: int, result: Result) -> int:
     """Returns the round that it belongs to."""
     number = stage.round_for_result(stage.match_row(match_id))
-    stage.write.update("matches", match_id, round=number, **as_columns(result))
+    stage.write.update("matches", match_id, round=number, first_game=None, replay=None, **as_columns(result))
     return number
 
 
 def as_columns(result: Result) -> dict[str, object]:
     a_games, b_games = result.games or (None, None)
     games = {"a_games": a_games, "b_games": b_games, "drawn_games": result.drawn_games}
-    return {"state": State.DONE.value, "result": result.outcome.value, **games}
+    return {"state": State.DONE.value, "result": result.outcome.value, "share": result.share, **games}
 
 
 def unplayed(stage: Rounds) -> list[MatchRow]:

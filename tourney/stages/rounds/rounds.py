@@ -189,7 +189,7 @@ class Rounds(Stage):
             raise self.file.damaged("a round names a player who is not in it") from error
 
     def played(self) -> Ints:
-        """Every played match as a row: its round, the two player ids, and in halves a's result and both scores."""
+        """Every played match as a row: its round, the two ids, a's result in millionths, and in halves both scores."""
         decided, last = min(self.read.last_decided_round(), self.last), self.last
         if decided > (known := max(self._played_up_to, self.after)):
             self._played = [np.concatenate([*self._played, self._read_played(known + 1, decided)])]

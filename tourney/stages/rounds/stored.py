@@ -50,6 +50,11 @@ def _named(row: MatchRow, a: str, b: str | None) -> Match:
         stage=row.stage or 1,
         group=row.group_name and printable(row.group_name),
         label=row.label and printable(row.label),
+        share=row.share,
+        note=row.note and printable(row.note),
+        cost=row.cost,
+        first_game=row.first_game and printable(row.first_game),
+        replay=row.replay,
     )
 
 
@@ -89,9 +94,14 @@ def as_round(row: RoundRow, rows: Sequence[MatchRow], roster: Roster) -> Round:
         contenders=roster.from_ranges(row.contenders),
         played_as=row.played_as,
         games=_games([m for m in rows if m.b_id is not None]),
+        shares=_shares([m.share for m in rows if m.b_id is not None]),
         drawn_games=np.array([m.drawn_games or 0 for m in rows if m.b_id is not None], np.int64),
     )
     return round_ if row.first_draw is None else replace(round_, escaped=_first_draw(row.first_draw, roster))
+
+
+def _shares(shares: Sequence[float | None]) -> Floats | None:
+    return np.array(shares, float) if any(shares) else None
 
 
 def _games(rows: Sequence[MatchRow]) -> Floats | None:
@@ -116,7 +126,7 @@ def _first_draw(text: str, roster: Roster) -> Draw:
 
 def meetings_of(roster: Roster, settings: Settings, played: Ints) -> Meetings:
     games = played[:, 4:].T / 2 if settings.evidence == "scores" else None
-    return Meetings.of(len(roster), roster.seats(played[:, 1]), roster.seats(played[:, 2]), played[:, 3] / 2, games)
+    return Meetings.of(len(roster), roster.seats(played[:, 1]), roster.seats(played[:, 2]), played[:, 3] / 1e6, games)
 
 
 def played_between(read: Queries, first: int, last: int) -> Ints:

@@ -138,7 +138,7 @@ async def record(desk: Desk, match: Match, result: str) -> None:
         await desk.act(lambda event: event.played(match.a, match.b or "", result))
     elif match.result is None:
         await _as_seen(desk, match, desk.act(lambda event: event.record(match.id, result, seen=match)))
-    elif match.result == result and match.games is None:
+    elif match.result == result and not (match.games or match.share):
         desk.tell(f"Already recorded: {match.describe()}.")
     else:
         correct: Action = lambda event: event.record(match.id, result, True, seen=match)  # noqa: E731
@@ -235,7 +235,7 @@ async def score(desk: Desk, match: Match, begun: str = "") -> None:
             raise TourneyError(f"A score is two numbers, such as 11 7: first {match.a}'s, then {match.b}'s.")
         await record(desk, match, as_score(typed))
 
-    text = f"{_heading(match)}\n{match.a}'s score comes first, and any drawn games last: 1-1-1."
+    text = f"{_heading(match)}\n{match.a}'s score comes first, and any drawn games last: 1-1-1. A share: 0.7."
     await desk.ask(Form("Type a score", [Field("score", "Score", begun, "2-1", begun=True)], save, text=text))
 
 

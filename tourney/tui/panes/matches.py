@@ -173,7 +173,7 @@ class MatchesPane(ResultsPane):
 
     def _columns(self) -> list[Column[Match]]:
         """Their widths are given, so that a key press never measures every row."""
-        result_width = widest((m.shown_result for m in self._shown.values() if m.games), 6, 13)
+        result_width = widest((m.shown_result for m in self._shown.values() if m.games or m.share), 6, 13)
         player = partial(Column[Match], width=self._name_width, cut="middle")
         left, right = side_headings(self.desk.floor.settings)
         return [
@@ -206,6 +206,5 @@ def _name(match: Match, name: str | None, wins_with: Outcome) -> Cell:
 def _result(match: Match) -> Cell:
     if match.result is None:
         return [("·" if match.suggested else _WAITING[match.state], "muted")]
-    return [
-        (match.shown_result if match.games else _RESULTS[match.result], "good" if match.result.played else "warning")
-    ]
+    text = match.shown_result if match.games or match.share else _RESULTS[match.result]
+    return [(text, "good" if match.result.played else "warning")]
