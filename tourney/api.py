@@ -114,7 +114,7 @@ class Event(Hall):
         summary = f"Exported {writer.subject} to {printable(str(target))}"
         return Change.of(summary + ", replacing the file that was there" * replaced, *remarks)
 
-    def run(self, play: Callable[[str, str], object], *, jobs: int = 1, **options: Any) -> "RunReport":
+    def run(self, play: Callable[..., object], *, jobs: int = 1, **options: Any) -> "RunReport":
         """Record `play(a, b)` for each match until the event ends. The options are those of `runner.run_callable`."""
         from tourney.runner import run_callable
 

@@ -10,7 +10,8 @@ import tourney
 from tests.runner.waiting import all_gone, needs_signals, python
 from tests.systems import WINDOWS, not_on_windows
 from tourney.runner import MatchFailedError, StoppedBy, Watcher, run_command
-from tourney.runner.referees import KEPT_BYTES, match_seed
+from tourney.runner.games import match_seed
+from tourney.runner.referees import KEPT_BYTES
 
 TIME_TO_START = 4 if WINDOWS else 1
 EXAMPLES = Path(__file__).parents[2] / "examples"

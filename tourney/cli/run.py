@@ -14,6 +14,7 @@ from rich.cells import cell_len, set_cell_size
 from tourney.cli.options import event_file
 from tourney.cli.output import opened
 from tourney.domain.errors import TourneyError
+from tourney.domain.kinds import shown
 from tourney.domain.wording import count
 from tourney.runner import RunReport, Status, StoppedBy, Watcher, run_command
 from tourney.runner.limits import DEFAULT_RETRIES, MAX_JOBS, MAX_RETRIES, as_seconds, shown_time
@@ -21,6 +22,7 @@ from tourney.runner.limits import DEFAULT_RETRIES, MAX_JOBS, MAX_RETRIES, as_sec
 _FIRST_LOG_SECONDS = 5
 _LONGEST_LOG_SECONDS = 300
 _OPENINGS = {StoppedBy.FINISH: "", StoppedBy.TIME: "Time is up. ", StoppedBy.REQUEST: "Stopped. "}
+_OPENINGS |= {StoppedBy.MATCHES: "The cap on matches is reached. ", StoppedBy.COST: "The cap on cost is reached. "}
 
 
 class Log(Watcher):
@@ -87,18 +89,20 @@ def _length_of_time(ctx: click.Context, param: click.Parameter, text: str | None
 @click.option(
     "--retries",
     type=click.IntRange(0, MAX_RETRIES),
-    default=DEFAULT_RETRIES,
-    show_default=True,
     metavar="N",
-    help="Try a failed match N more times.",
+    help=f"Try a failed match N more times.  [default: up to {DEFAULT_RETRIES}]",
 )
 @click.option("--for", "duration", callback=_length_of_time, metavar="TIME", help="Stop after this long, such as 8h.")
+@click.option("--max-matches", type=click.IntRange(1), metavar="N", help="Stop after N matches.")
+@click.option("--max-cost", type=float, metavar="COST", help="Start nothing more once this run has cost so much.")
+@click.option("--paired", is_flag=True, default=None, help="Play each match as two games, with the sides reversed.")
 def run(file: Path, command: tuple[str, ...], **limits: Any) -> None:
     """Have a program play the matches, until the event ends.
 
-    COMMAND runs once a match, without a shell, with {a} and {b} replaced by the players' names. Its last
-    line of output is the result, such as 1-0, 0-1 or draw. Its environment has TOURNEY_A, TOURNEY_B,
-    TOURNEY_MATCH_ID, TOURNEY_SEED and TOURNEY_REPLAY. Stop with Ctrl-C, and run again to resume.
+    COMMAND runs once a match, without a shell, with {a} and {b} replaced by the players' names and {seed} by
+    the match's seed. Its last line of output is 1-0, 0-1, draw, a share such as 0.7, the winner's name, or JSON
+    such as {"result": "1-0", "note": "mate", "cost": 0.02}. Its environment has TOURNEY_A, TOURNEY_B,
+    TOURNEY_MATCH_ID, TOURNEY_SEED, TOURNEY_GAME and TOURNEY_REPLAY. Stop with Ctrl-C, and run again to resume.
 
     \b
     tourney run bots.tourney --jobs 2 -- python examples/pig.py {a} {b}
@@ -121,7 +125,10 @@ def run(file: Path, command: tuple[str, ...], **limits: Any) -> None:
 def _account(report: RunReport) -> str:
     if report.stopped_by == StoppedBy.FINISH and not report.recorded:
         return "The event is finished, so there is nothing to play."
-    done = f"Recorded {count(report.recorded, 'match', 'matches')} in {shown_time(report.seconds)}."
+    cost = "" if report.cost is None else f", at a cost of {shown(report.cost)}"
+    done = f"Recorded {count(report.recorded, 'match', 'matches')} in {shown_time(report.seconds)}{cost}."
+    if report.failures:
+        done += f" {count(report.failures, 'call')} failed, which biases the results if it depends on who is winning."
     return _OPENINGS[report.stopped_by] + done + " Run it again to play on." * (report.stopped_by != StoppedBy.FINISH)
 
 

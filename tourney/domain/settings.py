@@ -40,7 +40,7 @@ class Setting(Generic[Value]):
     changes: Changes = Changes.NEVER
     flag: bool = True  # of `new`
     asked: bool = True  # when the app creates an event
-    of_the_occasion: bool = False  # No draw or verdict rests on it, so a simulation has no use for it.
+    of_the_occasion: bool = False  # A simulation has no use for it.
 
     def checked(self, value: object) -> Any:
         """The value in its stored form, or a refusal that says what it should be."""
@@ -138,6 +138,15 @@ class Settings(SimpleNamespace):
         blank="the usual",
         metavar="A,B",
         changes=Changes.ANY_TIME,
+        asked=False,
+        of_the_occasion=True,
+    )
+    paired: Setting[bool | None] = Setting(
+        "paired",
+        kinds.SWITCH,
+        "Paired games",
+        "A match is two games, with the same seed or opening and the sides reversed, scored as one.",
+        changes=Changes.UNTIL_START,
         asked=False,
         of_the_occasion=True,
     )

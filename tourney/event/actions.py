@@ -223,6 +223,9 @@ class Actions(Readings):
         with self.rehearsal():
             return stages.fixtures(self._ledger, most)
 
+    def keep_progress(self, so_far: Match) -> Change:
+        return self.act(lambda ledger: results.keep_progress(ledger.holding(so_far.id), so_far))
+
     def set_take(self, take: int) -> Change:
         """How many go on to the next stage."""
         return self.act(lambda ledger: stages.set_take(ledger, take))

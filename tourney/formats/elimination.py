@@ -1,9 +1,12 @@
 """Elimination: the survivors are paired by lot, and whoever is proved not to be the strongest goes home."""
 
+import math
+
 import numpy as np
 
 from tourney.domain.kinds import SWITCH
 from tourney.domain.settings import Changes, Setting, Settings
+from tourney.formats.closeness import Closeness
 from tourney.formats.contest import Contest, Results
 from tourney.formats.evidence import Evidence
 from tourney.formats.format import MatchFormat, Preset
@@ -12,8 +15,9 @@ from tourney.formats.guaranteed import GUARANTEE_SETTINGS, GuaranteedContest
 from tourney.formats.proving import KEEP_PLAYING, cycle_warning, uncounted_rounds
 from tourney.formats.published import PublishedContest
 from tourney.formats.rounds import Draw, Field, Round
-from tourney.formats.tight import TightContest
-from tourney.stats.arrays import Floats, Mask
+from tourney.formats.tight import Book, TightContest
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.orderings import MOST_ORDERED
 
 FILLER = Setting(
     "filler",
@@ -96,6 +100,55 @@ class TightElimination(_Elimination, TightContest):
         return cycle_warning(results)
 
 
+class PairedElimination(TightElimination):
+    """Two games with the sides reversed vary far less than one, which allows bolder stakes."""
+
+    rule = "elimination/paired/1"
+    least_noise = 0.1
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        # A very large field has nominees instead.
+        self.closeness = Closeness(len(field) if settings.epsilon and len(field) <= MOST_ORDERED else 0)
+
+    def new_book(self) -> Book:
+        return Book(len(self.field), "scores")
+
+    @property
+    def _share_for_eliminations(self) -> float:
+        """Of the allowed error. Between two players, an elimination saves no games that epsilon would not."""
+        return 1 if self.settings.epsilon is None else 1 / 8 if len(self.field) == 2 else 1 / 2
+
+    @property
+    def log_threshold(self) -> float:
+        return -math.log(self._share_for_eliminations * self.delta)
+
+    @property
+    def _log_threshold_of_closeness(self) -> float:
+        return math.log((len(self.field) - 1) / ((1 - self._share_for_eliminations) * self.delta))
+
+    def bet_on_nominee(self, evidence: Evidence, round_: Round, stretch: float) -> None:
+        if not self.closeness.cleared.size:
+            super().bet_on_nominee(evidence, round_, stretch)
+        elif np.count_nonzero(evidence.seated) > 1:
+            on_time = np.ones(len(self.field), bool)
+            on_time[round_.a] = on_time[round_.b] = ~round_.late
+            allowance = (self.settings.epsilon or 0) * stretch
+            self.closeness.bet(evidence, on_time, allowance, self._log_threshold_of_closeness)
+
+    def close_enough(self) -> int | None:
+        if not self.closeness.cleared.size:
+            return super().close_enough()
+        close = self.contenders & self.closeness.cleared[:, self.contenders].all(axis=1)
+        return int(np.where(close, self.form(), -np.inf).argmax()) if close.any() else None
+
+    def owed_for_epsilon(self, seats: Ints) -> Floats:
+        if not self.closeness.cleared.size:
+            return super().owed_for_epsilon(seats)
+        owed: Floats = self._log_threshold_of_closeness - self.closeness.log_capital[seats[0], seats]
+        return owed
+
+
 def gamma(survivors: int) -> float:
     """The paper's γ_t, which makes differences in scaled score unbiased for differences in strength."""
     return 2.0 if survivors % 2 else 2 * (survivors - 1) / survivors
@@ -136,7 +189,9 @@ class PublishedElimination(_Elimination, PublishedContest):
 def _start(settings: Settings, field: Field) -> Contest:
     if settings.schedule == "free":
         return FreeElimination(settings, field)
-    return (PublishedElimination if settings.bounds == "published" else TightElimination)(settings, field)
+    if settings.bounds == "published":
+        return PublishedElimination(settings, field)
+    return (PairedElimination if settings.paired else TightElimination)(settings, field)
 
 
 FORMAT = MatchFormat(

@@ -72,7 +72,7 @@ class MatchFormat(Format):
     shared_settings = (
         *Format.shared_settings,
         *(Settings.rounds, Settings.tables, Settings.best_of, Settings.round_minutes, Settings.clock_waits),
-        *(Settings.use_ratings, Settings.sides),
+        *(Settings.use_ratings, Settings.sides, Settings.paired),
         *POINTS,
     )
 

@@ -38,7 +38,7 @@ class FreeElimination(GuaranteedContest):
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
-        players, levels = len(field), _LEVELS[settings.evidence or "wins"]
+        players, levels = len(field), _LEVELS["scores" if settings.paired else settings.evidence or "wins"]
         self.ratings = Ratings(players)
         # By seat, book and gap. One book leaves out the games against those struck, and the other does not,
         # so that choosing the field afterwards gains nothing.

@@ -83,7 +83,7 @@ class ProvingContest(Contest):
                 f"{self.spoiled:,} void or swapped matches count against the proof for good. Postpone a match "
                 "instead, or skip a player before the draw."
             )
-        if results.tally.draws.sum() > _MANY_DRAWS * results.tally.played.sum():
+        if not self.settings.paired and results.tally.draws.sum() > _MANY_DRAWS * results.tally.played.sum():
             return "most matches are drawn, and draws separate nobody. Play a tie-break game after a draw."
         return None
 

@@ -75,6 +75,12 @@ class Tally(Memory):
         return taken
 
     @property
+    def swing(self) -> float:
+        """About the sum of (2S − 1)² over everyone's matches. Without fractions, the matches that had a winner."""
+        won, softened = float(self.wins.sum()), float(self._softened[Got.WIN].sum())
+        return 2 * (won - softened) ** 2 / max(won, 1)
+
+    @property
     def share_won(self) -> Floats:
         """One imaginary win and loss keep a first win from topping the table."""
         return (self.taken + 1) / (self.played + 2)

@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from typing import ClassVar
 
 import numpy as np
 
@@ -104,6 +105,8 @@ class Nomination(Memory):
 
 
 class TightContest(GuaranteedContest):
+    least_noise: ClassVar[float] = 0.3  # The stakes gain nothing from a mean (2S − 1)² below this.
+
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
         self.book = self.new_book()  # among today's field
@@ -199,8 +202,8 @@ class TightContest(GuaranteedContest):
 
     def rounds_to_separate(self, gaps: Floats, seats: Ints) -> Floats:
         # A capital grows by about gap² a round, and faster where draws damp the noise.
-        decisive = (self.tally.wins.sum() * 2 + 8) / (self.tally.played.sum() + 8)
-        pace = _PACE / max(decisive, 0.3)
+        decisive = (self.tally.swing + 8) / (self.tally.played.sum() + 8)
+        pace = _PACE / max(decisive, self.least_noise)
         if self.judges_whole_field:
             pace *= _FRONT_RUNNERS_STEADINESS
         else:
@@ -209,11 +212,15 @@ class TightContest(GuaranteedContest):
         owed = np.maximum(self.log_threshold - self.log_capital()[seats], 0.1) + learning
         needed = owed / (pace * np.maximum(gaps, 1e-6) ** 2)
         if self.settings.epsilon is not None:
-            banked = self.nomination.capital.log()[seats]
-            owed = np.maximum(self.nomination.log_threshold(self.delta) - banked, 0.1) + learning
+            owed = np.maximum(self.owed_for_epsilon(seats), 0.1) + learning
             needed = np.minimum(needed, owed / (pace * (gaps + self.settings.epsilon) ** 2))
         longest: Floats = np.where(gaps > 0, needed, 0).max(axis=1)
         return longest
+
+    def owed_for_epsilon(self, seats: Ints) -> Floats:
+        """The log capital that the likely winner still needs against each of these."""
+        owed: Floats = self.nomination.log_threshold(self.delta) - self.nomination.capital.log()[seats]
+        return owed
 
     def _review_nominee(self, pool: Mask, contenders: Mask) -> None:
         """Each new nominee starts from nothing against a higher bar, so change only for a clear reason."""

@@ -1,6 +1,7 @@
 """Matches played by a program: a command, or a Python callable."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 from tourney.event.actions import Actions
@@ -8,23 +9,33 @@ from tourney.runner.limits import Limits, MatchFailedError
 from tourney.runner.loop import Run, RunReport, StoppedBy
 from tourney.runner.pool import Pool
 from tourney.runner.progress import Status, Watcher
-from tourney.runner.referees import Command, Play, calling
+from tourney.runner.referees import Command, Function, Play
 
 __all__ = ["MatchFailedError", "RunReport", "Status", "StoppedBy", "Watcher", "run_callable", "run_command"]
 
 
-def run_callable(event: Actions, play: Play, *, watcher: Watcher | None = None, **options: Any) -> RunReport:
-    """Record `play(a, b)` for each match until the event ends, `duration` has passed or `stop()` is true.
+def run_callable(
+    event: Actions, play: Play, *, watcher: Watcher | None = None, paired: bool | None = None, **options: Any
+) -> RunReport:
+    """Record `play(a, b)` for each match until the event ends, a cap is reached or `stop()` is true.
 
-    The options are those of `Limits`. With several jobs or a timeout, `play` is called in threads.
+    The options are those of `Limits`. With several jobs or a timeout, a plain function is called in threads.
     """
     limits = Limits(**options)
-    pool = Pool(calling(play), limits.timeout, in_turn=limits.jobs == 1 and limits.timeout is None)
-    return Run(event, pool, limits, watcher or Watcher()).play()
+    with closing(Function(play)) as referee:
+        in_turn = limits.jobs == 1 and limits.timeout is None and not referee.is_async
+        return Run(event, Pool(referee.begin, limits.timeout, in_turn), limits, watcher or Watcher()).play(paired)
 
 
-def run_command(event: Actions, command: Sequence[str], *, watcher: Watcher | None = None, **options: Any) -> RunReport:
+def run_command(
+    event: Actions,
+    command: Sequence[str],
+    *,
+    watcher: Watcher | None = None,
+    paired: bool | None = None,
+    **options: Any,
+) -> RunReport:
     """As `run_callable`, with each match played by a command, given as a list of words."""
     limits = Limits(**options)
-    with Command(command, event.settings.seed) as referee:
-        return Run(event, Pool(referee.begin, limits.timeout), limits, watcher or Watcher()).play()
+    with Command(command) as referee:
+        return Run(event, Pool(referee.begin, limits.timeout), limits, watcher or Watcher()).play(paired)

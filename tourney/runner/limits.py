@@ -1,5 +1,7 @@
-"""What a run may spend: jobs and time, and further tries at a match that has failed."""
+"""What a run may spend: jobs, time, matches and cost, and further tries at a match that has failed."""
 
+import math
+import random
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -8,19 +10,25 @@ from numbers import Real
 from time import monotonic
 
 from tourney.domain.errors import TourneyError
-from tourney.domain.kinds import whole
-from tourney.domain.limits import MAX_REPLAYS
+from tourney.domain.kinds import number, whole
+from tourney.domain.limits import MAX_COST, MAX_REPLAYS
 from tourney.domain.match import Match
 from tourney.domain.names import printable
-from tourney.domain.result import parse_result
+from tourney.domain.result import Result
 from tourney.domain.wording import count, listing, quoted
 
 MAX_JOBS = 256
 MAX_RETRIES = 100
-DEFAULT_RETRIES = 2
+# Where a quarter of calls fail, one match in 17 million uses these up. The pauses add up to 20 seconds.
+DEFAULT_RETRIES = 11
+_UNPROVEN_RETRIES = 7  # in place of those, for a program that has yet to give one result
+_FIRST_DEFAULT_PAUSE_SECONDS = 0.01
+_HOPELESS_CALLS = 30  # that have failed in a row, by default
 _FIRST_PAUSE_SECONDS = 0.1  # doubled for each retry, so that a service which is down has time to come back
 _LONGEST_PAUSE_SECONDS = 30
 _HOPELESS_STREAK = 10  # matches given up with no result in between
+_CAP_ON_COST = number(lambda cost: 0 < cost <= MAX_COST, f"a number above 0, up to {MAX_COST:,}")
+_jitter = random.Random().uniform  # Jobs that were refused together should not come back together.
 _SHOWN_LINES, _SHOWN_WIDTH = 20, 300
 _UNITS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _LONGEST = 366 * _UNITS["d"]
@@ -35,15 +43,19 @@ class Limits:
         self,
         jobs: int = 1,
         timeout: float | str | None = None,
-        retries: int = DEFAULT_RETRIES,
+        retries: int | None = None,
         duration: float | str | None = None,
         stop: Callable[[], bool] = lambda: False,
+        max_matches: int | None = None,
+        max_cost: float | None = None,
     ) -> None:
         self.jobs = whole(jobs, "The number of jobs", 1, MAX_JOBS)
         self.timeout = None if timeout is None else as_seconds(timeout)
-        self.retries = whole(retries, "The number of retries", 0, MAX_RETRIES)
+        self.retries = None if retries is None else whole(retries, "The number of retries", 0, MAX_RETRIES)
         self.duration = None if duration is None else as_seconds(duration)
         self.stop = stop
+        self.max_matches = math.inf if max_matches is None else whole(max_matches, "The cap on matches", 1, 10**12)
+        self.max_cost = math.inf if max_cost is None else _CAP_ON_COST.check(max_cost, "The cap on cost")
 
 
 def as_seconds(given: object) -> float:
@@ -51,7 +63,7 @@ def as_seconds(given: object) -> float:
     seconds = given
     if isinstance(given, str) and (found := _DURATION.fullmatch(given.strip().casefold())):
         seconds = sum(
-            float(number) * size for number, size in zip(found.groups("0"), [*_UNITS.values(), 1], strict=True)
+            float(figure) * size for figure, size in zip(found.groups("0"), [*_UNITS.values(), 1], strict=True)
         )
     if isinstance(seconds, Real) and not isinstance(seconds, bool) and not seconds <= 0 and seconds <= _LONGEST:
         return float(seconds)
@@ -67,22 +79,26 @@ def shown_time(seconds: float) -> str:
     rest = round(seconds)
     parts: list[str] = []
     for unit, size in _UNITS.items():
-        number, rest = divmod(rest, size)
-        if number or parts:
-            parts.append(f"{number}{unit}" if number else "")
+        figure, rest = divmod(rest, size)
+        if figure or parts:
+            parts.append(f"{figure}{unit}" if figure else "")
     return "".join(parts[:2])
 
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    """One try at a match. Its answer counts only if there is no fault."""
+    """One try at a game. Its answer counts only if there is no fault."""
 
-    match: Match
-    answer: str = ""
+    match: Match  # as the program was told it
+    answer: object = ""
     fault: str | None = None  # such as "it exited with status 3"
     log: str = ""  # the end of its stderr, or a traceback
     error: BaseException | None = None
     seconds: float = 0
+    # What is read from the answer.
+    result: Result | None = None
+    note: str | None = None
+    cost: float | None = None
 
     def shown_log(self) -> list[str]:
         """The last lines, safe for a terminal, with their indentation kept."""
@@ -94,23 +110,15 @@ class MatchFailedError(TourneyError):
     title = "A match could not be played"
 
 
-def judged(attempt: Attempt, best_of: int | None) -> Attempt:
-    """The attempt, with a fault if its answer is no result."""
-    if attempt.fault is None:
-        try:
-            parse_result(attempt.answer, best_of)
-        except TourneyError as refusal:
-            return replace(attempt, fault=str(refusal).rstrip("."))
-    return attempt
-
-
 class Failures:
-    def __init__(self, retries: int) -> None:
+    """A match that pauses keeps its job, so a service that refuses some calls gets fewer at once."""
+
+    def __init__(self, retries: int | None) -> None:
         self._retries = retries
         self._tries: Counter[int] = Counter()
-        self._streak = 0
-        self.replays: Counter[int] = Counter()  # of matches that need a winner
-        self.pausing: dict[int, float] = {}  # when each match is to be tried again; it keeps its job meanwhile
+        self._streak = self._calls_in_streak = 0
+        self.failed = self.answered = 0  # calls
+        self.pausing: dict[int, float] = {}  # when each match is to be played on
         self.given_up: dict[int, Attempt] = {}
 
     @property
@@ -119,38 +127,39 @@ class Failures:
 
     @property
     def hopeless(self) -> bool:
-        return self._streak >= _HOPELESS_STREAK and bool(self.given_up)
+        by_default = self._retries is None and self._calls_in_streak >= _HOPELESS_CALLS
+        return (by_default or self._streak >= _HOPELESS_STREAK) and bool(self.given_up)
 
     def add(self, attempt: Attempt) -> str:
         """Returns what to tell the organizer."""
-        match_id = attempt.match.id
+        match_id, retries, pause = attempt.match.id, self._retries, _FIRST_PAUSE_SECONDS
+        if retries is None:
+            retries, pause = DEFAULT_RETRIES if self.answered else _UNPROVEN_RETRIES, _FIRST_DEFAULT_PAUSE_SECONDS
+        self.failed += 1
+        self._calls_in_streak += 1
         self._tries[match_id] += 1
-        tries = self._tries[match_id]
-        if tries <= self._retries:
-            self.pausing[match_id] = monotonic() + min(_FIRST_PAUSE_SECONDS * 2 ** (tries - 1), _LONGEST_PAUSE_SECONDS)
-            return _account(attempt, f"Trying again ({tries} of {self._retries}).", attempt.shown_log()[-1:])
+        if (tries := self._tries[match_id]) <= retries:
+            pause = min(pause * 2 ** (tries - 1), _LONGEST_PAUSE_SECONDS)
+            self.pausing[match_id] = monotonic() + pause * _jitter(1, 1.2)
+            return _account(attempt, f"Trying again ({tries} of {retries}).", attempt.shown_log()[-1:])
         self.given_up[match_id] = attempt
         self._streak += 1
         return _account(attempt, "It stays open.", attempt.shown_log())
 
-    def replay(self, attempt: Attempt) -> str | None:
-        """It gave no winner where one must go on. That is no failure until it keeps happening."""
-        match_id = attempt.match.id
-        if self.replays[match_id] < MAX_REPLAYS:
-            self.replays[match_id] += 1
-            self.pausing[match_id] = monotonic()
-            return None
-        self._tries[match_id] += 1
+    def no_winner(self, attempt: Attempt) -> str:
+        """A match without a winner, where one must go on, is no failure until it keeps happening."""
+        self._tries[attempt.match.id] += 1 + MAX_REPLAYS
         fault = f"a bracket needs a winner, and {MAX_REPLAYS} replays gave none"
-        self.given_up[match_id] = attempt = replace(attempt, fault=fault)
+        self.given_up[attempt.match.id] = attempt = replace(attempt, fault=fault)
         return _account(attempt, "It stays open.", [])
 
     def note_result(self, match_id: int) -> None:
-        self._streak = 0
+        self.answered += 1
+        self._streak = self._calls_in_streak = 0
         self.forget(match_id)
 
     def forget(self, match_id: int) -> None:
-        for by_match in (self._tries, self.replays, self.pausing, self.given_up):
+        for by_match in (self._tries, self.pausing, self.given_up):
             by_match.pop(match_id, None)
 
     def take_due(self) -> list[int]:
@@ -165,7 +174,7 @@ class Failures:
         others = f" Also failed: {listing([f'match {id_}' for id_ in ids[1:]], 4)}." if ids[1:] else ""
         refusal = MatchFailedError(
             f"The run cannot go on. Match {ids[0]} ({first.match.describe()}) stays open after "
-            f"{count(self._tries[ids[0]] + self.replays[ids[0]], 'try', 'tries')}: {first.fault}.{others} "
+            f"{count(self._tries[ids[0]], 'try', 'tries')}: {first.fault}.{others} "
             f"Mend the cause, or enter a result by hand (tourney result FILE {ids[0]} {by_hand}), and run again."
         )
         refusal.__cause__ = first.error

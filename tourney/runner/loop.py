@@ -3,17 +3,21 @@
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from time import monotonic
 
 from tourney.domain.change import About
 from tourney.domain.errors import EventFileError, TourneyError
-from tourney.domain.result import parse_result
+from tourney.domain.limits import MAX_REPLAYS
+from tourney.domain.match import Match
+from tourney.domain.result import Result
 from tourney.domain.wording import count, listing
 from tourney.event.actions import Actions
-from tourney.runner.limits import Attempt, Failures, Limits, judged
+from tourney.runner.answers import judged, names_like_results
+from tourney.runner.games import after_game, charged, next_game
+from tourney.runner.limits import Attempt, Failures, Limits
 from tourney.runner.pool import TICK_SECONDS, Pool
 from tourney.runner.progress import Progress, Watcher
 from tourney.runner.schedule import Pace, Schedule
@@ -23,6 +27,8 @@ class StoppedBy(StrEnum):
     FINISH = "finish"
     TIME = "time"
     REQUEST = "request"
+    MATCHES = "matches"
+    COST = "cost"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +37,8 @@ class RunReport:
     recorded: int
     seconds: float
     warnings: tuple[str, ...] = ()  # such as a backup that failed; a watcher has heard them already
+    cost: float | None = None  # of this run, if any call gave one
+    failures: int = 0  # calls
 
 
 class Run:
@@ -41,7 +49,9 @@ class Run:
         self._schedule = Schedule(event)
         self._failures = Failures(limits.retries)
         self._progress = Progress(event, self._schedule, watcher, self._deadline)
-        self._unsaved: list[Attempt] = []
+        self._so_far: dict[int, Match] = {}  # the matches under way, with their first games and costs
+        self._unsaved: dict[int, tuple[Match, Result | None]] = {}  # without a result, one that is under way
+        self._cost: float | None = None
         self._news: list[str] = []  # never told inside a transaction, because a watcher may block
         self._warnings: list[str] = []
         self._pace = Pace()
@@ -49,10 +59,13 @@ class Run:
         self._revision: object = None  # of the event, as the schedule has it
         self._finished = False
         self._jobs = limits.jobs
-        self._best_of: int | None = None
+        self._settings = event.settings
 
-    def play(self) -> RunReport:
+    def play(self, paired: bool | None = None) -> RunReport:
         with _only_run(self._event.path), closing(self._pool):
+            if paired is not None and paired != bool(self._settings.paired):
+                self._news.append(f"{self._event.set(paired=paired).summary}.")
+            self._warn(*names_like_results(player.name for player in self._event.players()))
             try:
                 stopped_by = self._play_on()
                 self._save(draw=False)
@@ -66,7 +79,8 @@ class Run:
         if self._failures.given_up and not self._finished and stopped_by != StoppedBy.REQUEST:
             raise self._failures.refusal("1-0" if self._schedule.in_a_bracket else "void")
         stopped_by = StoppedBy.FINISH if self._finished or stopped_by is None else stopped_by
-        return RunReport(stopped_by, self._recorded, monotonic() - self._started, tuple(self._warnings))
+        seconds = monotonic() - self._started
+        return RunReport(stopped_by, self._recorded, seconds, tuple(self._warnings), self._cost, self._failures.failed)
 
     def _play_on(self) -> StoppedBy | None:
         """Returns None when failures leave nothing more to play."""
@@ -81,7 +95,7 @@ class Run:
                 return None
             self._start_matches()
             if not self._busy:
-                return None
+                return StoppedBy.COST if self._spent else None if self._room else StoppedBy.MATCHES
             self._progress.report_if_due(self._recorded)
             self._wait(TICK_SECONDS)
             self._tell_news()
@@ -91,11 +105,27 @@ class Run:
     def _busy(self) -> int:
         return len(self._pool.jobs) + len(self._failures.pausing)
 
+    @property
+    def _spent(self) -> bool:
+        return (self._cost or 0) >= self._limits.max_cost
+
+    @property
+    def _room(self) -> int:
+        """How many more matches may begin now."""
+        left = self._limits.max_matches - self._recorded
+        if left < math.inf:
+            left -= sum(result is not None for _, result in self._unsaved.values())
+        return 0 if self._spent else max(0, int(min(self._jobs, left)) - self._busy)
+
     def _start_matches(self) -> None:
+        if self._spent:
+            self._failures.pausing.clear()
         for match_id in self._failures.take_due():
-            self._pool.start(self._schedule.open[match_id], self._failures.replays[match_id])
-        while self._busy < self._jobs and self._schedule.ready:
-            self._pool.start(self._schedule.claim())
+            self._pool.start(next_game(self._so_far[match_id], self._settings.seed))
+        while self._schedule.ready and self._room:
+            match = self._schedule.claim()
+            self._so_far[match.id] = match
+            self._pool.start(next_game(match, self._settings.seed))
 
     def _wait(self, seconds: float) -> None:
         wake = min(monotonic() + seconds, self._deadline, *self._failures.pausing.values())
@@ -103,18 +133,47 @@ class Run:
 
     def _take(self, attempts: Iterable[Attempt]) -> None:
         for attempt in attempts:
-            attempt = judged(attempt, self._best_of)
+            attempt = judged(attempt, self._settings.best_of)
             self._pace.note_match(attempt.seconds)
-            if attempt.fault is not None:
+            self._note_cost(attempt)
+            match, result = charged(self._so_far.pop(attempt.match.id), attempt), None
+            if attempt.result is None:
                 self._news.append(self._failures.add(attempt))
-            elif self._schedule.in_a_bracket and not parse_result(attempt.answer, self._best_of).outcome.has_winner:
-                self._news += filter(None, [self._failures.replay(attempt)])
             else:
-                if replays := self._failures.replays[attempt.match.id]:
-                    settled = f"Match {attempt.match.id} ({attempt.match.describe()})"
-                    self._news.append(f"{settled} took {count(replays, 'replay')} to find a winner.")
-                self._unsaved.append(attempt)
-                self._failures.note_result(attempt.match.id)
+                match, result = self._after_game(match, attempt, attempt.result)
+            if result is None:
+                self._so_far[match.id] = match
+            if result or attempt.cost or (attempt.result and self._settings.paired):
+                self._unsaved.pop(match.id, None)  # Results are recorded in the order in which they came.
+                self._unsaved[match.id] = match, result
+
+    def _after_game(self, match: Match, attempt: Attempt, of_game: Result) -> tuple[Match, Result | None]:
+        """Without a result, the match goes on to its second game or a replay."""
+        self._failures.note_result(match.id)
+        match, result = after_game(match, of_game, attempt.note, self._settings)
+        replays = match.replay or 0
+        if result and (result.outcome.has_winner or not self._schedule.in_a_bracket):
+            if replays:
+                settled = f"Match {match.id} ({match.describe()})"
+                self._news.append(f"{settled} took {count(replays, 'replay')} to find a winner.")
+            return match, result
+        if result and replays >= MAX_REPLAYS:
+            self._news.append(self._failures.no_winner(attempt))
+            return replace(match, replay=None), None
+        self._failures.pausing[match.id] = monotonic()
+        return replace(match, replay=replays + 1) if result else match, None
+
+    def _note_cost(self, attempt: Attempt) -> None:
+        if attempt.cost is not None:
+            self._cost = round((self._cost or 0) + attempt.cost, 12)
+        elif attempt.result and self._limits.max_cost < math.inf:
+            self._warn("A result came with no cost, so it does not count toward the cap.")
+
+    def _warn(self, *warnings: str) -> None:
+        """Each is news once, though a backup, for one, is tried again at every save."""
+        new = [warning for warning in warnings if warning not in self._warnings]
+        self._warnings += new
+        self._news += new
 
     def _has_to_save(self) -> bool:
         results_can_wait = self._schedule.ready and self._pace.group_seconds_left
@@ -136,14 +195,11 @@ class Run:
             while draw and (obstacle := self._draw(verdicts)) is None and self._play_within_transaction():
                 recorded += self._record(verdicts)
             revision, held_until = self._event.revision, monotonic()
-        self._revision, self._unsaved = revision, []
+        self._revision, self._unsaved = revision, {}
         self._recorded += recorded
         self._pace.note_commit(monotonic() - held_until, held_until - held_from)
-        # A backup is tried again at every save, and its failure is news once.
-        warnings = [warning.replace("That is saved", "The results are saved") for warning in warnings]
-        warnings = [warning for warning in warnings if warning not in self._warnings]
-        self._warnings += warnings
-        self._news += verdicts + warnings
+        self._news += verdicts
+        self._warn(*(warning.replace("That is saved", "The results are saved") for warning in warnings))
         self._tell_news()
         if obstacle is not None:
             raise obstacle
@@ -155,6 +211,8 @@ class Run:
         if self._failures.any or monotonic() >= self._deadline or self._limits.stop():
             return False
         self._start_matches()
+        if not self._busy and not self._room:
+            return False
         self._wait(self._pace.group_seconds_left)
         if not self._failures.any:
             self._start_matches()  # They play while the last ones are recorded.
@@ -163,12 +221,18 @@ class Run:
     def _record(self, verdicts: list[str]) -> int:
         """The attempts stay in `_unsaved` until the commit, so that a rollback does not lose them."""
         recorded = 0
-        for attempt in self._unsaved:
-            match = self._schedule.open.get(attempt.match.id)
-            if self._finished or match is None or match.stage != attempt.match.stage:
+        for match, result in [*self._unsaved.values()]:
+            stored = self._schedule.open.get(match.id)
+            if self._finished or stored is None or stored.stage != match.stage:
                 continue
-            change = self._event.record(attempt.match.id, attempt.answer, seen=attempt.match)
-            self._schedule.close(attempt.match.id)
+            if result is None:
+                if stored != match:
+                    self._event.keep_progress(match)
+                    self._schedule.open[match.id] = match
+                continue
+            note = match.note or (stored.note and "")  # An empty one removes an earlier replay's.
+            change = self._event.record(match.id, result.spelled, seen=match, note=note, cost=match.cost)
+            self._schedule.close(match.id)
             recorded += 1
             self._finished = bool(change.consequences) and self._event.finished
             if change.consequences and self._event.between_stages:
@@ -197,9 +261,9 @@ class Run:
 
     def _rounds_wanted(self) -> int:
         # No round after a failed match can be decided, so playing on would only spend matches.
-        if self._finished or self._failures.given_up:
+        if self._finished or self._failures.given_up or not (self._room or self._busy):
             return 0
-        return self._schedule.rounds_wanted(self._jobs - self._busy, self._jobs)
+        return self._schedule.rounds_wanted(self._room, self._jobs)
 
     def _catch_up(self, quietly: bool = False) -> None:
         """Quietly where the run itself has ended a stage, whose other matches are no longer wanted."""
@@ -207,14 +271,15 @@ class Run:
         for match_id in overtaken:
             self._pool.cancel(match_id)
             self._failures.forget(match_id)
+            self._so_far.pop(match_id, None)
+            self._unsaved.pop(match_id, None)
             if not quietly:
                 self._news.append(f"Match {match_id} was changed by someone else, and their entry stands.")
-        self._unsaved = [attempt for attempt in self._unsaved if attempt.match.id not in overtaken]
         settings, self._finished = self._event.settings, self._event.finished
         jobs = min(self._limits.jobs, settings.tables or self._limits.jobs)
         if jobs != self._jobs and jobs == settings.tables:
             self._news.append(f"The event has {count(jobs, 'table')}, so {count(jobs, 'job')} will be used.")
-        self._jobs, self._best_of = jobs, settings.best_of
+        self._jobs, self._settings = jobs, settings
 
     def _tell_news(self) -> None:
         while self._news:

@@ -1,6 +1,6 @@
 """What plays a match: a Python callable, or a command. Each makes the pool's jobs."""
 
-import hashlib
+import inspect
 import os
 import re
 import shutil
@@ -13,50 +13,74 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from subprocess import DEVNULL
+from typing import Any
 
 from tourney.domain.errors import TourneyError
-from tourney.domain.match import Match
 from tourney.domain.names import printable
 from tourney.domain.wording import quoted
 from tourney.files.allowance import allow_many_open_files
+from tourney.runner.awaiting import Loop
+from tourney.runner.games import Game
 from tourney.runner.limits import MAX_JOBS, Attempt
 from tourney.runner.pool import Job
 
-Play = Callable[[str, str], object]
+Play = Callable[..., object]
 
 KEPT_BYTES = 64 * 1024
-_PLACEHOLDER = re.compile(r"\{([ab])\}")
+_PLACEHOLDER = re.compile(r"\{(a|b|seed)\}")
+_NAME = re.compile(r"\{[ab]\}")
 _END_OF_OUTPUT = os.urandom(16)
-_SEED_MASK = 2**31 - 1  # Fits a signed 32-bit integer, so any language's generator takes it.
 
 
-def match_seed(event_seed: int, match_id: int, replay: int = 0) -> int:
-    """A shuffle of the ids, keyed by the event. Each step can be undone, so no two matches share a seed."""
-    key = hashlib.sha256((f"match seeds {event_seed}" + f", replay {replay}" * bool(replay)).encode()).digest()
-    seed = match_id
-    for start in range(0, len(key), 8):
-        offset, factor = int.from_bytes(key[start : start + 4]), int.from_bytes(key[start + 4 : start + 8])
-        seed = (seed + offset) * (factor | 1) & _SEED_MASK
-        seed ^= seed >> 15
-    return seed
+class Function:
+    """A callable of two names. It may take the keyword `match`, and may be a coroutine function."""
+
+    def __init__(self, play: Play) -> None:
+        if not callable(play):
+            raise TourneyError(f"{quoted(play)} cannot be called. Give a function of two names that returns a result.")
+        self._play, self._loop, self._takes_match = play, Loop(), _takes_match(play)
+        self.is_async = any(map(inspect.iscoroutinefunction, (play, type(play).__call__)))
+
+    def begin(self, match: Game) -> Job:
+        if not self.is_async:
+            return Job(match, partial(_attempt, match, partial(self._call, match)))
+        answer = self._loop.submit(partial(self._start, match))
+        return Job(match, partial(_attempt, match, answer.result), answer.cancel)
+
+    def close(self) -> None:
+        self._loop.close()
+
+    def _start(self, match: Game) -> Any:
+        return self._play(match.a, match.b, **({"match": match} if self._takes_match else {}))
+
+    def _call(self, match: Game) -> object:
+        """A lambda may hand back a coroutine."""
+        answer = self._start(match)
+        return self._loop.submit(lambda: answer).result() if inspect.isawaitable(answer) else answer
 
 
-def calling(play: Play) -> Callable[[Match, int], Job]:
-    if not callable(play):
-        raise TourneyError(f"{quoted(play)} cannot be called. Give a function of two names that returns a result.")
+def _takes_match(play: Play) -> bool:
+    """Only by name, since a wrapper's **keywords may be passed on to a function that has none."""
+    try:
+        signature = inspect.signature(play)
+        signature.bind_partial("a", "b", match=None)
+    except (TypeError, ValueError):
+        return False
+    return "match" in signature.parameters
 
-    def call(match: Match) -> Attempt:
-        try:
-            return Attempt(match, str(play(match.a, match.b or "")))
-        except Exception as error:
-            fault = f"it raised {printable(traceback.format_exception_only(error)[-1])[:200].rstrip('.')}"
-            return Attempt(match, fault=fault, log=traceback.format_exc(), error=error)
 
-    return lambda match, replay: Job(match, partial(call, match))
+def _attempt(match: Game, call: Callable[[], object]) -> Attempt:
+    try:
+        if isinstance(answer := call(), BaseException):
+            raise answer
+        return Attempt(match, answer)
+    except Exception as error:
+        fault = f"it raised {printable(traceback.format_exception_only(error)[-1])[:200].rstrip('.')}"
+        return Attempt(match, fault=fault, log=traceback.format_exc(), error=error)
 
 
 class Command(ExitStack):
-    def __init__(self, words: Sequence[str], event_seed: int) -> None:
+    def __init__(self, words: Sequence[str]) -> None:
         from tourney.runner import tree  # with psutil, which a callable does not need
 
         if isinstance(words, str) or not words or not all(isinstance(word, str) for word in words):
@@ -64,7 +88,7 @@ class Command(ExitStack):
         if sys.platform != "win32" and signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
             raise TourneyError("SIGCHLD is ignored here, which hides whether a command failed. Start from a shell.")
         super().__init__()
-        self._words, self._event_seed, self._inherited = list(words), event_seed, dict(os.environ)
+        self._words, self._inherited = list(words), dict(os.environ)
         # Looked up once, unless each player is a program of their own.
         self._program = None if _PLACEHOLDER.search(words[0]) else self._find(words[0])
         allow_many_open_files()
@@ -72,13 +96,12 @@ class Command(ExitStack):
         self.callback(self._readers.shutdown, wait=False)
         self._start = self.enter_context(tree.starter())
 
-    def begin(self, match: Match, replay: int) -> Job:
-        names = {"a": match.a, "b": match.b or ""}
+    def begin(self, match: Game) -> Job:
+        names = {"a": match.a, "b": match.b or "", "seed": str(match.seed)}
         # Replaced in one pass, so that a player called {b} stays {b}.
         words = [_PLACEHOLDER.sub(lambda found: names[found[1]], word) for word in self._words]
-        seed = match_seed(self._event_seed, match.id, replay)
-        told = {"A": match.a, "B": names["b"], "MATCH_ID": match.id, "SEED": seed, "REPLAY": replay}
-        environment = self._inherited | {f"TOURNEY_{key}": str(value) for key, value in told.items()}
+        told = {**names, "match_id": match.id, "replay": match.replay, "game": match.game}
+        environment = self._inherited | {f"TOURNEY_{key.upper()}": str(value) for key, value in told.items()}
         try:
             with ExitStack() as on_failure:
                 out, err = (on_failure.enter_context(closing(_Tail(self._readers))) for _ in range(2))
@@ -100,7 +123,7 @@ class Command(ExitStack):
     def _find(self, program: str) -> str:
         if found := shutil.which(program):
             is_batch = sys.platform == "win32" and found.rstrip(". ").lower().endswith((".bat", ".cmd"))
-            if is_batch and any(map(_PLACEHOLDER.search, self._words)):
+            if is_batch and any(map(_NAME.search, self._words)):
                 raise TourneyError(
                     f"Windows gives a batch file such as {quoted(program)} to its shell, which would take a name for "
                     "commands. Run the program itself, or have it read the names from TOURNEY_A and TOURNEY_B."

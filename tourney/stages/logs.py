@@ -93,8 +93,8 @@ def _games(stage: RoundStage, archive: Archive, name: str) -> list[Game]:
             way_out = " If they are new, have the log add them (--add-players)." * isinstance(stage, FreeStage)
             raise _refusal(name, match.row, f"{refusal}{way_out}") from refusal
         try:
-            if result.games and stage.settings.best_of:
-                parse_result(result.spelled, stage.settings.best_of)
+            if result.games and (stage.settings.best_of or stage.settings.paired):
+                result = stage.read_result(result.spelled)
         except TourneyError as refusal:
             raise _refusal(name, match.row, refusal) from refusal
         return Game(ids[match.a], ids[match.b], result, match.row)

@@ -2,7 +2,6 @@
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Origin
-from tourney.domain.result import parse_result
 from tourney.stages.free.stage import FreeStage
 from tourney.stages.rounds import results
 from tourney.stages.rounds.stage import RoundStage
@@ -10,7 +9,7 @@ from tourney.stages.rounds.stage import RoundStage
 
 def played(stage: RoundStage, a_name: str, b_name: str, text: str) -> str:
     a, b = stage.roster.find_two(a_name, b_name)
-    result = parse_result(text, stage.settings.best_of)
+    result = stage.read_result(text)
     if row := next((row for row in results.unplayed(stage) if {row.a_id, row.b_id} == {a.id, b.id}), None):
         return results.record(stage, row.id, (result if row.a_id == a.id else result.turned).spelled, False, None)
     if not isinstance(stage, FreeStage):

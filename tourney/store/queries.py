@@ -222,6 +222,10 @@ class Queries:
     def latest_results(self, limit: int) -> list[MatchRow]:
         return [*self._matches("state = 'done' ORDER BY round DESC, id DESC LIMIT ?", limit)][::-1]
 
+    def cost(self) -> float | None:
+        total: float | None = self._file.value("SELECT sum(cost) FROM matches WHERE cost NOTNULL")
+        return total
+
     def has_plain_log(self) -> bool:
         """Whether the latest loading of some log was not as evidence."""
         return self._file.value("SELECT 1 FROM loads GROUP BY log HAVING NOT max(as_evidence)") is not None

@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tourney.domain.errors import TourneyError
 from tourney.domain.match import Origin, State
-from tourney.domain.result import Result
+from tourney.domain.result import Result, parse_result
 from tourney.domain.standing import EndedBy
 from tourney.stages.rounds.rounds import Rounds
 from tourney.stages.rounds.verdicts import due_placements
+from tourney.store.queries import MatchRow
 
 
 def faults(stage: Rounds, own_faults: Callable[[Rounds], list[str]]) -> list[str]:
@@ -63,10 +65,18 @@ def match_faults(stage: Rounds) -> list[str]:
         if (row.a_games is not None and Result.from_score(row.a_games, row.b_games or 0).outcome != row.result)
         or (row.share and (row.a_games is not None or Result.from_share(row.share).outcome != row.result))
     ]
+    found += [f"The first game of match {row.id} makes no sense." for row in rows if _bad_first_game(stage, row)]
     found += [f"Match {row.id} is filed under another stage." for row in rows if (row.stage or 1) != stage.number]
     tables = Counter(row.table_number for row in rows if row.state == State.PLAYING)
     found += [f"Table {table} has more than one match." for table, times in tables.items() if table and times > 1]
     return found
+
+
+def _bad_first_game(stage: Rounds, row: MatchRow) -> bool:
+    try:
+        return row.first_game is not None and not (parse_result(row.first_game) and stage.settings.paired)
+    except TourneyError:
+        return True
 
 
 def _verdict_faults(stage: Rounds) -> list[str]:

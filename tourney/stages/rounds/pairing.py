@@ -161,6 +161,7 @@ def swap(stage: Rounds, first_name: str, second_name: str) -> str:
             b_id=other.get(row.b_id or 0, row.b_id),
             origin=Origin.SWAPPED.value,
             reason="Swapped by the organizer.",
+            **dict.fromkeys(("first_game", "replay", "note")),
         )
     tables.requeue_if_misplaced(stage, [row.id for row in places])
     if stage.contest.guaranteed and stage.read.rounds(rows[0].round, rows[0].round)[0].away is None:

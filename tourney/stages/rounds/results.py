@@ -16,12 +16,25 @@ COST = a_number(lambda cost: 0 <= cost <= MAX_COST, f"a number from 0 to {MAX_CO
 
 
 def details(note: object, cost: object) -> dict[str, object]:
-    """As columns, and only those that are given. A long note is cut, since refusing it would lose the result."""
+    """As columns, and only those that are given."""
     columns: dict[str, object] = {} if cost is None else {"cost": COST.check(cost, "The cost")}
-    if note is not None:
-        line = printable(str(note)[: 4 * MAX_NOTE_LENGTH])
-        columns["note"] = (line if len(line) <= MAX_NOTE_LENGTH else f"{line[: MAX_NOTE_LENGTH - 1]}…") or None
-    return columns
+    return columns if note is None else columns | {"note": clean_note(note)}
+
+
+def clean_note(note: object) -> str | None:
+    """A long one is cut, since refusing it would lose the result."""
+    line = "" if note is None else printable(str(note)[: 4 * MAX_NOTE_LENGTH])
+    return (line if len(line) <= MAX_NOTE_LENGTH else f"{line[: MAX_NOTE_LENGTH - 1]}…") or None
+
+
+def keep_progress(stage: Rounds, so_far: Match) -> str:
+    """What a program has played and spent on a match that is still open. It counts for nothing yet."""
+    match = _real_match(stage, so_far.id, so_far)
+    kept = {name: getattr(so_far, name) for name in ("first_game", "replay", "note", "cost")}
+    stage.write.update("matches", match.id, **kept)
+    if so_far.first_game and not match.first_game:
+        return f"First game of match {match.id}: {parse_result(so_far.first_game).describe(match.a, match.b or '')}"
+    return f"Match {match.id} ({match.describe()}) is to be played again"
 
 
 def record(
@@ -30,7 +43,7 @@ def record(
     """`more` is from `details`."""
     match = _real_match(stage, match_id, seen)
     assert match.b is not None
-    result = parse_result(text, stage.settings.best_of)
+    result = stage.read_result(text)
     described = stage.heading(match.round) + result.describe(match.a, match.b)
     if match.recorded == result and all(getattr(match, name) == value for name, value in more.items()):
         stage.remarks.append("That was already recorded.")

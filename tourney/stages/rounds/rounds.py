@@ -11,7 +11,7 @@ from tourney import formats
 from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import is_whole
 from tourney.domain.match import Match, Origin, State
-from tourney.domain.result import Result
+from tourney.domain.result import Result, parse_result
 from tourney.domain.wording import count, quoted
 from tourney.formats.contest import Contest
 from tourney.formats.rounds import Field, Round
@@ -75,6 +75,14 @@ class Rounds(Stage):
     @abstractmethod
     def advance(self, changed_round: int) -> None:
         """Follow up a change to a round's matches."""
+
+    def read_result(self, text: str) -> Result:
+        """In a paired event a score of two games, such as 1-0-1, is the share that a program would have stored."""
+        if self.settings.paired and (score := parse_result(text)).games:
+            drawn = score.drawn_games or 0
+            if sum(score.games) + drawn == 2:
+                return Result.from_share(score.games[0] / 2 + drawn / 4)
+        return parse_result(text, self.settings.best_of)
 
     def check_result(self, match: Match, result: Result) -> None:
         """Refuse one that cannot stand."""

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from tourney.domain.kinds import shown
 from tourney.domain.match import State
 from tourney.domain.player import Status
 from tourney.domain.standing import EndedBy, Standing, Standings
@@ -213,6 +214,8 @@ def gather(stage: Rounds) -> RoundSnapshot:
     skipping = frozenset(skip.player_id for skip in stage.read.skips(current, current))
     ending, placements = _as_it_ended(stage) if stage.is_past else (stage.read.ending(), stage.read.placements())
     notes = stage.notes()
+    if (cost := stage.read.cost()) is not None:
+        notes.append(f"The matches have cost {shown(cost)} in all.")
     states = (State.POSTPONED, State.PLAYING, State.QUEUED) if ending and not stage.is_past else ()
     unplayed = [row for state in states for row in stage.read.waiting(state)]
     return RoundSnapshot(

@@ -6,12 +6,12 @@ from functools import partial
 from tourney.api import Event
 from tourney.domain.change import Change
 from tourney.domain.errors import EventFileError, TourneyError
-from tourney.domain.kinds import typed_number, whole
+from tourney.domain.kinds import shown, typed_number, whole
 from tourney.domain.limits import MAX_ROUNDS
 from tourney.domain.match import Match, State
 from tourney.domain.offers import Offer
 from tourney.domain.player import Status
-from tourney.domain.result import Outcome, as_score
+from tourney.domain.result import Outcome, as_score, parse_result
 from tourney.domain.wording import count, listing
 from tourney.formats import setting_named
 from tourney.tui.desk import Action, Desk, StaleError
@@ -196,10 +196,16 @@ async def menu(desk: Desk, match: Match) -> None:
         Option("o", "Options for a player…", partial(for_one_side, desk, match, "menu")),
     ]
     title = f"{match.label or f'Round {match.round}'}, match" if in_rounds else "Match"
-    text = f"{_heading(match)}\n{match.explanation}"
+    text = "\n".join([_heading(match), match.explanation, *_details(match)])
     await desk.ask(
         Choice("Not booked" if match.suggested else f"{title} {match.id}", options, text, _typing(desk, match))
     )
+
+
+def _details(match: Match) -> list[str]:
+    first = match.first_game and parse_result(match.first_game).describe(match.a, match.b or "")
+    told = {"First game": first, "Cost": shown(match.cost), "Note": match.note}
+    return [f"{label}: {text}" for label, text in told.items() if text]
 
 
 async def ask_result(desk: Desk, match: Match) -> None:
@@ -212,6 +218,7 @@ async def ask_result(desk: Desk, match: Match) -> None:
 def _results(desk: Desk, match: Match) -> list[Option]:
     """Where scores are the evidence, a digit starts one, so the winners have other keys."""
     keys, unscored = ("ab", ", with no score") if desk.wants_scores else ("12", "")
+    unscored = " both games" * bool(desk.floor.settings.paired) + unscored
     options = [
         Option(keys[0], f"{match.a} won{unscored}", partial(record, desk, match, Outcome.A_WON)),
         Option(keys[1], f"{match.b} won{unscored}", partial(record, desk, match, Outcome.B_WON)),
@@ -220,6 +227,11 @@ def _results(desk: Desk, match: Match) -> list[Option]:
             "f", "Forfeit or postpone…" if match.label else "Forfeit, void or postpone…", partial(forfeit, desk, match)
         ),
     ]
+    if desk.floor.settings.paired and not desk.wants_scores:
+        narrowly = (("3", match.a, "0.75"), ("4", match.b, "0.25"))
+        options[2:2] = [
+            Option(k, f"{name} won one, drew one", partial(record, desk, match, s)) for k, name, s in narrowly
+        ]
     label = f"Just type the score, {match.a}'s first…" if desk.wants_scores else "Type a score…"
     options.insert(0 if desk.wants_scores else -1, Option("t", label, partial(score, desk, match)))
     return options

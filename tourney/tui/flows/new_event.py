@@ -204,7 +204,9 @@ def _asked(way: Way) -> list[Setting[Any]]:
 
 def _open_to_change(format_: Format, kind: EventKind) -> list[Setting[Any]]:
     idle = (*FreeStage.idle_settings, Settings.bounds) if "schedule" in kind.settings else (Settings.rank_by,)
-    usual = [each for each in format_.shared_settings if each.asked or each in (Settings.sides, *POINTS)]
+    usual = [
+        each for each in format_.shared_settings if each.asked or each in (Settings.sides, Settings.paired, *POINTS)
+    ]
     own = [each for each in format_.own_settings if each.asked and each not in (Settings.schedule, Settings.tiers)]
     return [each for each in (*usual, *own) if each not in idle]
 

@@ -8,6 +8,7 @@ from textual import events
 from textual.app import ComposeResult
 
 from tourney.domain.errors import TourneyError
+from tourney.domain.kinds import shown
 from tourney.domain.match import Match, State
 from tourney.domain.offers import Offer
 from tourney.domain.result import Outcome
@@ -182,7 +183,15 @@ class MatchesPane(ResultsPane):
             player(left, lambda match: _name(match, match.a, Outcome.A_WON), ">"),
             Column("Result", self._result_cell, "^", width=result_width),
             player(right, lambda match: _name(match, match.b, Outcome.B_WON)),
+            *self._details(),
         ]
+
+    def _details(self) -> list[Column[Match]]:
+        """What a program said with its results. They give way to the names, and the match's menu has them in full."""
+        cost = Column[Match]("Cost", lambda match: shown(match.cost), ">", tone="muted", width=8, priority=1)
+        note = Column[Match]("Note", lambda match: match.note or "", tone="muted", width=24, cut="end", priority=2)
+        matches = self._shown.values()
+        return [cost] * any(m.cost is not None for m in matches) + [note] * any(m.note for m in matches)
 
     def _result_cell(self, match: Match) -> Cell:
         return [("clash", "bad")] if match.id in self.desk.floor.disputed else _result(match)
@@ -204,6 +213,8 @@ def _name(match: Match, name: str | None, wins_with: Outcome) -> Cell:
 
 
 def _result(match: Match) -> Cell:
+    if match.first_game:
+        return [("1 of 2", "muted")]
     if match.result is None:
         return [("·" if match.suggested else _WAITING[match.state], "muted")]
     text = match.shown_result if match.games or match.share else _RESULTS[match.result]

@@ -1,0 +1,77 @@
+"""What a program answers: a result or the winner's name, by itself or with a note and a cost."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from numbers import Real
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.match import Match
+from tourney.domain.names import name_key
+from tourney.domain.result import Outcome, Result, parse_result
+from tourney.domain.wording import quoted
+from tourney.runner.limits import Attempt
+from tourney.stages.rounds.results import COST, clean_note
+
+_KEYS = ("result", "winner", "note", "cost")
+
+
+def judged(attempt: Attempt, best_of: int | None) -> Attempt:
+    """With its answer read, or a fault if that is no result. What a failure cost is kept too."""
+    try:
+        fields = _fields(attempt.answer, attempt.match)
+        if (cost := fields.get("cost")) is not None:
+            attempt = replace(attempt, cost=COST.check(float(cost) if isinstance(cost, Decimal) else cost, "Its cost"))
+        attempt = replace(attempt, note=clean_note(fields.get("note")))
+        return attempt if attempt.fault else replace(attempt, result=_result(fields, attempt.match, best_of))
+    except TourneyError as refusal:
+        return replace(attempt, fault=attempt.fault or str(refusal).rstrip("."), log=attempt.log or attempt.note or "")
+
+
+def _fields(answer: object, match: Match) -> Mapping[object, object]:
+    if isinstance(answer, str) and answer.lstrip().startswith("{") and not _won_by(answer, match):
+        try:
+            answer = json.loads(answer)
+        except (ValueError, RecursionError):
+            raise TourneyError(f'{quoted(answer)} is not JSON on one line, such as {{"result": "1-0"}}') from None
+    return answer if isinstance(answer, Mapping) else {"result": answer}
+
+
+def _result(fields: Mapping[object, object], match: Match, best_of: int | None) -> Result:
+    if unknown := [key for key in fields if key not in _KEYS]:
+        raise TourneyError(f"its answer has the key {quoted(unknown[0])}. Use result or winner, and note and cost")
+    if ("result" in fields) == ("winner" in fields):
+        raise TourneyError("its answer needs either a result or a winner")
+    if "winner" in fields:
+        if named := _won_by(fields["winner"], match):
+            return named
+        raise TourneyError(f"the winner {quoted(fields['winner'])} is neither {match.a} nor {match.b}")
+    told = fields["result"]
+    named = None if told is None or isinstance(told, Real) else _won_by(told, match)
+    try:
+        result = parse_result(told, best_of)
+    except TourneyError as refusal:
+        if named:
+            return named
+        raise TourneyError(f"{refusal} The winner's name will do too") from None
+    if named and _is_number(str(told)):  # Players may be called after a setting, such as a temperature.
+        raise TourneyError(f'{quoted(told)} is both a name and a share. Write {{"winner": NAME}}, or one like 0.7-0.3')
+    return result
+
+
+def names_like_results(names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        with suppress(TourneyError):
+            if not _is_number(name) and parse_result(name):
+                yield f'The answer “{name}” is read as a result. If that player wins, answer {{"winner": "{name}"}}.'
+
+
+def _is_number(text: str) -> bool:
+    return text.strip().replace(".", "", 1).isdecimal()
+
+
+def _won_by(name: object, match: Match) -> Result | None:
+    sides = {name_key(match.a): Outcome.A_WON, name_key(match.b or ""): Outcome.B_WON}
+    return Result(sides[key]) if (key := name_key(str(name))) in sides else None
