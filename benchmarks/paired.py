@@ -1,7 +1,8 @@
 """The games that two engines need with `--paired` and `--epsilon`, beside the pentanomial generalized SPRT of engine
 testing. That tests ½ − ε against ½ + ε with both errors at 5%, which is what tourney promises at 95%. Both see the same
 pairs of games. *Worse* is how often the weaker engine was named, which is an error from a gap of ε on; ± is one
-standard error. ε = 0.02 is 14 Elo. The last columns are the rule for unpaired events, given the same pairs.
+standard error. ε = 0.02 is 14 Elo. *Normal* is the test's common approximation, and *unpaired* is our rule for events
+without `--paired`, given the same pairs in 15 or 20 runs.
 
 Each simulated opening favours White by a normal number of Elo: 280 ± 80 in the unbalanced book, and 30 ± 60 in the
 others. `tests/engines.py` has the model and the test. The second table is the guarantee where it is hardest to keep,
@@ -17,7 +18,7 @@ import numpy as np
 
 import tourney
 from benchmarks.page import ROOT
-from tests.engines import BALANCED, BLITZ, UNBALANCED, Engines, gsprt
+from tests.engines import BALANCED, BLITZ, UNBALANCED, Engines, exact_ratio, gsprt, normal_ratio
 from tourney.runner import run_command
 from tourney.simulation.workers import run_trials
 
@@ -29,8 +30,7 @@ CASES = [
     ("unbalanced", 0.02, 1, 1000, 20),
     ("unbalanced", 0.02, 2, 150, 20),
     ("unbalanced", 0.02, 4, 150, 20),
-    ("balanced", 0.02, 0, 100, 0),
-    ("balanced", 0.02, 1, 300, 0),
+    ("balanced", 0.02, 1, 1000, 0),
     ("balanced", 0.02, 2, 100, 0),
     ("weak engines", 0.02, 1, 150, 0),
     ("unbalanced", 0.01, 1, 80, 0),
@@ -54,11 +54,13 @@ class Beside:
 
     def __call__(self, run):
         games, winner, _ = self.engines(run)
-        for length in (games * 2**doubling for doubling in itertools.count()):
-            shares = [*itertools.islice(self.engines.shares(run), length)]
-            if ended := gsprt(shares, self.engines.settings["epsilon"], 0.05):
-                return games, winner == 1, 2 * ended[0], ended[1]
-        raise AssertionError
+        figures, coming = [games, winner == 1], self.engines.shares(run)
+        shares = [*itertools.islice(coming, games // 2)]
+        for log_ratio in (exact_ratio, normal_ratio):
+            while not (ended := gsprt(shares, self.engines.settings["epsilon"], 0.05, log_ratio)):
+                shares += itertools.islice(coming, len(shares))
+            figures += [2 * ended[0], ended[1]]
+        return figures
 
 
 def rate(happened):
@@ -66,19 +68,21 @@ def rate(happened):
 
 
 def simulated():
-    print("| Book, draws | ε | Gap | Runs | Games | SPRT | Ratio | Worse | Worse, SPRT | Unpaired rule | Runs |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
+    print("| Book, draws | ε | Gap | Runs | Games | SPRT | Ratio | Worse | Worse, SPRT ", end="")
+    print("| Ratio to normal | Worse, normal | Unpaired |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
     for book, epsilon, gap, runs, unpaired_runs in CASES:
         engines = Engines(BOOKS[book], (0, gap * epsilon), {"epsilon": epsilon})
-        ours, our_errors, theirs, their_errors = run_trials([(Beside(engines), runs)], workers=1)[0].T
+        ours, our_errors, theirs, their_errors, normal, its_errors = run_trials([(Beside(engines), runs)], 1)[0].T
         ratio = ours.mean() / theirs.mean()
         error = (ours - ratio * theirs).std() / theirs.mean() / math.sqrt(runs)
         unpaired = replace(engines, settings={"epsilon": epsilon, "paired": False})
         before = f"{np.mean([unpaired(run)[0] for run in range(unpaired_runs)]):,.0f}" if unpaired_runs else ""
-        errors = f"{rate(our_errors)} | {rate(their_errors)}" if gap else " | "
+        worse = [rate(errors) if gap else "" for errors in (our_errors, their_errors, its_errors)]
         print(
             f"| {book}, {BOOKS[book].draws:.0%} | {epsilon} | {gap * epsilon:g} | {runs:,} | {ours.mean():,.0f} | "
-            f"{theirs.mean():,.0f} | {ratio:.2f} ± {error:.2f} | {errors} | {before} | {unpaired_runs or ''} |"
+            f"{theirs.mean():,.0f} | {ratio:.2f} ± {error:.2f} | {worse[0]} | {worse[1]} | "
+            f"{ours.mean() / normal.mean():.2f} | {worse[2]} | {before} |"
         )
 
 

@@ -62,10 +62,22 @@ def log_likelihood(counts, mean):
     return -(counts * np.log1p(theta[:, None] * off)).sum(axis=1)
 
 
-def gsprt(shares, epsilon, error):
+def exact_ratio(counts, epsilon):
+    return log_likelihood(counts, 0.5 + epsilon) - log_likelihood(counts, 0.5 - epsilon)
+
+
+def normal_ratio(counts, epsilon):
+    """The usual shortcut. It trusts the variance so far, so pairs of ¼ and ¾ are imagined at the start."""
+    pairs = counts.sum(axis=1)
+    lead = counts @ (SHARES - 0.5) / pairs
+    variance = (counts @ (SHARES - 0.5) ** 2 - pairs * lead**2 + 2 * 0.25**2) / (pairs + 2)
+    return 2 * epsilon * pairs * lead / variance
+
+
+def gsprt(shares, epsilon, error, log_ratio=exact_ratio):
     """The pentanomial generalized SPRT of ½ − ε against ½ + ε: its pairs and whether it chose the second, or None."""
     counts = (np.asarray(shares)[:, None] == SHARES).cumsum(axis=0) + _UNSEEN
-    ratio = log_likelihood(counts, 0.5 + epsilon) - log_likelihood(counts, 0.5 - epsilon)
+    ratio = log_ratio(counts, epsilon)
     ended = np.flatnonzero(np.abs(ratio) >= math.log((1 - error) / error))
     return (int(ended[0]) + 1, bool(ratio[ended[0]] < 0)) if len(ended) else None
 

@@ -85,6 +85,8 @@ class Match:
     @property
     def shown_result(self) -> str:
         """The score or result if there is one, and otherwise the state."""
+        if self.first_game:
+            return "1 of 2"
         if self.share:
             return spelled_share(self.share, _SHOWN_DIGITS)
         return spelled_score(*self.games, self.drawn_games) if self.games else (self.result or self.state).value

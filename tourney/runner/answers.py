@@ -24,7 +24,8 @@ def judged(attempt: Attempt, best_of: int | None) -> Attempt:
         fields = _fields(attempt.answer, attempt.match)
         if (cost := fields.get("cost")) is not None:
             attempt = replace(attempt, cost=COST.check(float(cost) if isinstance(cost, Decimal) else cost, "Its cost"))
-        attempt = replace(attempt, note=clean_note(fields.get("note")))
+        if note := clean_note(fields.get("note")):
+            attempt = replace(attempt, note=note)
         return attempt if attempt.fault else replace(attempt, result=_result(fields, attempt.match, best_of))
     except TourneyError as refusal:
         return replace(attempt, fault=attempt.fault or str(refusal).rstrip("."), log=attempt.log or attempt.note or "")

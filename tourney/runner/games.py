@@ -52,7 +52,7 @@ def charged(match: Match, attempt: Attempt) -> Match:
 def after_game(match: Match, result: Result, note: str | None, settings: Settings) -> tuple[Match, Result | None]:
     """The match with this game's note, and its result if that is now known."""
     if not settings.paired:
-        return replace(match, note=note), result
+        return match if note == match.note else replace(match, note=note), result
     if not match.first_game:
         return replace(match, first_game=result.spelled, note=note and note[: MAX_NOTE_LENGTH // 2]), None
     both = _as_one(parse_result(match.first_game), result.turned, settings)

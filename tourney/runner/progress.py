@@ -65,7 +65,7 @@ class Progress:
         standings = self._event.standings()
         for note in standings.notes:
             # A note whose numbers have moved on is no news.
-            if (gist := re.sub(r"[\d,]+", "", note)) not in self._notes_given:
+            if (gist := re.sub(r"[\d,.]+", "", note)) not in self._notes_given:
                 self._notes_given.add(gist)
                 self._watcher.say(note)
         estimate, least, most = (

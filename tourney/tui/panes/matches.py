@@ -214,7 +214,7 @@ def _name(match: Match, name: str | None, wins_with: Outcome) -> Cell:
 
 def _result(match: Match) -> Cell:
     if match.first_game:
-        return [("1 of 2", "muted")]
+        return [(match.shown_result, "muted")]
     if match.result is None:
         return [("·" if match.suggested else _WAITING[match.state], "muted")]
     text = match.shown_result if match.games or match.share else _RESULTS[match.result]
