@@ -19,17 +19,21 @@ from tourney.domain.settings import Settings, spelled
 from tourney.domain.wording import count, listing
 from tourney.event import creation
 from tourney.event import players as roster_actions
-from tourney.event.actions import Actions, as_entrants
+from tourney.event.actions import as_entrants
 from tourney.event.hall import Hall
+from tourney.event.judging import Judging
 from tourney.event.ledger import Ledger
 from tourney.event.reports import minding_games
-from tourney.formats import DEFAULT_FORMAT, FORMATS, format_named, settings_for
+from tourney.formats import DEFAULT_FORMAT, FORMATS, format_named, judged, settings_for
+from tourney.formats.format import JudgingFormat
 from tourney.stages import logs
+from tourney.stages.judging import panel
 from tourney.store import backups, phone_backup
 from tourney.store.database import EventFile
 
 if TYPE_CHECKING:
     from tourney.domain.season import Season
+    from tourney.files.read.exhibits import Works
     from tourney.files.read.roster import Roster
     from tourney.runner import RunReport
 
@@ -44,7 +48,7 @@ class Event(Hall):
 
     @property
     def has_matches(self) -> bool:
-        """False for peer grading, which has bundles instead."""
+        """False for peer grading and judging, which have bundles and votes instead."""
         return self.offers(Offer.MATCHES)
 
     def import_players(
@@ -57,10 +61,30 @@ class Event(Hall):
         encoding: str | None = None,
         contacts: bool = False,
     ) -> Change:
-        """Enter the players of a roster file. Those already entered are reported and left out."""
+        """Enter the players of a roster file. Those already entered are reported and left out.
+
+        With judges, a folder will do: each picture or text goes to the entry of its name, or becomes one.
+        """
+        if self.offers(Offer.VOTES) and Path(roster).is_dir():
+            return self.import_works(roster, encoding=encoding)
         found = _read_roster(roster, column, encoding, self.format.attributes, contacts)
         change = self.add_new(found.entrants, absent=absent, keep_evidence=keep_evidence)
         return change.with_remarks(*found.report())
+
+    def import_works(self, *places: PathLike, encoding: str | None = None) -> Change:
+        """As `import_players` with a folder, but of any files and folders."""
+        self.require(Offer.VOTES)
+        found = _read_works(places, encoding)
+        return self.enter_works(found.works).with_remarks(*found.remarks)
+
+    def attach(self, name: str, *files: PathLike, encoding: str | None = None) -> Change:
+        """Give an entry a picture, a text or one of each, which the event file then keeps."""
+        from tourney.files.read.exhibits import read_exhibit
+
+        self.require(Offer.VOTES)
+        read = [read_exhibit(file, encoding) for file in files]
+        change = self.give(name, [exhibit for exhibit, _ in read])
+        return change.with_remarks(*(remark for _, remarks in read for remark in remarks))
 
     def import_rankings(self, source: PathLike, *, correct: bool = False, encoding: str | None = None) -> Change:
         """Enter peer grading's rankings from a CSV file or a workbook, all or none."""
@@ -121,7 +145,7 @@ class Event(Hall):
         return run_callable(self, play, jobs=jobs, **options)
 
     @contextmanager
-    def _frozen(self) -> Iterator[Actions]:
+    def _frozen(self) -> Iterator[Judging]:
         """The event at one instant. It is a copy, so that a slow export holds up nobody's result."""
         with self._lock:
             if self._ledger.file.is_writing:  # A batch cannot be copied, and nobody else can write in one.
@@ -136,7 +160,7 @@ class Event(Hall):
                 copy.close()
                 raise
         copy.label = self._ledger.file.label
-        with Actions(copy, "export") as event:
+        with Judging(copy, "export") as event:
             yield event
 
 
@@ -155,12 +179,16 @@ def create(
     """Create an event, in memory if `path` is None. The settings are the flags of `tourney new`."""
     file = None if path is None else Path(path)
     chosen = creation.new_settings(format, _name_for(file), settings)
-    found = (
-        None if roster is None else _read_roster(roster, column, encoding, FORMATS[chosen.format].attributes, contacts)
-    )
+    format_, found, works = FORMATS[chosen.format], None, None
+    if roster is not None and isinstance(format_, JudgingFormat) and Path(roster).is_dir():
+        works = _read_works([roster], encoding)
+    elif roster is not None:
+        found = _read_roster(roster, column, encoding, format_.attributes, contacts)
     entrants = as_entrants([players or (), found.entrants if found else ()])
-    event = Event._create(file, lambda ledger: creation.begin(ledger, chosen, entrants), via)
-    event.import_remarks = tuple(found.report() if found else ())
+    event = Event._create(
+        file, lambda ledger: creation.begin(ledger, chosen, entrants, works.works if works else ()), via
+    )
+    event.import_remarks = tuple(found.report() if found else works.remarks if works else ())
     return event
 
 
@@ -212,6 +240,32 @@ def import_event(
     if in_rounds and chosen.rounds is None and (planned := archive.planned_rounds or 0) > event.round:
         event.import_remarks += (f"The file plans {count(planned, 'round')}. To stop there, set rounds to {planned}.",)
     return event
+
+
+def picking(
+    places: Sequence[PathLike], save: Path | None, encoding: str | None, via: str
+) -> tuple[Event, dict[str, Path]]:
+    """One person's choice among files, as an event with one judge; and where each entry came from."""
+    if len(places) == 1 and save is None and Path(places[0]).suffix == ".tourney":
+        event = open(places[0], via=via)
+        if not event.is_one_persons:
+            event.close()
+            raise TourneyError(f"{places[0]} was not saved by pick. Open it with tourney open.")
+        return event, {}
+    found = _read_works(places, encoding, each_alone=True)
+    if len(found.works) < 2:
+        raise TourneyError(" ".join([f"There is only {found.works[0].name} to pick from.", *found.remarks]))
+    name = _name_for(Path(places[0]).resolve() if len(places) == 1 else save or Path("Pick"))
+    chosen = creation.new_settings(judged.FORMAT.name, name, {judged.GOAL.name: judged.FAVOURITE})
+
+    def fill(ledger: Ledger) -> str:
+        summary = creation.begin(ledger, chosen, (), found.works)
+        panel.add(ledger.judging(), ["You"])
+        return summary
+
+    event = Event._create(save, fill, via)
+    event.import_remarks = tuple(found.remarks)
+    return event, found.paths
 
 
 def has_rounds(source: PathLike, encoding: str | None = None) -> bool:
@@ -297,6 +351,12 @@ def _read_roster(
     from tourney.files.read.roster import read_roster  # most commands read no file
 
     return read_roster(Path(path), column, encoding, attributes, contacts)
+
+
+def _read_works(places: Iterable[PathLike], encoding: str | None, each_alone: bool = False) -> "Works":
+    from tourney.files.read.exhibits import read_works
+
+    return read_works(places, encoding, each_alone)
 
 
 def _name_for(path: Path | None) -> str:

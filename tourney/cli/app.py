@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -35,10 +36,15 @@ def demo() -> None:
 def _run(event: api.Event | None, demo: bool) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise TourneyError("The app needs a terminal. From a script, use the commands that tourney --help lists.")
+    click.get_current_context().exit(run_app(event=event, demo=demo))
+
+
+def run_app(**how: Any) -> int:
+    """Returns its exit status."""
     from tourney.tui.app import TourneyApp
     from tourney.tui.panes.hall import HallPane
 
     HallPane.hosting = web
-    app = TourneyApp(event, demo=demo, light=os.environ.get("TOURNEY_THEME", "").casefold() == "light")
+    app = TourneyApp(**how, light=os.environ.get("TOURNEY_THEME", "").casefold() == "light")
     app.run()
-    click.get_current_context().exit(app.return_code or 0)
+    return app.return_code or 0

@@ -33,7 +33,9 @@ from tourney.views.standings import standings_sheet
 
 
 @command("new", "club.tourney --format race --rounds 7", cls=WithSettings)
-@click.option("--roster", type=ANY_PATH, help="A list of players: text, CSV or a workbook.")
+@click.option(
+    "--roster", type=ANY_PATH, help="A list of players: text, CSV or a workbook. With judges, also a folder of entries."
+)
 @column_option
 @encoding_option
 @contacts_flag
@@ -45,7 +47,7 @@ def new(file: Path, roster: Path | None, column: str | None, encoding: str | Non
         raise click.UsageError("--encoding is that of the --roster, and none was given.")
     with api.create(file, roster=roster, column=column, encoding=encoding, via=VIA, **settings) as event:
         players = event.look(lambda ledger: len(ledger.roster))
-        say(f"Created {file} ({event.settings.format}) with {count(players, 'player')}.")
+        say(f"Created {file} ({event.settings.format}) with {count(players, *event.format.entrant)}.")
         for remark in [*event.import_remarks, event.outlook()]:
             if remark:
                 say(remark)

@@ -31,8 +31,8 @@ keep_evidence_flag = click.option(
     "--keep-evidence", is_flag=True, help="Borda: keep the evidence so far, and give up a certified winner."
 )
 entry_options = together(
-    click.option("--title", help="Peer: the title of their entry."),
-    click.option("--link", help="Peer: where their entry can be seen."),
+    click.option("--title", help="The title of their entry, where entries are ranked."),
+    click.option("--link", help="Where their entry can be seen."),
 )
 
 
@@ -83,7 +83,9 @@ def add(
     def enter(event: api.Event) -> Change:
         with event.batch():
             if (title or link) and TITLE not in event.format.attributes:
-                raise TourneyError("Only the entries of peer grading have a title or a link. Leave them out.")
+                raise TourneyError(
+                    "Only the entries of peer grading and of judging have a title or a link. Leave them out."
+                )
             entrants = [Entrant(name, rating, title, link) for name in names]
             change = event.add(entrants, absent=absent, keep_evidence=keep_evidence)
             latecomers = event.players()[-len(names) :] if seat else []
@@ -105,7 +107,8 @@ def add(
 def import_(file: Path, roster: Path, column: str | None, dry_run: bool, **how: Any) -> None:
     """Enter the players of a text file, a CSV or a workbook.
 
-    Those already entered are reported and left out.
+    Those already entered are reported and left out. With judges, ROSTER may be a folder: each picture or text in it
+    goes to the entry of its name, or becomes one.
     """
     act(file, lambda event: event.import_players(roster, column, **how), dry_run)
 
@@ -115,7 +118,7 @@ def import_(file: Path, roster: Path, column: str | None, dry_run: bool, **how: 
 def list_(file: Path, as_json: bool) -> None:
     """List the players, in order of entry."""
     with opened(file) as event:
-        sheet = players_sheet(event.players(), event.format)
+        sheet = players_sheet(event.players(), event.format, event.file_names())
     print_sheet(sheet, player_record if as_json else None)
     if not (sheet.rows or as_json):
         say("There are no players yet. Add some with tourney players add.")
@@ -217,6 +220,18 @@ def rate(file: Path, name: str, rating: int | None) -> None:
 def describe(file: Path, name: str, title: str | None, link: str | None) -> None:
     """Give an entry a title or a link. An empty one removes it."""
     act(file, lambda event: event.describe(name, title=title, link=link))
+
+
+@subcommand("attach", 'fair.tourney "Moth Light" moth.png moth.txt')
+@click.argument("name")
+@click.argument("files", nargs=-1, type=ANY_PATH, metavar="[PICTURE] [TEXT]")
+@click.option("--remove", is_flag=True, help="Remove the entry's picture and text.")
+@encoding_option
+def attach(file: Path, name: str, files: tuple[Path, ...], remove: bool, encoding: str | None) -> None:
+    """Give an entry a picture or a text for the judges. The event file keeps it."""
+    if remove == bool(files):
+        raise click.UsageError("Name a picture or a text, or give --remove.")
+    act(file, lambda event: event.detach(name) if remove else event.attach(name, *files, encoding=encoding))
 
 
 @subcommand("set", "club.tourney Ada rating 1850", 'club.tourney Ada club "Oslo SK"')

@@ -31,7 +31,7 @@ _LOOK_EVERY_SECONDS = 0.5
 @click.option("--cards", type=ANY_PATH, metavar="OUT", help="Write the players' QR cards to this .html file.")
 @click.option("--only", multiple=True, metavar="NAME", help="With --cards: write this player's card, and do not serve.")
 @click.option("--revoke", multiple=True, metavar="NAME", help="Revoke this player's link, and do not serve.")
-@click.option("--anonymous", is_flag=True, help="Peer: do not tell graders whose entries they rank, from now on.")
+@click.option("--anonymous", is_flag=True, help="Do not tell graders or judges whose entries they see, from now on.")
 def serve(
     file: Path,
     port: int | None,
@@ -42,7 +42,7 @@ def serve(
     revoke: tuple[str, ...],
     anonymous: bool,
 ) -> None:
-    """Serve a projector page, and a page for each player's phone.
+    """Serve a projector page, and a page for each player's or judge's phone.
 
     It runs until Ctrl-C. A result counts when both players report the same; disputes are settled in the app.
     With --only or --revoke, --cards writes those players' cards, for wherever the event is being served.
@@ -52,7 +52,7 @@ def serve(
     if only and cards is None:
         raise click.UsageError("--only goes with --cards.")
     with opened(file) as event:
-        if anonymous and not event.offers(Offer.BUNDLES):
+        if anonymous and not event.offers(Offer.ENTRIES):
             raise TourneyError("Only graders can be kept from seeing names. Leave out --anonymous.")
         lan_address = network.chosen_lan_address(address) if lan else None
         if anonymous and not event.settings.anonymous:
@@ -65,12 +65,13 @@ def serve(
         if cards and there and there.running:
             _hand_out(event, (), (), cards, there)
             return
+        holders = "judges" if event.offers(Offer.VOTES) else "players"
         with web.start(event, wanted.port, lan_address) as server, suppress(KeyboardInterrupt):
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             say(web.exposure(lan_address) if lan_address else "Serving to this computer only. For phones, add --lan.")
             if lan and address is None and (others := web.lan_addresses()[1:]):
                 say(f"If the phones are on another network, try --address {' or '.join(others)}.")
-            say(server.write_cards(cards) if cards else "For the players' cards, add --cards cards.html.")
+            say(server.write_cards(cards) if cards else f"For the {holders}' cards, add --cards cards.html.")
             say("Open this address on the projector. Ctrl-C stops.")
             click.echo(server.url)
             announced: set[int] = set()

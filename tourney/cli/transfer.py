@@ -62,6 +62,9 @@ def export(file: Path, out: Path, what: str | None, round_: int | None, anonymou
     .html  bundles, anonymous-bundles
     .csv   bundles, anonymous-bundles, key, rankings
     .json  bundles
+
+    \b
+    Judging has votes, as .csv or .json.
     """
     if anonymous:
         if what not in (None, "bundles", "anonymous-bundles"):

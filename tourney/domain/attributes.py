@@ -146,6 +146,14 @@ MEMBERS = _text(
     "members", "Members", "Of a team, between commas.", r"(team)?members|teammates|lineup", longest=MAX_LINK_LENGTH
 )
 GROUP = _text("group", "Group", "In a round robin with groups, the one that they play in.", r"gruppe|groupe|grupo|pool")
+DESCRIPTION = _text(
+    "description",
+    "Description",
+    "A few sentences for the judges.",
+    rf"({_WORK}|short)?(description|summary|abstract|pitch|tagline)",
+    longest=MAX_LINK_LENGTH,
+)
+LOCATION = _text("location", "Location", "Where judges find it, such as table 12.", r"(table|booth|stand)(no|number)?")
 SHARED = (CLUB, CATEGORY, FEDERATION, FEDERATION_ID, MEMBERS, GROUP)  # in every format
 
 

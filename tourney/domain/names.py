@@ -22,6 +22,11 @@ def printable(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_UNPRINTABLE.sub("", spaced).split()))
 
 
+def printable_lines(text: str) -> str:
+    """Text that is safe to show, with its lines and their indentation kept."""
+    return "\n".join(_UNPRINTABLE.sub("", line.expandtabs(4)).rstrip() for line in text.splitlines()).strip("\n")
+
+
 def clean_name(text: object) -> str:
     """The name to store for what was typed."""
     if not isinstance(text, str):

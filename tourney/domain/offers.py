@@ -13,3 +13,5 @@ class Offer(Enum):
     CHECK_IN = auto()
     REINSTATING = auto()
     BUNDLES = auto()  # assigning, printing and ranking them
+    VOTES = auto()  # judges, the pairs that they are given, and the entries' pictures and texts
+    ENTRIES = auto()  # It ranks works and not players.

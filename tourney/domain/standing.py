@@ -27,7 +27,7 @@ class Standing:
     out_in_round: int | None = None
     evidence_against: float | None = None
     points: float | None = None
-    wins: int | None = None  # these three are None in peer grading, which has no matches
+    wins: int | None = None  # None in peer grading, like the next two. With judges, they count votes.
     draws: int | None = None
     losses: int | None = None
     score: float | None = None
@@ -43,7 +43,7 @@ class Standing:
     rank_range: tuple[int, int] | None = None  # an estimate: the ranks that they could plausibly have
     title: str | None = None
     link: str | None = None
-    judged: int | None = None  # how many rankings compare the entry with another
+    judged: int | None = None  # how many rankings or votes compare the entry with another
     agreement: float | None = None  # as a grader: the share of their pairs that the others put in the same order
     disagrees: bool | None = None  # as a grader: so much at odds with the others that the model sets them aside
     tier_range: tuple[int, int] | None = None  # a race: the best and the worst tier that points still allow
@@ -63,6 +63,7 @@ class Standing:
     cut_chance: float | None = None  # an estimate, of going on to the next stage
     safe: bool | None = None  # They go on, whatever the results still to come.
     affiliation: str | None = None  # their team's members and their club, to show beside the name
+    judges: int | None = None  # how many different ones have voted on the entry
 
     @property
     def record(self) -> str:
@@ -141,6 +142,7 @@ class Standings(Sequence[Standing]):
     cut: int | None = None  # how many go on to the next stage
     only: str | None = None  # the conditions that chose these players, among whom `place` then counts
     in_groups: bool = False  # This stage is played in groups, and its places count within each.
+    votes: int | None = None  # with judges: those that count
 
     @overload
     def __getitem__(self, index: int) -> Standing: ...
@@ -154,6 +156,10 @@ class Standings(Sequence[Standing]):
 
     def __len__(self) -> int:
         return len(self.players)
+
+    @property
+    def of_entries(self) -> bool:
+        return self.awaited is not None or self.votes is not None
 
     @property
     def has_results(self) -> bool:

@@ -134,7 +134,9 @@ class Actions(Readings):
     def describe(self, name: str, *, title: str | None = None, link: str | None = None) -> Change:
         """Give an entry a title or a link. An empty one removes it."""
         if TITLE not in self.format.attributes:
-            raise TourneyError("Only the entries of peer grading (--format peer) have a title and a link to describe.")
+            raise TourneyError(
+                "Only the entries of peer grading (--format peer) or of judging have a title and a link to describe."
+            )
         given = {"title": title, "link": link}
         return self.set_player(name, **{key: text for key, text in given.items() if text is not None})
 

@@ -1,5 +1,6 @@
 """Filling a new event: from settings and players, from another program's results, or from our own tables."""
 
+import base64
 import json
 import re
 import secrets
@@ -10,6 +11,7 @@ from tourney import formats
 from tourney.domain.archive import Archive
 from tourney.domain.attributes import LINK, TITLE
 from tourney.domain.errors import DamagedFileError, SettingError, TourneyError
+from tourney.domain.judging import Work
 from tourney.domain.limits import MAX_GAMES, MAX_PLAYERS, MAX_RATING, MAX_ROUNDS
 from tourney.domain.names import clean_name
 from tourney.domain.offers import Offer
@@ -20,7 +22,7 @@ from tourney.event import players, prizes, settings
 from tourney.event.ledger import Ledger
 from tourney.stages import logs
 from tourney.stages.rounds import imported
-from tourney.store.schema import KEYS
+from tourney.store.schema import CONTENTS, KEYS
 
 Tables = Mapping[str, Sequence[Mapping[str, Any]]]
 
@@ -47,9 +49,11 @@ def new_settings(format_name: str, default_name: str, given: Mapping[str, object
     return formats.settings_for(format_name, {**defaults, **chosen})
 
 
-def begin(ledger: Ledger, chosen: Settings, entrants: Iterable[Entrant]) -> str:
+def begin(ledger: Ledger, chosen: Settings, entrants: Iterable[Entrant], works: Sequence[Work] = ()) -> str:
     settings.write(ledger, chosen)
     players.add(ledger, entrants, namesakes=True, absent=False, keep_evidence=False)
+    if works:
+        players.enter_works(ledger, works)
     if len(ledger.roster):
         ledger.stage.check_field()
     return f"Created the event ({chosen.format}) with {count(len(ledger.roster), 'player')}"
@@ -74,6 +78,7 @@ def from_archive(ledger: Ledger, chosen: Settings, archive: Archive, name: str, 
 def from_tables(ledger: Ledger, stored: Tables) -> str:
     """Anyone may have edited these rows, so they must pass all that an event's own actions would hold to."""
     try:
+        _keep_contents(ledger, stored.get(CONTENTS, ()))
         for table in KEYS:
             _insert_all(ledger, table, stored.get(table, ()))
         ledger.forget()
@@ -90,6 +95,16 @@ def from_tables(ledger: Ledger, stored: Tables) -> str:
         # The store's own message points to backups, and a new event has none.
         raise TourneyError(f"Its rows do not fit together ({error.cause}).") from error
     return f"Imported {count(len(ledger.roster), *ledger.stage.format.entrant)} and {ledger.stage.progress()}"
+
+
+def _keep_contents(ledger: Ledger, rows: Sequence[Mapping[str, Any]]) -> None:
+    for number, row in enumerate(rows, 1):
+        try:
+            whole = ledger.read.judging.keep(base64.b64decode(row["content"])) == row["digest"]
+        except (KeyError, TypeError, ValueError):
+            whole = False
+        if not whole:
+            raise TourneyError(f"Row {number:,} of {CONTENTS} is wrong: its content does not match its digest.")
 
 
 def _insert_all(ledger: Ledger, table: str, rows: Sequence[Mapping[str, Any]]) -> None:

@@ -9,15 +9,19 @@ from datetime import datetime
 
 from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
+from tourney.domain.judging import Choice, Judge, Pair, Presence, Showing
 from tourney.domain.match import Match, Suggestion
+from tourney.domain.names import printable
 from tourney.domain.offers import Offer
 from tourney.domain.player import Status
+from tourney.domain.settings import Settings
 from tourney.domain.wording import count, listing
 from tourney.event import reports
-from tourney.event.actions import Actions
+from tourney.event.judging import Judging
 from tourney.event.ledger import Ledger
-from tourney.event.reports import Agreed, Claim, OwnBundle, OwnMatch, Report
+from tourney.event.reports import Agreed, Claim, OutOfDateError, OwnBundle, OwnMatch, Report
 from tourney.formats.format import ANONYMOUS
+from tourney.stages.judging import panel, voting
 from tourney.stages.rounds.stored import as_match
 from tourney.store.phone_backup import keep_links
 from tourney.store.phones import LinkRow, PhoneRows, ServerRow
@@ -54,21 +58,34 @@ class OwnView:
     games: OwnGames | None
 
 
-class Hall(Actions):
+@dataclass(frozen=True, slots=True)
+class JudgeView:
+    """What a judge's link shows. It has no standings, which would sway them."""
+
+    settings: Settings
+    judge: Judge
+    finished: bool
+    pair: Pair | None
+    sides: Sequence[Showing]
+    latest: Pair | None  # their last vote or skip
+    just_seen: int | None  # the id of the new entry in their last vote
+    alone: bool  # It is their own favourite that is looked for,
+    favourite: str | None  # and this is it.
+
+
+class Hall(Judging):
     def links(self, *names: str) -> dict[str, str]:
-        """Private links by name, made on first use. By default, of everyone who has not withdrawn."""
+        """Private links by name, made on first use. By default, of every player, or judge, who has not left."""
         with self.writing() as ledger:
-            staying = [row.id for row in ledger.roster.rows if row.status != Status.WITHDRAWN]
-            issued = _issue(ledger, [ledger.roster.find(name).id for name in names] or staying)
-            return {ledger.roster.name_of(player_id): link for player_id, link in issued.items()}
+            holders = _named(ledger, names)
+            return {holders[holder_id]: link for holder_id, link in _issue(ledger, [*holders]).items()}
 
     def revoke_link(self, name: str, *more: str) -> Change:
         """The link stops working for good. The next card for that player carries a new one."""
         with self.writing() as ledger:
-            ids = [*dict.fromkeys(ledger.roster.find(each).id for each in (name, *more))]
-            warnings = _revoke(ledger, ids)
-            names = listing([ledger.roster.name_of(player_id) for player_id in ids])
-            return Change.of(f"Revoked the link{'s' * (len(ids) > 1)} of {names}", *warnings)
+            holders = _named(ledger, (name, *more))
+            warnings = _revoke(ledger, [*holders])
+            return Change.of(f"Revoked the link{'s' * (len(holders) > 1)} of {listing([*holders.values()])}", *warnings)
 
     def reports(self) -> list[Report]:
         """The reports that wait for the opponent or the organizer, disputes first."""
@@ -170,6 +187,50 @@ class Hall(Actions):
             with self.acting_for(f"{grader} (phone)"):
                 return self.rank(grader, names[0], unjudged=names[1])
 
+    def judge_view(self, link: str) -> JudgeView:
+        """Looking is what hands a judge their next pair."""
+        with self._lock:
+            name = self.look(lambda ledger: _judge(ledger, link))
+            pair = self.next_pair(name)
+            with self.reading():
+                judge = next(judge for judge in self.panel() if judge.name == name)
+                sides = [self.showing(entry_id) for entry_id in (pair.a_id, pair.b_id)] if pair else []
+                answered, alone = self.votes(name)[::-1], self.is_one_persons
+                just_seen = next((vote.b_id for vote in answered if vote.choice != Choice.SKIP), None)
+                latest, favourite = next(iter(answered), None), next(iter(self.places_settled() if alone else ()), None)
+                return JudgeView(self.settings, judge, self.finished, pair, sides, latest, just_seen, alone, favourite)
+
+    def picture_by_link(self, link: str, digest: str) -> bytes | None:
+        """Only that of an entry in a pair that the holder has been given."""
+        with self.reading() as ledger:
+            _judge(ledger, link)
+            judge_id = -_holder(ledger, link).player_id
+            return self.picture(digest) if ledger.read.judging.was_shown(judge_id, digest) else None
+
+    def vote_by_link(self, link: str, pair_id: int, stamp: str, said: str, correct: bool) -> None:
+        """`said` is a choice, or "not-a" or "not-b" for a conflict of interest. A repeat does nothing."""
+        with self._writing_as_holder(link) as (ledger, _):
+            name, stage = _judge(ledger, link), ledger.judging()
+            answered = self.votes(name)
+            own = [*voting.held(stage, panel.find(stage, name)), *answered]
+            # The stamp tells apart two pairs of one number, as after a restore.
+            if (pair := next((each for each in own if (each.id, each.stamp) == (pair_id, stamp)), None)) is None:
+                cause = "Voting had just ended" if self.finished else "That pair has been taken back"
+                raise OutOfDateError(f"{cause}, so your answer was not counted.")
+            if pair.choice == said:
+                return
+            conflicts = {"not-a": pair.a, "not-b": pair.b}
+            if said not in (*Choice, *conflicts):
+                raise TourneyError("That form could not be read. Try again from this page.")
+            may_change = pair.choice is None or (correct and pair == answered[-1])
+            if not may_change or self.finished or panel.find(stage, name).status != Presence.ACTIVE:
+                raise OutOfDateError("You have already answered that pair. To change it now, see the organizer.")
+            with self.acting_for(f"{name} (phone)"):
+                if said in conflicts:
+                    self.conflict(name, conflicts[said])
+                else:
+                    self.choose(pair.id, Choice(said), correct)
+
     @contextmanager
     def _writing_as_holder(self, link: str) -> Iterator[tuple[Ledger, LinkRow]]:
         with self.reading() as ledger:  # A stranger never gets as far as the write lock.
@@ -190,6 +251,25 @@ def _holder(ledger: Ledger, link: str) -> LinkRow:
     if row is None:
         raise UnknownLinkError
     return row
+
+
+def _judge(ledger: Ledger, link: str) -> str:
+    holder_id = _holder(ledger, link).player_id
+    for judge in ledger.read.judging.judges():
+        if judge.id == -holder_id:
+            return printable(judge.name)
+    raise UnknownLinkError
+
+
+def _named(ledger: Ledger, names: Sequence[str]) -> dict[int, str]:
+    """Those who may hold a link, by the id that it goes under. Without names, all who have not left."""
+    if ledger.offers(Offer.VOTES):
+        active = [judge for judge in ledger.read.judging.judges() if judge.status == Presence.ACTIVE]
+        return {
+            -judge.id: printable(judge.name) for judge in [panel.find(ledger.judging(), n) for n in names] or active
+        }
+    staying = [row for row in ledger.roster.rows if row.status != Status.WITHDRAWN]
+    return {row.id: ledger.roster.name_of(row.id) for row in [*map(ledger.roster.find, names)] or staying}
 
 
 def _issue(ledger: Ledger, player_ids: list[int]) -> dict[int, str]:

@@ -9,11 +9,12 @@ from tourney.domain.kinds import whole
 from tourney.domain.offers import Offer
 from tourney.domain.player import Status
 from tourney.domain.settings import Settings
-from tourney.formats.format import BracketFormat, Format, GradingFormat, MatchFormat
+from tourney.formats.format import BracketFormat, Format, GradingFormat, JudgingFormat, MatchFormat
 from tourney.stages import logs
 from tourney.stages.bracket import BracketStage
 from tourney.stages.free.stage import FreeStage
 from tourney.stages.grading import GradingStage
+from tourney.stages.judging import JudgingStage
 from tourney.stages.rounds.stage import RoundStage
 from tourney.stages.stage import Records, Stage
 from tourney.store.queries import EndingRow
@@ -22,6 +23,7 @@ _STAGES: dict[type[Format], type[Stage]] = {
     MatchFormat: RoundStage,
     BracketFormat: BracketStage,
     GradingFormat: GradingStage,
+    JudgingFormat: JudgingStage,
 }
 
 
@@ -84,6 +86,11 @@ class Ledger(Records):
         self.require(Offer.BUNDLES)
         return self.stage
 
+    def judging(self) -> JudgingStage:
+        self.require(Offer.VOTES)
+        assert isinstance(self.stage, JudgingStage)
+        return self.stage
+
     def forget(self) -> None:
         super().forget()
         vars(self).pop("stages", None)
@@ -119,6 +126,8 @@ def _stage_faults(ledger: Ledger) -> list[str]:
         return ["The stages do not begin one after another."]
     if later and Offer.MATCHES not in ledger.stages[0].offers:
         return ["Only matches can lead to another stage."]
+    if not ledger.offers(Offer.VOTES) and (ledger.read.judging.judges() or ledger.read.judging.exhibits()):
+        return ["The event has judges or files of entries, which belong to judging."]
     return [
         f"A row about stage {number} names a player who is not in it."
         for number in range(2, len(starts) + 2)

@@ -6,14 +6,16 @@ from typing import Any
 
 from tourney.domain.attributes import FIXED_TABLE, GROUP, RATING, Attribute, affiliation, attribute_named, attributes_of
 from tourney.domain.errors import TourneyError
+from tourney.domain.judging import Work
 from tourney.domain.limits import MAX_ATTRIBUTES, MAX_PLAYERS
 from tourney.domain.names import clean_name, free_name, name_key, printable
 from tourney.domain.offers import Offer
 from tourney.domain.only import Conditions, Only
 from tourney.domain.player import Entrant, Player, Status
-from tourney.domain.wording import listing
+from tourney.domain.wording import count, listing
 from tourney.event import settings
 from tourney.event.ledger import Ledger
+from tourney.stages.judging import exhibits
 from tourney.stages.roster import names_of
 from tourney.store.queries import PlayerRow
 
@@ -76,6 +78,18 @@ def add(ledger: Ledger, entrants: Iterable[Entrant], *, namesakes: bool, absent:
         if described.get(row.id):  # The stage may refuse a value, such as a table that the hall does not have.
             ledger.stage.player_changed(row, _by_name(described[row.id]))
     return f"Added {listing(added, 4)}"
+
+
+def enter_works(ledger: Ledger, works: Sequence[Work]) -> str:
+    """A work goes to the entry of its name or title, or else becomes one."""
+    stage = ledger.judging()
+    known = {name_key(text): row.name for row in ledger.roster.rows for text in (row.title, row.name) if text}
+    new = [Entrant(work.name) for work in works if name_key(work.name) not in known]
+    added = add(ledger, new, namesakes=False, absent=False, keep_evidence=False)
+    for work in works:
+        exhibits.attach(stage, known.get(name_key(work.name), work.name), work.exhibits)
+    kept = f"Kept {count(sum(len(work.exhibits) for work in works), 'file')}"
+    return f"{added}, and {kept.lower()}" if new else f"{kept} for {count(len(works), 'entry', 'entries')}"
 
 
 def remove(ledger: Ledger, names: Sequence[str]) -> str:

@@ -216,10 +216,11 @@ def _to_reverse(ledger: Ledger, kind: str) -> Entry | None:
 
 
 def _backup_after(ledger: Ledger) -> tuple[int, bool] | None:
-    """A backup is owed when the running action has closed a round, changed the bundles or ended the event."""
+    """A backup is owed when the action has closed a round, changed the bundles, brought a tenth vote or ended it."""
     edits = ledger.write.edits
     closed = any(edit.table == "rounds" and "decided_by" in (edit.after or ()) for edit in edits)
-    closed |= any(edit.table in ("bundles", "gradings") for edit in edits)
+    closed |= any(edit.table in ("bundles", "gradings", "exhibits") for edit in edits)
+    closed |= any(edit.table == "votes" for edit in edits) and ledger.read.judging.vote_count() % 10 == 0
     ended = any(edit.table == "ending" and edit.after for edit in edits)
     return (ledger.read.last_decided_round(), ended) if closed or ended else None
 

@@ -7,7 +7,7 @@ from typing import Any
 from tourney.domain.errors import SettingError
 from tourney.domain.settings import POINTS, Setting, Settings, spelled
 from tourney.domain.wording import listing
-from tourney.formats import borda, elimination, knockout, peer, race, round_robin, swiss, tiers
+from tourney.formats import borda, elimination, judged, knockout, peer, race, round_robin, swiss, tiers
 from tourney.formats.contest import Contest
 from tourney.formats.format import Format, MatchFormat, Preset
 from tourney.formats.rounds import Field
@@ -36,6 +36,7 @@ register(
     knockout.FORMAT,
     tiers.FORMAT,
     peer.FORMAT,
+    judged.FORMAT,
 )
 
 

@@ -110,4 +110,12 @@ EVENT_KINDS = (
         "There are no matches. Each entrant ranks a small bundle of the other entries, on paper or on their phone.",
         "peer",
     ),
+    EventKind(
+        "Jury",
+        "Judges compare two entries at a time",
+        "For a hackathon, a contest or a class. Each judge gets pair after pair on their phone, with pictures and "
+        "text. Five votes for each entry find a good winner.",
+        "judged",
+        asked=["goal", "votes", "floor"],
+    ),
 )

@@ -17,7 +17,7 @@ ANONYMOUS: Setting[bool | None] = Setting(
     "anonymous",
     SWITCH,
     "Anonymous",
-    "Graders see codes in place of names, and no standings until the end.",
+    "Graders and judges see no names, and no standings until the end.",
     changes=Changes.ANY_TIME,
     of_the_occasion=True,
 )
@@ -102,3 +102,8 @@ class GradingFormat(Format):
         if players:
             self.check_field(settings, players)
         return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class JudgingFormat(GradingFormat):
+    """Judges, who need not be entrants, compare entries in pairs."""

@@ -11,8 +11,8 @@ from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
 from tourney.formats import cut, peer
 from tourney.formats.contest import Contest, Ending, Results
+from tourney.formats.entries import Outcome
 from tourney.formats.peer import assign, bundle_size
-from tourney.formats.peer.ranking import Outcome
 from tourney.formats.rounds import NOBODY, Field, Round
 from tourney.formats.tier_sizes import tier_sizes, tiers_by_seat
 from tourney.simulation.fields import Graders, Players

@@ -96,6 +96,7 @@ class Stage(ABC):
     offers: ClassVar[frozenset[Offer]]
     start: ClassVar[str]  # the moment at which the field is fixed, such as "round 1 is drawn"
     next_step: ClassVar[str]  # what the organizer does while it is under way
+    way_past_the_limit: ClassVar[str] = ""  # if not more rounds
     idle_settings: ClassVar[Sequence[Setting[Any]]] = ()  # those of its format that it has no use for
 
     def __init__(self, records: Records, number: int = 1) -> None:
@@ -220,6 +221,8 @@ class Stage(ABC):
             raise TourneyError(f"Stage {self.number} is over, so it is too late to {attempt}. Pair to start the next.")
         if ending.ended_by == EndedBy.ORGANIZER:
             way_out = "reopen it"
+        elif self.way_past_the_limit:
+            way_out = self.way_past_the_limit
         elif ending.ended_by == EndedBy.LIMIT and self.settings.rounds == self.read.last_decided_round() - self.after:
             way_out = "set it to more rounds"
         else:

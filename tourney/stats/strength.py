@@ -51,6 +51,16 @@ class Strengths:
         front, relative = place[self.front[kept]], self.relative and self.relative.only(seats)
         return Strengths(self.mean[seats], self.deviation[seats], front, covariance, self.centre, relative)
 
+    def covariance_with(self, seats: Ints) -> Floats:
+        """A row for everyone, and a column for each of these."""
+        block = np.zeros((len(self.mean), len(seats)))
+        block[seats, np.arange(len(seats))] = self.deviation[seats] ** 2
+        place = np.full(len(self.mean), -1)
+        place[self.front] = np.arange(len(self.front))
+        linked = np.flatnonzero(place[seats] >= 0)
+        block[np.ix_(self.front, linked)] = self.covariance[:, place[seats[linked]]]
+        return block
+
     def chances(self, among: Mask) -> Floats:
         """Each player's estimated chance of being the strongest of those marked."""
         return self.for_order.plain_chances(among)

@@ -69,7 +69,8 @@ def _list_for(path: Path) -> Path:
 
 
 def _names(file: EventFile) -> dict[int, str]:
-    return {row.id: row.name for row in Queries(file).players()}
+    read = Queries(file)
+    return {row.id: row.name for row in read.players()} | {-row.id: row.name for row in read.judging.judges()}
 
 
 def _birth(file: EventFile) -> str:

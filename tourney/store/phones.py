@@ -5,11 +5,13 @@ from typing import NamedTuple
 from tourney.store.database import EventFile
 from tourney.store.queries import MatchRow
 
-_LINKS = "phone_links WHERE EXISTS (SELECT 1 FROM players WHERE id = player_id)"
+_LINKS = """phone_links WHERE (
+    EXISTS (SELECT 1 FROM players WHERE id = player_id) OR EXISTS (SELECT 1 FROM judges WHERE id = -player_id)
+)"""
 
 
 class LinkRow(NamedTuple):
-    player_id: int
+    player_id: int  # or a judge's id, negated
     link: str
     sent: int  # rankings, or games that nobody booked, sent through it
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tourney.store.database import EventFile
-from tourney.store.schema import KEYS
+from tourney.store.judging import JudgingRows
+from tourney.store.schema import CONTENTS, KEYS
 
 
 class PlayerRow(NamedTuple):
@@ -168,6 +169,7 @@ class Queries:
     def __init__(self, file: EventFile) -> None:
         self._file = file
         self.bundles = BundleQueries(file)
+        self.judging = JudgingRows(file)
 
     def settings(self) -> dict[str, str]:
         return dict(self._file.execute("SELECT name, value FROM settings"))
@@ -284,7 +286,8 @@ class Queries:
         return self._file.row(EndingRow, "ending")
 
     def everything(self) -> dict[str, list[dict[str, Any]]]:
-        return {table: [*self._file.db.table(table).rows_where(order_by=key)] for table, key in KEYS.items()}
+        tables = {table: [*self._file.db.table(table).rows_where(order_by=key)] for table, key in KEYS.items()}
+        return tables | {CONTENTS: self.judging.contents_as_text()}
 
     def _matches(self, where: str, *parameters: object) -> list[MatchRow]:
         return self._file.rows(MatchRow, f"matches WHERE {where}", *parameters)

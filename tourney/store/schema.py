@@ -32,8 +32,13 @@ KEYS = {
     "placements": "player_id",
     "bundles": "grader_id",
     "gradings": "id",
+    "judges": "id",
+    "conflicts": "id",
+    "votes": "id",
+    "exhibits": "id",
     "ending": "id",
 }
+CONTENTS = "contents"  # of the exhibits. No action changes a row, but an export holds them, in Base64.
 
 
 def migrate(db: "Database", version: int) -> None:

@@ -19,6 +19,7 @@ from tourney.tui.demo import DemoScreen, create_demo
 from tourney.tui.desk import StaleError
 from tourney.tui.dialogs.choice import Alert
 from tourney.tui.dialogs.dialog import Dialog, prose
+from tourney.tui.dialogs.pick import Pick
 from tourney.tui.event_screen import EventScreen
 from tourney.tui.keys import Key, Turn, bind
 from tourney.tui.start import StartScreen
@@ -63,11 +64,16 @@ class TourneyApp(App[None]):
     ALLOW_SELECT = False
     BINDINGS = bind([Key("ctrl+c", "quit")])
 
-    def __init__(self, event: Event | None = None, demo: bool = False, light: bool = False) -> None:
-        """With `demo`, the event's players are simulated; without an event, the demo brings its own."""
+    def __init__(
+        self, event: Event | None = None, demo: bool = False, light: bool = False, picking: Event | None = None
+    ) -> None:
+        """With `demo`, the event's players are simulated; without an event, the demo brings its own.
+
+        With `picking`, it asks that event's questions and ends.
+        """
         super().__init__()
         self.event = event
-        self._demo = demo
+        self._demo, self._picking = demo, picking
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = (LIGHT if light else DARK).name
@@ -80,7 +86,9 @@ class TourneyApp(App[None]):
         return DARK.variables
 
     async def on_mount(self) -> None:
-        if self._demo:
+        if self._picking is not None:
+            await self.push_screen(Pick(self._picking, self.exit))
+        elif self._demo:
             await self.show_demo()
         elif self.event is not None:
             await self.show_event(self.event, "")

@@ -135,7 +135,7 @@ class Desk:
 
     async def act(self, action: Action) -> Change:
         """The change shows only once it is on disk."""
-        change, floor = await self._patiently(lambda event: (action(event), Floor.read(event, self._browsing)))
+        change, floor = await self.patiently(lambda event: (action(event), Floor.read(event, self._browsing)))
         self.save_failed = False
         self.acting = True
         try:
@@ -150,9 +150,9 @@ class Desk:
             with event.rehearsal():
                 return action(event)
 
-        return await self._patiently(rehearsed)
+        return await self.patiently(rehearsed)
 
-    async def _patiently(self, work: Callable[[Event], Value]) -> Value:
+    async def patiently(self, work: Callable[[Event], Value]) -> Value:
         """Slow work shows its progress, until `call_off`."""
         loop, called_off = asyncio.get_running_loop(), threading.Event()
 

@@ -26,6 +26,7 @@ from tourney.tui.panes.bundles import BundlesPane
 from tourney.tui.panes.free import FreePane
 from tourney.tui.panes.hall import HallPane
 from tourney.tui.panes.history import HistoryPane
+from tourney.tui.panes.judges import JudgesPane
 from tourney.tui.panes.pane import Pane, PlayerRowsPane, ResultsPane
 from tourney.tui.panes.players import PlayersPane, StandingsPane
 from tourney.tui.panes.progress import ProgressPane
@@ -45,7 +46,7 @@ KEYS = (
     Key("question_mark", "help", "help", shown="?"),
     Key("q", "app.quit", "quit", help="Quit. Everything is already saved"),
 )
-RESULTS_PANES: Sequence[type[ResultsPane]] = (BracketDesk, RoundPane, FreePane, BundlesPane)
+RESULTS_PANES: Sequence[type[ResultsPane]] = (BracketDesk, RoundPane, FreePane, BundlesPane, JudgesPane)
 PANES: Sequence[type[Pane]] = (BracketPane, StandingsPane, PlayersPane, ProgressPane, HistoryPane, HallPane)
 _TONES = {"": "", "notable": "bold $accent", "news": "bold $accent", "refusal": "bold $error"}
 _LOOK_EVERY_SECONDS = 0.4
@@ -150,8 +151,9 @@ class EventScreen(Screen[None]):
         await (stages.start(self.desk) if self.desk.floor.stages.between else self.results.next_step())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        # The screen's keys come before a tab's, and some tabs have an x of their own.
-        return action != "export" or all(key.first != "x" for key in self.pane.KEYS)
+        # The screen's keys come before a tab's, and some tabs have an x or an a of their own.
+        shared = {"export": "x", "add": "a"}.get(action)
+        return all(key.first != shared or not key.action for key in self.pane.KEYS)
 
     async def action_switch_bars(self) -> None:
         if not (await self.desk.fresh_standings()).guaranteed_bounds:

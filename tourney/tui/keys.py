@@ -59,7 +59,7 @@ DETAIL = Key("enter", "player('detail')", "details", help="Their results, and wh
 EDIT = Key("e", "player('edit')", "edit", help="Edit their name, rating, club and the rest", needs=Offer.MATCHES)
 # Among entries, e opens their tab.
 DESCRIBE = Key(
-    "t", "player('edit')", "title and link", "title", help="Edit its title, link or name", needs=Offer.BUNDLES
+    "t", "player('edit')", "title and link", "title", help="Edit its title, link or name", needs=Offer.ENTRIES
 )
 CHECK = Key(
     "c",
@@ -77,7 +77,10 @@ REMOVE = Key(
     "player('remove')",
     shown="del",
     help="Remove an entry that was added by mistake",
-    needs=Offer.BUNDLES,
+    needs=Offer.ENTRIES,
+)
+ATTACH = Key(
+    "p", "player('attach')", "picture or text", "picture", help="Give it a picture or a text", needs=Offer.VOTES
 )
 PLAYER_ACTIONS = (EDIT, CHECK, SKIP, WITHDRAW, OPTIONS)
-PLAYER_KEYS = (DETAIL, *PLAYER_ACTIONS, DESCRIBE, REMOVE)
+PLAYER_KEYS = (DETAIL, *PLAYER_ACTIONS, DESCRIBE, ATTACH, REMOVE)

@@ -22,6 +22,7 @@ from tourney.store.backups import backups_of
 from tourney.tui.dialogs.choice import OPTION_COLUMNS, Confirm, Option
 from tourney.tui.dialogs.dialog import ask
 from tourney.tui.dialogs.form import Field, Form, Values, file_form, named_path, typed_path
+from tourney.tui.dialogs.pick import Pick
 from tourney.tui.flows import logs, season
 from tourney.tui.flows.new_event import NewEvent, free_path
 from tourney.tui.keys import Key, bind
@@ -39,7 +40,7 @@ Opener = Callable[[api.Event, str], Awaitable[None]]
 
 class StartScreen(Screen[None]):
     KEYS = (Key("down", "", "move", shown="↑↓"), Key("enter", "choose", "choose"), Key("q", "app.quit", "quit"))
-    BINDINGS = bind([*KEYS[1:], *(Key(key, f"pick('{key}')") for key in "noids123456")])
+    BINDINGS = bind([*KEYS[1:], *(Key(key, f"pick('{key}')") for key in "noidsp123456")])
     AUTO_FOCUS = ""
 
     def __init__(self, show_event: Opener, show_demo: Callable[[], Awaitable[None]]) -> None:
@@ -51,6 +52,7 @@ class StartScreen(Screen[None]):
             Option("o", "Open an event file…", self._ask_for_event),
             Option("i", "Import past results…", self._ask_for_results),
             Option("s", "A season's table…", lambda: season.begin(self.app)),
+            Option("p", "Pick a favourite from a folder…", self._ask_for_folder),
             Option("d", "Try the demo, with invented players", show_demo),
         ]
 
@@ -99,6 +101,14 @@ class StartScreen(Screen[None]):
 
     async def _ask_for_event(self) -> None:
         await ask(self.app, file_form("Open an event", "open", "club.tourney", "→ completes a name.", self._open))
+
+    async def _ask_for_folder(self) -> None:
+        async def pick(folder: Path) -> None:
+            event, _ = await asyncio.to_thread(api.picking, [folder], None, None, "app")
+            await ask(self.app, Pick(event))
+
+        hint = "A folder of pictures or texts. You compare two at a time."
+        await ask(self.app, file_form("Pick a favourite", "begin", "logos", hint, pick))
 
     async def _ask_for_results(self) -> None:
         async def load(values: Values) -> None:

@@ -97,13 +97,11 @@ def anonymous_handouts(bundles: Sequence[Bundle]) -> tuple[list[Bundle], tuple[s
 
 
 def anonymous_line(entry: Entry) -> Entry:
-    title, link = (
-        None if text is None or _gives_away(text, entry.name) else text for text in (entry.title, entry.link)
-    )
+    title, link = (None if text is None or gives_away(text, entry.name) else text for text in (entry.title, entry.link))
     return replace(entry, name=entry.code, title=title, link=link)
 
 
-def _gives_away(text: str, name: str) -> bool:
+def gives_away(text: str, name: str) -> bool:
     words, parts = _words(unquote(text)), _words(name)
     run_together = "".join(words)
     if not parts:  # a name of symbols alone

@@ -11,6 +11,7 @@ from tourney.domain import wording
 from tourney.domain.bundle import web_address
 from tourney.views import bracket_figure, places, plot, sheet
 from tourney.views.bundles import anonymous_line
+from tourney.views.judging import without_names
 from tourney.views.lists import side_headings
 from tourney.views.pairings import fared
 
@@ -51,7 +52,8 @@ def _templates() -> Environment:
         "IN_FULL": sheet.IN_FULL,
     }
     environment.filters |= {
-        f.__name__: f for f in (isolated, anonymous_line, fared, web_address, plot.points, wording.percent)
+        f.__name__: f
+        for f in (isolated, anonymous_line, without_names, fared, web_address, plot.points, wording.percent)
     }
     environment.filters |= {"number": lambda value: f"{value:,.10g}", "along": lambda share: f"{share * 100:.1f}%"}
     return environment

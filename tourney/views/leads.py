@@ -71,7 +71,7 @@ def _listed(standings: Standings) -> list[Standing]:
 
 
 def _shortlist(standings: Standings, listed: list[Standing], players: int) -> Lead:
-    best = "strongest" if standings.awaited is None else "best"
+    best = "best" if standings.of_entries else "strongest"
     if len(listed) == players:
         who = "Either" if len(listed) == 2 else f"Any of the {len(listed):,}"
         return Lead(Basis.ESTIMATE, f"{who} could still be the {best}.")

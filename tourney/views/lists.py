@@ -1,6 +1,6 @@
 """The players, the matches and the history."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tourney.domain.attributes import CLUB, SHARED, Attribute, attributes_of
@@ -23,10 +23,15 @@ _NOTE_WIDTH = 60
 _TONES = {Status.ACTIVE: "good", Status.ABSENT: "warning", Status.WITHDRAWN: "muted"}
 
 
-def players_sheet(players: Sequence[Player], format_: Format) -> Sheet[Player]:
+def players_sheet(
+    players: Sequence[Player], format_: Format, files: Mapping[int, Sequence[str]] | None = None
+) -> Sheet[Player]:
+    """`files` are the names of those that each entry shows."""
+    shows = Column[Player]("Shows", lambda p: ", ".join((files or {}).get(p.id, ())), tone="muted", cut="end")
     columns: list[Column[Player]] = [
         Column("Id", align=">", name="id", tone="muted", width=5, short="No."),
         Column(format_.entrant[0].capitalize(), name="name", cut="middle", tone=_unless_withdrawn),
+        *[shows] * bool(files),
         *attribute_columns(players, format_.attributes),
         Column("Status", lambda p: p.presence, name="status", tone=lambda p: _TONES[p.status], cut="end"),
     ]

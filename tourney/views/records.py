@@ -5,6 +5,7 @@ from typing import Any
 from tourney.domain.bundle import Bundle
 from tourney.domain.change import Action
 from tourney.domain.clock import Clock
+from tourney.domain.judging import Judge, Pair
 from tourney.domain.match import Match
 from tourney.domain.player import Player
 from tourney.domain.prizes import Award
@@ -36,6 +37,7 @@ _STANDINGS = (
         "cut",
         "in_groups",
         "only",
+        "votes",
     ),
 )
 _STANDING = (
@@ -44,6 +46,7 @@ _STANDING = (
     *("tier_chances", "rank_range", "title", "link", "judged", "agreement", "disagrees", "tier_range"),
     *("shortlisted", "elo", "elo_low", "elo_high", "proved_ranks", "behind"),
     *("place", "group", "scored", "conceded", "tiebreaks", "stage", "seed", "cut_chance", "safe", "affiliation"),
+    "judges",
 )
 
 
@@ -90,6 +93,15 @@ def bundle_record(bundle: Bundle) -> Record:
         "ranking": None if bundle.ranking is None else [entry.name for entry in bundle.ranking],
         "unjudged": [entry.name for entry in bundle.unjudged],
     }
+
+
+def pair_record(pair: Pair) -> Record:
+    return _record(pair, ("id", "judge", "a", "b", "a_id", "b_id", "choice", "winner", "counts"))
+
+
+def judge_record(judge: Judge) -> Record:
+    names = ("id", "name", "status", "votes", "skips", "conflicts", "agreement", "disagrees")
+    return _record(judge, names) | {"pair": judge.pair and pair_record(judge.pair)}
 
 
 def _record(value: object, names: tuple[str, ...]) -> Record:

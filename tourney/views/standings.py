@@ -33,7 +33,7 @@ def standings_sheet(
     standings: Standings, fate: Wording = attrgetter("fate"), drawn: Basis = Basis.ESTIMATE
 ) -> Sheet[Standing]:
     """`fate` words the status. The side that is `drawn` has the bars, and the first claim on room."""
-    of_entries = standings.awaited is not None
+    of_entries = standings.of_entries
     drawn = drawn if standings.guaranteed_bounds else Basis.ESTIMATE
     if standings.cut:
         fate = partial(_before_a_cut, fate)
@@ -233,7 +233,10 @@ def _of_entries(standings: Standings, fate: Wording) -> list[Column[Standing]]:
     )
     if any(entry.rank_range for entry in standings):
         score = _score("A model’s estimate of the share of the other entries that this one beats.", estimated=True)
-        figures = [score, ranks, _chance("this entry is the best", 2)]
+        chance = _chance("this entry is the best", 2)
+        figures = [score, ranks, *[_tier_chance(standings)] * bool(standings.tiers), chance]
+    elif standings.votes is not None:
+        figures = []
     else:
         points = "One for each entry that it was ranked above, scaled up where rankings are short or missing."
         score = _score("The share of the entries in its bundles that it was ranked above.", estimated=False)
@@ -243,9 +246,31 @@ def _of_entries(standings: Standings, fate: Wording) -> list[Column[Standing]]:
         ] * standings.has_results
     return [
         *[_TITLE] * any(entry.title or entry.link for entry in standings),
+        *_OF_VOTES * (standings.votes is not None),
         *figures,
-        Column("Status", fate, tone="muted", priority=3, short="Judged", brief=lambda e: f"{e.judged or '–':>6}"),
+        Column(
+            "Status",
+            fate,
+            tone="muted",
+            priority=3 if standings.votes is None else IN_FULL,
+            short="Judged",
+            brief=lambda e: f"{e.judged or '–':>6}",
+        ),
     ]
+
+
+def _tier_chance(standings: Standings) -> Column[Standing]:
+    return Column(
+        "Top tier",
+        lambda entry: odds(entry.tier_chances[0]) if entry.tier_chances else "",
+        ">",
+        name="top_tier_chance",
+        value=lambda entry: entry.tier_chances and entry.tier_chances[0],
+        basis=Basis.ESTIMATE,
+        meaning="A model’s estimate that this entry truly belongs in the first tier.",
+        priority=AT_A_GLANCE,
+        short=f"Top {(standings.tiers or [1])[0]}",
+    )
 
 
 def _without_rounds(fate: Wording, player: Standing) -> str:
@@ -272,6 +297,11 @@ _RANK_RANGE = (
     Column[Standing]("", name="best_rank", value=lambda player: player.rank_range and player.rank_range[0]),
     Column[Standing]("", name="worst_rank", value=lambda player: player.rank_range and player.rank_range[1]),
 )
+_OF_VOTES = [
+    Column[Standing]("W-T-L", attrgetter("record"), ">", tone=_tone, long="Votes won, tied, lost", priority=2),
+    Column[Standing]("Judges", align=">", name="judges", tone="muted", meaning="How many have seen it.", priority=3),
+    *(Column[Standing]("", name=name) for name in ("wins", "draws", "losses")),
+]
 _SCORE_AS_DATA = [Column[Standing]("", name="bounds", value=lambda _: Basis.ESTIMATE.value)]
 _AFFILIATION = Column[Standing](
     "Club or team", name="affiliation", tone="muted", priority=AT_A_GLANCE, cramped=5, cut="end", link=lambda _: None
@@ -377,7 +407,7 @@ def _group(places: Places, player: Standing) -> str:
         return heading
     if player.likely_tier is not None:
         return f"Tier {player.likely_tier}"
-    if player.status == Status.WITHDRAWN and (standings.tiers or standings.awaited is not None):
+    if player.status == Status.WITHDRAWN and (standings.tiers or standings.of_entries):
         return "Withdrawn"
     if player.contender or standings.confidence is None:
         return ""

@@ -17,6 +17,7 @@ from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count
 from tourney.formats.format import ANONYMOUS
 from tourney.stages.grading.standings import notes_on
+from tourney.stages.judging.standings import for_the_hall
 from tourney.views.bracket import lay_out, waiting_words
 from tourney.views.bracket_figure import Figure, figures
 from tourney.views.games import Games
@@ -96,6 +97,8 @@ class Board:
             return f"Stage {stages.current.number} is over"
         if self.games:
             return "Any two may play"
+        if self.standings.votes:
+            return "Judging"
         if pairings is None and (self.standings.awaited or self.has_results):
             return "Grading"
         if pairings is None or not pairings.round:
@@ -104,8 +107,8 @@ class Board:
 
     @cached_property
     def sealed(self) -> bool:
-        """Watching the standings move would tell anonymous graders whose entries they hold, and who thought what."""
-        return bool(self.settings[ANONYMOUS]) and not self.standings.finished
+        """Watching the standings move would sway judges, and tell anonymous graders whose entries they hold."""
+        return (bool(self.settings[ANONYMOUS]) or self.standings.votes is not None) and not self.standings.finished
 
     @cached_property
     def shows_standings(self) -> bool:
@@ -126,16 +129,20 @@ class Board:
         """The standings, less what the hall must not know."""
         standings = self.standings
         verdict, warnings = sheet.verdict, sheet.warnings
-        if self.sealed and (standings.awaited or self.has_results):
+        if self.sealed and standings.votes is not None:
+            verdict = f"{count(standings.votes, 'vote is', 'votes are')} in. The standings show when judging ends."
+        elif self.sealed and (standings.awaited or self.has_results):
             waiting = f"{count(len(standings.awaited or ()), 'ranking is', 'rankings are')} still to come. "
             verdict = f"{waiting * bool(standings.awaited)}The standings show when grading ends."
         if not self.shows_standings:  # Before there are standings to warn of, a note is advice for the organizer.
             warnings = []
         elif standings.awaited is not None:
             warnings = notes_on(standings, standings.awaited, name_graders=False)
+        elif standings.votes is not None:
+            warnings = [for_the_hall(note) for note in warnings]
         # Until the end, a title beside a name would tell anonymous graders whose entry they hold.
         columns = [
-            column for column in sheet.columns if standings.finished or standings.awaited is None or not column.link
+            column for column in sheet.columns if standings.finished or not standings.of_entries or not column.link
         ]
         return replace(sheet, columns=columns, rows=sheet.rows[:MOST_RANKED], verdict=verdict, warnings=warnings)
 

@@ -17,6 +17,12 @@ from tourney.store.phones import ServerRow
 from tourney.web import pages
 from tourney.web.network import LOOPBACK, url_of
 
+_PURPOSES = {
+    Offer.MATCHES: "find your table and report your results",
+    Offer.BUNDLES: "see and rank your bundle",
+    Offer.VOTES: "get your next pair and vote on it",
+}
+
 
 class Card(NamedTuple):
     name: str
@@ -34,9 +40,9 @@ def check_place(event: Event, out: Path) -> bool:
 def write(event: Event, out: Path, url: str, *names: str) -> Change:
     """`url` is the server's. By default there is a card for everyone who has not withdrawn."""
     replaced = check_place(event, out)
-    links = event.links(*names)
+    links, holder = event.links(*names), "judge" if event.offers(Offer.VOTES) else "player"
     if not links:
-        raise TourneyError("There are no players to make cards for. Add players first.")
+        raise TourneyError(f"There are no {holder}s to make cards for. Add {holder}s first.")
     prefix = url.rstrip("/") + pages.PHONE_PATH
     cards = [Card(name, links[name], _code(prefix + links[name])) for name in sorted(links, key=name_key)]
     local = f"//{LOOPBACK}:" in url
@@ -45,7 +51,8 @@ def write(event: Event, out: Path, url: str, *names: str) -> Change:
         cards=cards,
         prefix=prefix,
         title=event.settings.name,
-        at_tables=event.offers(Offer.MATCHES),
+        holder=holder,
+        purpose=next(words for offer, words in _PURPOSES.items() if event.offers(offer)),
         local=local,
     )
     destination.write_whole(out, page.encode())

@@ -34,6 +34,8 @@ class Rate(NamedTuple):
 VIEWS_PER_ADDRESS = Rate(1000, 200)  # of everything that is asked without a working link
 VIEWS_PER_LINK = Rate(60, 5)
 SUBMITS_PER_LINK = Rate(20, 0.5)
+VIEWS_PER_JUDGE = Rate(200, 12)  # Each vote brings a page and two pictures.
+VOTES_PER_JUDGE = Rate(60, 2)
 LINK_LOOKUPS = Rate(20, 2)  # in the file, for links that the server has not seen before
 
 
@@ -58,7 +60,11 @@ class Allowance:
 
 class Guard:
     def __init__(
-        self, app: ASGIApp, lan_address: str | None, working_links: Callable[[], Awaitable[frozenset[str]]]
+        self,
+        app: ASGIApp,
+        lan_address: str | None,
+        working_links: Callable[[], Awaitable[frozenset[str]]],
+        judged: bool = False,
     ) -> None:
         self._app = app
         self._hosts = {"localhost", LOOPBACK, lan_address or LOOPBACK}
@@ -67,8 +73,8 @@ class Guard:
         self._looking_up = asyncio.Lock()
         self._lookups = Allowance(LINK_LOOKUPS)
         self._strangers = Allowance(VIEWS_PER_ADDRESS)
-        self._views = Allowance(VIEWS_PER_LINK)
-        self._submits = Allowance(SUBMITS_PER_LINK)
+        self._views = Allowance(VIEWS_PER_JUDGE if judged else VIEWS_PER_LINK)
+        self._submits = Allowance(VOTES_PER_JUDGE if judged else SUBMITS_PER_LINK)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answered = False
@@ -96,8 +102,8 @@ class Guard:
         head = len(scope["raw_path"]) + len(scope["query_string"]) + sum(len(k) + len(v) for k, v in scope["headers"])
         if head > MAX_HEAD_BYTES:
             return pages.notice(431, "That request is too large.")
-        link = scope["path"].removeprefix(pages.PHONE_PATH)
-        if link != scope["path"] and await self._is_known(link):
+        link = scope["path"].removeprefix(pages.PHONE_PATH).partition("/")[0]
+        if await self._is_known(link):
             allowed = (self._submits if scope["method"] == "POST" else self._views).take(link)
         else:
             allowed = self._strangers.take((scope["client"] or [""])[0])

@@ -17,8 +17,8 @@ from tourney.views import html
 
 PHONE_PATH = "/p/"
 _SHARED = "bracket.css"  # with the printouts
-_STYLES = ("base.css", "projector.css", "phone.css", "cards.css", _SHARED)
-_SCRIPTS = ("live.js", "projector.js", "phone.js")
+_STYLES = ("base.css", "projector.css", "phone.css", "judge.css", "cards.css", _SHARED)
+_SCRIPTS = ("live.js", "projector.js", "phone.js", "judge.js")
 _HTTP_REFUSALS = {404: "There is no such page.", 405: "Without a private link, these pages can only be read."}
 
 
@@ -47,7 +47,7 @@ def for_refusal(error: Exception) -> Response | None:
 def content_policy() -> str:
     styles, scripts = (" ".join(map(_hash_of, names)) for names in (_STYLES, _SCRIPTS))
     return (
-        f"default-src 'none'; style-src {styles}; script-src {scripts}; connect-src 'self'; img-src data:; "
+        f"default-src 'none'; style-src {styles}; script-src {scripts}; connect-src 'self'; img-src data: 'self'; "
         "form-action 'self'; base-uri 'none'"
     )
 

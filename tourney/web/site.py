@@ -1,4 +1,4 @@
-"""The routes, which are the projector page and each player's own, and the forms that a phone sends to them."""
+"""The routes, which are the projector page and each person's own, and the forms that a phone sends to them."""
 
 import asyncio
 import hashlib
@@ -18,6 +18,7 @@ from starlette.types import Receive, Scope, Send
 
 from tourney.api import Event
 from tourney.domain.errors import EventFileError, TourneyError
+from tourney.domain.judging import PICTURE_TYPE
 from tourney.domain.offers import Offer
 from tourney.event.hall import UnknownLinkError
 from tourney.event.reports import Claim, OutOfDateError
@@ -82,8 +83,10 @@ class Site:
         # One thread, so that the organizer's next key never waits behind more than one phone.
         self._clerk = ThreadPoolExecutor(1, "phones")
         routes = [Route("/", self._projector), Route(pages.PHONE_PATH + "{link}", self._phone, methods=["GET", "POST"])]
+        self._judged = event.offers(Offer.VOTES)
+        routes += [Route(pages.PHONE_PATH + "{link}/{digest}", self._picture)] * self._judged
         self._router = Router(routes, redirect_slashes=False)
-        self.app = guard.Guard(self._route, lan_address, partial(self._ask, event.working_links))
+        self.app = guard.Guard(self._route, lan_address, partial(self._ask, event.working_links), self._judged)
 
     def close(self) -> None:
         self._clerk.shutdown(cancel_futures=True)
@@ -114,9 +117,19 @@ class Site:
             return HTMLResponse(await self._phone_page(link, str(refusal), form), status)
         return RedirectResponse(pages.PHONE_PATH + link, 303)
 
+    async def _picture(self, request: Request) -> Response:
+        picture = await self._ask(partial(self._event.picture_by_link, **request.path_params))
+        if picture is None:
+            raise HTTPException(404)
+        return Response(picture, media_type=PICTURE_TYPE)
+
     def _submit(self, link: str, form: Form) -> None:
         started = time.monotonic()
-        if form.text("game"):
+        if self._judged:
+            self._event.vote_by_link(
+                link, form.number("pair"), form.text("stamp"), form.text("said"), bool(form.text("correct"))
+            )
+        elif form.text("game"):
             if not form.text("opponent"):
                 raise TourneyError("Choose your opponent.")
             self._event.report_game_by_link(link, form.number("opponent"), form.claim(), form.text("game"))
@@ -128,6 +141,9 @@ class Site:
         time.sleep(min(time.monotonic() - started, _LONGEST_GAP_SECONDS))
 
     async def _phone_page(self, link: str, refusal: str = "", refused: Form | None = None) -> bytes:
+        if self._judged:
+            own = await self._ask(partial(self._event.judge_view, link))
+            return pages.render("judge.html", view=own, here=pages.PHONE_PATH + link, refusal=refusal).encode()
         view, last_action = await self._ask(lambda: (self._event.own_view(link), self._event.last_action()))
         board = await self._boards.as_of(last_action)
         return pages.render("phone.html", board=board, view=view, refusal=refusal, refused=refused).encode()

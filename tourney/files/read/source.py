@@ -66,26 +66,31 @@ def too_large(source: Source) -> InputFileError:
 
 def load(path: PathLike) -> tuple[Source, bytes]:
     source = Source(os.fspath(path))
+    if (data := bytes_of(source, path, MAX_FILE_BYTES)) is None:
+        raise too_large(source)
+    for signature, cause in _OTHER_KINDS.items():
+        if data.startswith(signature):
+            raise source.refusal(cause)
+    return source, data
+
+
+def bytes_of(source: Source, path: PathLike, most: int) -> bytes | None:
+    """None if it has more than so many."""
     try:
         status = Path(path).stat()
         if stat.S_ISDIR(status.st_mode):
             raise source.refusal("This is a folder. Name a file inside it.")
-        if status.st_size > MAX_FILE_BYTES:
-            raise too_large(source)
+        if status.st_size > most:
+            return None
         with Path(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to ask for
+            data = file.read(most + 1)  # a pipe has no size to ask for
     except (FileNotFoundError, NotADirectoryError, ValueError):
         raise source.refusal("There is no such file. Check its name and its folder.") from None
     except OSError as error:
         raise source.refusal(
             f"It cannot be opened ({error.strerror}). Close other programs that use it, or try a copy."
         ) from None
-    if len(data) > MAX_FILE_BYTES:
-        raise too_large(source)
-    for signature, cause in _OTHER_KINDS.items():
-        if data.startswith(signature):
-            raise source.refusal(cause)
-    return source, data
+    return data if len(data) <= most else None
 
 
 def content(path: PathLike, encoding: str | None = None) -> tuple[Source, str | bytes]:

@@ -12,6 +12,7 @@ from tourney.files.read.source import PathLike, Source, decode, load, quoted
 from tourney.store import schema
 
 _KIND = "tourney event"
+_PARTS = (*schema.KEYS, schema.CONTENTS)
 _START_OF_JSON = re.compile(rb'(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*(\[\s*)?\{\s*"')
 _AGAIN = "Export the event again, or undo what was changed in the file."
 
@@ -69,7 +70,7 @@ def read_event(path: PathLike, encoding: str | None = None) -> tuple[Source, Tab
             f"It was exported by a newer tourney (version {version}; this one reads up to {schema.VERSION}). "
             "Upgrade tourney to import it."
         )
-    if unknown := [name for name in document if name not in schema.KEYS]:
+    if unknown := [name for name in document if name not in _PARTS]:
         raise altered(source, f"An event has no part called {quoted(unknown[0])}.")
     settings = document.get("settings")
     if not isinstance(settings, dict) or any(isinstance(value, dict) for value in settings.values()):
@@ -77,7 +78,7 @@ def read_event(path: PathLike, encoding: str | None = None) -> tuple[Source, Tab
     document["settings"] = [
         {"name": name, "value": json.dumps(value, ensure_ascii=False)} for name, value in settings.items()
     ]
-    tables = {table: document.get(table, []) for table in schema.KEYS}
+    tables = {table: document.get(table, []) for table in _PARTS}
     for table, rows in tables.items():
         if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
             raise altered(source, f"The part called {table} is not a list of rows.")

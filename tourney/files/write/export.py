@@ -17,7 +17,7 @@ from tourney.domain.offers import Offer
 from tourney.domain.player import Player
 from tourney.domain.season import Season
 from tourney.domain.wording import count, listing
-from tourney.event.actions import Actions
+from tourney.event.judging import Judging
 from tourney.files.cells import guard
 from tourney.files.read.rankings import UNJUDGED_MARK
 from tourney.files.read.source import quoted
@@ -28,12 +28,14 @@ from tourney.views import records
 from tourney.views.bundles import anonymous_handouts
 from tourney.views.crosstable import by_round
 from tourney.views.honours import prizes_sheet, season_sheet
+from tourney.views.judging import judges_sheet, vote_log
 from tourney.views.lists import match_log, players_sheet
 from tourney.views.pairings import next_step
 from tourney.views.sheet import Sheet, data_sheet
 from tourney.views.standings import standings_sheet
 
 _NO_ROUNDS = "An event in free order has no rounds"
+_OF_ENTRIES: dict[Offer | None, str] = {Offer.BUNDLES: "peer grading", Offer.VOTES: "judging"}
 _SPREADSHEET_COLUMNS = 16_000
 _CROSSTABLE_CELLS = 2_000_000
 
@@ -46,7 +48,7 @@ class Writer:
     what: str
     extension: str
     label: str
-    write: Callable[[Actions, Round], Text | Sheet[Any] | tuple[bytes, Sequence[str]]]
+    write: Callable[[Judging, Round], Text | Sheet[Any] | tuple[bytes, Sequence[str]]]
     needs: Offer | None = None
     takes_round: bool = False
     called: str = ""  # if not by `what`
@@ -56,12 +58,13 @@ class Writer:
     def subject(self) -> str:
         return f"the {self.called or self.what.replace('-', ' ')}"
 
-    def content(self, event: Actions, round_: Round) -> tuple[bytes, Sequence[str]]:
+    def content(self, event: Judging, round_: Round) -> tuple[bytes, Sequence[str]]:
         """The file, and what to tell the organizer about it."""
+        title, own = event.format.title.capitalize(), "votes" if event.offers(Offer.VOTES) else "bundles"
         if self not in (offered := writers_of(event)):
-            cause = _NO_ROUNDS if event.offers(Offer.FREE_ORDER) else "Peer grading has bundles, not matches"
-            if self.needs is Offer.BUNDLES:
-                cause = f"Only peer grading has {self.subject}"
+            cause = _NO_ROUNDS if event.offers(Offer.FREE_ORDER) else f"{title} has {own}, not matches"
+            if self.needs in _OF_ENTRIES:
+                cause = f"Only {_OF_ENTRIES[self.needs]} has {self.subject}"
             elif self.needs in (Offer.BRACKET, Offer.FIXTURES):
                 cause = (
                     f"This {'stage' if len(event.stages()) > 1 else 'event'} ({event.format.name}) has no {self.what}"
@@ -70,7 +73,7 @@ class Writer:
             raise ExportError(f"{cause}. Choose {listing(others, 9, 'or') if others else 'another kind of file'}.")
         if round_ is not None:
             if not event.offers(Offer.ROUNDS):
-                cause = _NO_ROUNDS if event.offers(Offer.FREE_ORDER) else "Peer grading has no rounds"
+                cause = _NO_ROUNDS if event.offers(Offer.FREE_ORDER) else f"{title} has no rounds"
                 raise ExportError(f"{cause}. Leave the round out.")
             if not self.takes_round:
                 raise ExportError(f"An export of {self.subject} covers every round. Leave the round out.")
@@ -84,7 +87,7 @@ class Writer:
         return content.encode() if isinstance(content, str) else content, (*first_step, *remarks)
 
 
-def writers_of(event: Actions) -> list[Writer]:
+def writers_of(event: Judging) -> list[Writer]:
     return [writer for writer in WRITERS if writer.needs is None or event.offers(writer.needs)]
 
 
@@ -99,7 +102,7 @@ def writer_for(out: Path, what: str | None) -> Writer:
     for writer in writers:
         if what in (None, writer.what):
             return writer
-    offered = listing([writer.what for writer in writers if writer.needs is not Offer.BUNDLES], conjunction="or")
+    offered = listing([writer.what for writer in writers if writer.needs not in _OF_ENTRIES], conjunction="or")
     peer = listing([writer.what for writer in writers if writer.needs is Offer.BUNDLES], conjunction="or")
     elsewhere = listing([other.extension for other in WRITERS if other.what == what], conjunction="or")
     raise ExportError(
@@ -135,24 +138,24 @@ def _cell(value: object) -> str:
     return str(value).removesuffix(".0")
 
 
-def _page(what: str, event: Actions, round_: Round) -> Text:
+def _page(what: str, event: Judging, round_: Round) -> Text:
     from tourney.files.write.pages import render  # Jinja is slow to import
 
     return render(event, what, round_)
 
 
-def _fixtures(event: Actions, _: Round) -> Text:
+def _fixtures(event: Judging, _: Round) -> Text:
     from tourney.files.write.pages import fixtures
 
     return fixtures(event)
 
 
-def _matches(event: Actions, round_: Round) -> Sheet[Any]:
+def _matches(event: Judging, round_: Round) -> Sheet[Any]:
     skips = [skip for skip in event.skipped() if round_ in (None, skip[0])]
     return match_log(event.matches(round_, all=True), skips, event.players(), event.offers(Offer.ROUNDS))
 
 
-def _crosstable(event: Actions, _: Round) -> Sheet[Any]:
+def _crosstable(event: Judging, _: Round) -> Sheet[Any]:
     standings = event.standings()
     most = min(_SPREADSHEET_COLUMNS, _CROSSTABLE_CELLS // max(len(standings), 1))
     table = by_round(standings, event.matches(all=True), event.skipped(), range(1, standings.round + 1)[-most:])
@@ -160,7 +163,7 @@ def _crosstable(event: Actions, _: Round) -> Sheet[Any]:
     return table.sheet([cut] * (standings.round > most))
 
 
-def _players(event: Actions, _: Round) -> Sheet[Any]:
+def _players(event: Judging, _: Round) -> Sheet[Any]:
     players = event.players()
     return replace(players_sheet(players, event.format), warnings=_keep_private(players))
 
@@ -170,12 +173,12 @@ def _keep_private(players: Sequence[Player]) -> list[str]:
     return [f"It holds contact details ({listing(keys)}), so keep it private."] * bool(keys)
 
 
-def _prizes(event: Actions, _: Round) -> Sheet[Any]:
+def _prizes(event: Judging, _: Round) -> Sheet[Any]:
     standings = event.standings()
     return prizes_sheet(event.awards(standings), standings)
 
 
-def _workbook(event: Actions, _: Round) -> tuple[bytes, Sequence[str]]:
+def _workbook(event: Judging, _: Round) -> tuple[bytes, Sequence[str]]:
     """It is made to be passed on, so it has no contact details."""
     from tourney.files.write.workbook import as_xlsx
 
@@ -184,6 +187,8 @@ def _workbook(event: Actions, _: Round) -> tuple[bytes, Sequence[str]]:
     sheets: dict[str, Sheet[Any]] = {"Standings": standings_sheet(standings)}
     if event.offers(Offer.MATCHES):
         sheets["Matches"] = _matches(event, None)
+    elif event.offers(Offer.VOTES):
+        sheets |= {"Votes": vote_log(event.votes()), "Judges": judges_sheet(event.judges())}
     elif event.assigned_bundles():
         sheets["Rankings"] = _rankings(event, None)
     sheets["Players"] = players_sheet(public, event.format)
@@ -195,38 +200,42 @@ def _workbook(event: Actions, _: Round) -> tuple[bytes, Sequence[str]]:
     return content, [*standings.notes, *cut, *private, *secret]
 
 
-def _event_json(event: Actions, _: Round) -> Text:
+def _event_json(event: Judging, _: Round) -> Text:
     text = event_text(event.dump())
     warning = f"At over {MAX_FILE_BYTES >> 20} MB it is too large to import. To move the event, copy its own file."
     return text, [warning] * (len(text.encode()) > MAX_FILE_BYTES) + _keep_private(event.players())
 
 
-def _trf(event: Actions, _: Round) -> Text:
+def _trf(event: Judging, _: Round) -> Text:
     from tourney.files.write.trf import report
 
     return report(event)
 
 
-def _standings_json(event: Actions, _: Round) -> Text:
+def _standings_json(event: Judging, _: Round) -> Text:
     return indented(records.standings_record(event.standings())), ()
 
 
-def _matches_json(event: Actions, round_: Round) -> Text:
+def _matches_json(event: Judging, round_: Round) -> Text:
     return indented([*map(records.match_record, event.matches(round_, all=True))]), ()
 
 
-def _bundles_json(event: Actions, _: Round) -> Text:
+def _bundles_json(event: Judging, _: Round) -> Text:
     return indented([*map(records.bundle_record, _assigned(event))]), ()
 
 
-def _bundles_page(anonymous: bool, event: Actions, _: Round) -> Text:
+def _votes_json(event: Judging, _: Round) -> Text:
+    return indented([*map(records.pair_record, event.votes())]), ()
+
+
+def _bundles_page(anonymous: bool, event: Judging, _: Round) -> Text:
     from tourney.views.html import render
 
     handouts, remarks, nameless = _handouts(event, anonymous)
     return render("paper/bundles.html", settings=event.settings, handouts=handouts, anonymous=nameless), remarks
 
 
-def _bundles_form(anonymous: bool, event: Actions, _: Round) -> Sheet[Any]:
+def _bundles_form(anonymous: bool, event: Judging, _: Round) -> Sheet[Any]:
     """The places are left blank, so that no grader sees another's ranking."""
     handouts, remarks, nameless = _handouts(event, anonymous)
     names = [*(("sheet", "code") if nameless else ("grader", "entry")), "place", "title", "link"]
@@ -235,7 +244,7 @@ def _bundles_form(anonymous: bool, event: Actions, _: Round) -> Sheet[Any]:
     return data_sheet(names, rows, (how, *remarks))
 
 
-def _rankings(event: Actions, _: Round) -> Sheet[Any]:
+def _rankings(event: Judging, _: Round) -> Sheet[Any]:
     rows: list[Sequence[object]] = []
     for bundle in _assigned(event):
         rows += [(bundle.grader, entry.name, place) for place, entry in enumerate(bundle.ranking or (), 1)]
@@ -244,7 +253,7 @@ def _rankings(event: Actions, _: Round) -> Sheet[Any]:
     return data_sheet(("grader", "entry", "place"), rows)
 
 
-def _key(event: Actions, _: Round) -> Sheet[Any]:
+def _key(event: Judging, _: Round) -> Sheet[Any]:
     bundles = _assigned(event)
     sheets = {bundle.grader_id: bundle.sheet for bundle in bundles}
     codes = {entry.id: entry.code for bundle in bundles for entry in bundle.entries}
@@ -252,13 +261,13 @@ def _key(event: Actions, _: Round) -> Sheet[Any]:
     return data_sheet(("name", "sheet", "code", "title", "link"), rows)
 
 
-def _handouts(event: Actions, anonymous: bool) -> tuple[list[Bundle], Sequence[str], bool]:
+def _handouts(event: Judging, anonymous: bool) -> tuple[list[Bundle], Sequence[str], bool]:
     if anonymous or event.settings[ANONYMOUS]:
         return *anonymous_handouts(_assigned(event)), True
     return _assigned(event), (), False
 
 
-def _assigned(event: Actions) -> list[Bundle]:
+def _assigned(event: Judging) -> list[Bundle]:
     if not (bundles := event.assigned_bundles()):
         raise ExportError("There are no bundles yet. Assign them with bundles, then export again.")
     return bundles
@@ -284,12 +293,14 @@ WRITERS = (
     _form("anonymous-bundles", ".csv", "Bundles to fill in and import, without names", partial(_bundles_form, True)),
     _for_bundles("key", ".csv", "Who is behind each sheet and code", _key),
     _for_bundles("rankings", ".csv", "Rankings for a spreadsheet", _rankings),
+    Writer("votes", ".csv", "Votes for a spreadsheet", lambda event, _: vote_log(event.votes()), Offer.VOTES),
     Writer("players", ".csv", "Players for a spreadsheet", _players),
     Writer("report", ".trf", "Report for the rating officer (TRF)", _trf, Offer.ROUNDS, called="rating report"),
     Writer("event", ".json", "The whole event, to import again", _event_json, called="whole event"),
     Writer("standings", ".json", "Standings as JSON", _standings_json),
     _for_matches("matches", ".json", "Matches as JSON", _matches_json, takes_round=True),
     _for_bundles("bundles", ".json", "Bundles and rankings as JSON", _bundles_json),
+    Writer("votes", ".json", "Votes as JSON", _votes_json, Offer.VOTES),
     Writer("workbook", ".xlsx", "Everything in one Excel workbook", _workbook),
     Writer("prizes", ".html", "Prize list to print", partial(_page, "prizes")),
     Writer("prizes", ".csv", "Prizes for a spreadsheet", _prizes),

@@ -8,7 +8,7 @@ from typing import Any
 from tourney.domain import wording
 from tourney.domain.offers import Offer
 from tourney.domain.standing import Standing, Standings
-from tourney.event.actions import Actions
+from tourney.event.judging import Judging
 from tourney.files.write.destination import ExportError
 from tourney.formats.format import ANONYMOUS
 from tourney.views import html, plot
@@ -17,6 +17,7 @@ from tourney.views.bracket_figure import Figure, figures
 from tourney.views.bundles import graders_sheet
 from tourney.views.crosstable import by_opponent, by_round
 from tourney.views.honours import prizes_sheet
+from tourney.views.judging import judges_sheet
 from tourney.views.lists import side_headings
 from tourney.views.pairings import Pairings, next_step, pairings_for
 from tourney.views.progress import Course
@@ -38,7 +39,7 @@ _PLOTTED_ROUNDS = 40
 Context = dict[str, Any]
 
 
-def render(event: Actions, what: str, round_: int | None) -> tuple[str, tuple[str, ...]]:
+def render(event: Judging, what: str, round_: int | None) -> tuple[str, tuple[str, ...]]:
     """The page, and sentences on what it lacks. `what` is report, standings, pairings, slips, bracket or prizes."""
     left_out: dict[str, str] = {}
     context: Context = dict.fromkeys(("standings", "panels", "pairings", "graders", "prizes"))
@@ -68,6 +69,8 @@ def render(event: Actions, what: str, round_: int | None) -> tuple[str, tuple[st
             context["panels"] = plot.panels(Course(standings, event.progress(_PLOTTED_ROUNDS)), at_the_end(standings))
         if what == "report" and event.offers(Offer.BUNDLES):
             context["graders"] = graders_sheet(event.assigned_bundles()[:MOST_PLAYERS], standings)
+        if what == "report" and event.offers(Offer.VOTES):
+            context["graders"] = judges_sheet(event.judges(), public=True)
         if event.settings[ANONYMOUS] and not event.finished:
             remarks.append("Grading is anonymous and still open, so keep this page from the graders.")
     if what not in ("standings", "bracket") and event.offers(Offer.ROUNDS):
@@ -79,7 +82,7 @@ def render(event: Actions, what: str, round_: int | None) -> tuple[str, tuple[st
     return html.render("paper/report.html", left_out=left_out, **context), (*remarks, *left_out.values())
 
 
-def _prize_list(event: Actions) -> tuple[str, tuple[str, ...]]:
+def _prize_list(event: Judging) -> tuple[str, tuple[str, ...]]:
     standings = event.standings()
     sheet = prizes_sheet(event.awards(standings), standings, public=True)
     first_step = [next_step(event)] if event.offers(Offer.ROUNDS) and not event.round else []
@@ -87,7 +90,7 @@ def _prize_list(event: Actions) -> tuple[str, tuple[str, ...]]:
     return html.render("paper/prize_list.html", settings=event.settings, prizes=prizes), tuple(sheet.warnings)
 
 
-def fixtures(event: Actions) -> tuple[str, list[str]]:
+def fixtures(event: Judging) -> tuple[str, list[str]]:
     matches, whole = event.fixtures(MOST_FIXTURES)
     if not matches:
         raise ExportError("The event ended before any round was drawn, so it has no fixtures.")
@@ -103,7 +106,7 @@ def fixtures(event: Actions) -> tuple[str, list[str]]:
     return html.render("paper/fixtures.html", **context), remarks[: not whole]
 
 
-def _brackets(event: Actions, stages: Stages, what: str, left_out: dict[str, str]) -> list[tuple[str, list[Figure]]]:
+def _brackets(event: Judging, stages: Stages, what: str, left_out: dict[str, str]) -> list[tuple[str, list[Figure]]]:
     drawn = []
     for number, ties in event.brackets().items() if what in ("report", "standings", "bracket") else ():
         if what != "bracket" and len(ties) > MOST_TABLES:
@@ -121,7 +124,7 @@ def _within_limits(sheet: Sheet[Standing]) -> Sheet[Standing]:
     return replace(sheet, rows=sheet.rows[:MOST_PLAYERS])
 
 
-def _crosstable(event: Actions, stages: Stages, standings: Standings, left_out: dict[str, str]) -> Context:
+def _crosstable(event: Judging, stages: Stages, standings: Standings, left_out: dict[str, str]) -> Context:
     """A column for each round while that can be read, and otherwise one for each opponent."""
     players, last = len(standings), standings.round
     context: Context = {"by_round": None, "by_opponent": None}

@@ -12,8 +12,10 @@ from tourney.domain.kinds import whole_number
 from tourney.domain.limits import MAX_PLAYERS
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.wording import count
+from tourney.formats.entries import Outcome
 from tourney.formats.format import ANONYMOUS, GradingFormat, Preset
-from tourney.formats.peer.ranking import Outcome, Rankings, by_model, by_scores
+from tourney.formats.peer.ranking import Rankings, by_model, by_scores
+from tourney.formats.tier_sizes import check_choice, check_sizes
 from tourney.stats.arrays import Ints, Mask
 
 BUNDLE: Setting[int | None] = Setting(
@@ -144,6 +146,7 @@ def _check_field(settings: Settings, entries: int) -> None:
     # The default size fits itself to the field, which may still grow.
     if settings[BUNDLE] is not None:
         bundle_size(settings, entries)
+    check_sizes(settings, entries)
 
 
 FORMAT = GradingFormat(
@@ -151,6 +154,7 @@ FORMAT = GradingFormat(
     title="peer grading",
     question="How do the entries rank when the entrants judge each other?",
     presets=[Preset("Peer grading", "There are no matches: everyone ranks a few entries.", crowns=False)],
-    own_settings=(BUNDLE, Settings.bounds, ANONYMOUS),
+    own_settings=(BUNDLE, Settings.bounds, Settings.tiers, Settings.top, ANONYMOUS),
+    check=check_choice,
     check_field=_check_field,
 )

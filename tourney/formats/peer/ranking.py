@@ -1,44 +1,18 @@
 """From the graders' rankings to one ranking: by the paper's scores, or by the model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from tourney.formats.entries import NEUTRAL_SCORE, SURELY_AT_RANDOM, Outcome, by_score, estimates_for
 from tourney.stats import gaussian
 from tourney.stats.arrays import Floats, Ints, Mask
-from tourney.stats.estimates import USUAL_CONFIDENCE, drawn_ranks, in_elo, middle_ranks, shortlist
 from tourney.stats.posterior import ELO
 from tourney.stats.rankings import PADDING, Qualities, fit_qualities
 from tourney.stats.strength import Strengths
 
-NEUTRAL_SCORE = 0.5  # of an entry that nobody has judged
 _ELO_A_DEVIATION = 200  # Rankings give quality no scale, so the entries get a typical field's spread.
-_DRAWS = 1000
 _REFERENCE_ENTRIES = 400  # a larger field is stood in for by this many, evenly spread
-_SURELY_AT_RANDOM = 0.8
-
-
-@dataclass(frozen=True)
-class Estimates:
-    """What only the model can say."""
-
-    best_rank: Ints  # by entry, counted from 1
-    worst_rank: Ints
-    chance: Floats  # of being the best
-    shortlisted: Mask
-    elo: Floats  # a row an entry: the estimate, and the ends of its 95% interval
-    agreement: Floats  # by ranking; NaN for one that compares nothing
-    disagrees: Mask  # by ranking
-
-
-@dataclass(frozen=True)
-class Outcome:
-    order: Ints  # entries, best first
-    score: Floats  # by entry: the share of the others that it beats
-    judged: Ints  # by entry: how many rankings compare it with another
-    estimates: Estimates | None = None
-
 
 Rankings = Sequence[Sequence[int]]  # each lists entries, best first, and may be of any length
 
@@ -56,28 +30,20 @@ def by_scores(entries: int, rankings: Rankings, rng: np.random.Generator) -> Out
     judged = _times_judged(entries, table)
     total = np.bincount(table[real], shares[real], entries)
     score = np.where(judged > 0, total / np.maximum(judged, 1), NEUTRAL_SCORE).round(12)
-    return Outcome(_order(score, rng), score, judged)
+    return Outcome(by_score(score, rng), score, judged)
 
 
 def by_model(entries: int, rankings: Rankings, rng: np.random.Generator) -> Outcome:
     table, compares = _comparing(rankings)
     qualities, judged = fit_qualities(entries, table), _times_judged(entries, table)
     score = _share_beaten(qualities).round(9)
-    order = _order(score, rng)
+    order = by_score(score, rng)
     scale = _ELO_A_DEVIATION * ELO
     strengths = Strengths(scale * (qualities.mean - qualities.mean.mean()), scale * np.sqrt(qualities.variance))
-    ranks = drawn_ranks(strengths, _DRAWS, rng)
-    (best, worst), chance = middle_ranks(ranks).T, (ranks == 1).mean(axis=0)
-    shortlisted = shortlist(chance, np.ones(entries, bool), USUAL_CONFIDENCE)
-    given = np.argsort(order) + 1
-    best = np.where(judged > 0, np.minimum(best, given), 1)
-    worst = np.where(judged > 0, np.maximum(worst, given), entries)
     agreement, disagrees = np.full(len(rankings), np.nan), np.zeros(len(rankings), bool)
     agreement[compares] = qualities.agreement
-    disagrees[compares] = (qualities.at_random > _SURELY_AT_RANDOM) & (qualities.agreement <= 0.5)
-    return Outcome(
-        order, score, judged, Estimates(best, worst, chance, shortlisted, in_elo(strengths), agreement, disagrees)
-    )
+    disagrees[compares] = (qualities.at_random > SURELY_AT_RANDOM) & (qualities.agreement <= 0.5)
+    return Outcome(order, score, judged, estimates_for(order, judged, strengths, agreement, disagrees, rng))
 
 
 def _comparing(rankings: Rankings) -> tuple[Ints, Mask]:
@@ -90,11 +56,6 @@ def _comparing(rankings: Rankings) -> tuple[Ints, Mask]:
 
 def _times_judged(entries: int, table: Ints) -> Ints:
     return np.bincount(table[table != PADDING], minlength=entries)
-
-
-def _order(score: Floats, rng: np.random.Generator) -> Ints:
-    """Ties go by lot, so that entering early is worth nothing."""
-    return np.lexsort((rng.permutation(len(score)), -score))
 
 
 def _share_beaten(qualities: Qualities) -> Floats:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.offers import Offer
-from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count
 from tourney.formats import peer
 from tourney.formats.peer import BUNDLE
+from tourney.stages.entries import EntriesStage
 from tourney.stages.grading.standings import PeerSnapshot, gather_rankings
 from tourney.stages.stage import Stage
 from tourney.store.queries import PlayerRow
@@ -18,13 +18,15 @@ _CODE = re.compile(r"[A-Z]{2}[0-9]{2}")
 _SHEET = re.compile(r"S+[0-9]{1,5}")
 _NO_MATCHES = "A peer-graded event has bundles, not matches or rounds. See them with bundles, and enter them with rank."
 _REFUSALS = {
+    Offer.VOTES: "In peer grading the entrants are the judges. For a panel, create an event with --format judged.",
     Offer.CHECK_IN: "Peer grading has no check-in: every entry is graded. To leave one out, withdraw it.",
     Offer.REINSTATING: "Nobody is eliminated in peer grading. To undo a withdrawal, use return.",
 }
 
 
-class GradingStage(Stage):
-    offers = frozenset({Offer.BUNDLES})
+class GradingStage(EntriesStage):
+    offers = frozenset({Offer.BUNDLES, Offer.ENTRIES})
+    called, results = "Peer grading", "rankings"
     start = "the bundles are already assigned"
     next_step = "Enter the rankings."
 
@@ -42,24 +44,17 @@ class GradingStage(Stage):
     def refusal(self, offer: Offer) -> str:
         return _REFUSALS.get(offer, _NO_MATCHES)
 
-    def settle(self) -> None:
-        if self.started and not self.read.bundles.awaited(1):
-            self.announce_ending(EndedBy.LIMIT, self.snapshot().leader_id())
-        elif self.called_off:
-            self.call_off()
-        else:
-            self.write.delete("ending", 1)
+    @property
+    def all_in(self) -> bool:
+        return self.started and not self.read.bundles.awaited(1)
 
     def snapshot(self) -> PeerSnapshot:
         return gather_rankings(self)
 
     def faults(self) -> list[str]:
-        if self.read.last_round() or self.read.skips() or self.read.eliminations() or self.read.placements():
+        if self.has_rounds:
             return ["A peer-graded event has no rounds, and this one has."]
-        return _bundle_faults(self) or _ending_faults(self)
-
-    def check_field(self) -> None:
-        peer.FORMAT.check_field(self.settings, int((~self.roster.field.withdrawn).sum()))
+        return _bundle_faults(self) or self.ending_faults()
 
     def admit(self, name: str, player_id: int | None = None) -> None:
         if self.started and (player_id is None or self.read.bundles.of(player_id) is None):
@@ -75,8 +70,7 @@ class GradingStage(Stage):
                 raise TourneyError(f"{player.name} is in the bundles that were assigned. Withdraw them instead.")
 
     def let_go(self, player_ids: set[int], open_match: str | None) -> None:
-        if open_match is not None:
-            raise TourneyError("Peer grading has no matches to forfeit or void. Withdraw them without that choice.")
+        super().let_go(player_ids, open_match)
         if self.started:
             self.remarks.append("Their entry leaves every bundle. A ranking that they have handed in still counts.")
 
@@ -105,16 +99,3 @@ def _bundle_faults(stage: Stage) -> list[str]:
         if not (_CODE.fullmatch(row.code) and _SHEET.fullmatch(row.sheet)):
             found.append(f"{name}'s code or sheet is not one that tourney gives out.")
     return found
-
-
-def _ending_faults(stage: Stage) -> list[str]:
-    stored, all_in = stage.read.ending(), stage.read.bundles.assigned() and not stage.read.bundles.awaited()
-    if stored is None:
-        return ["Every ranking is in, but the event was never ended."] * all_in
-    if stored.certified or stored.ended_by != (EndedBy.LIMIT if all_in else EndedBy.ORGANIZER):
-        return ["The stored ending does not follow from the rankings."]
-    if stored.rule != stage.rule:
-        return []  # The winner by another version of the rule stands as announced.
-    if stored.winner_id != gather_rankings(stage).leader_id():
-        return ["The stored winner does not follow from the rankings."]
-    return []

@@ -22,6 +22,7 @@ def assign(stage: Stage) -> str:
     if stage.read.bundles.assigned():
         return "The bundles were already assigned"
     stage.refuse_if_finished("assign the bundles")
+    stage.check_field()
     ids = stage.roster.ids[~stage.roster.field.withdrawn]
     drawn = ids[peer.draw_bundles(stage.settings, len(ids))].tolist()
     rng, names = np.random.default_rng([stage.settings.seed, 0]), stage.roster.by_key

@@ -2,33 +2,26 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
-import numpy as np
-
-from tourney.domain.names import printable
-from tourney.domain.player import Status
 from tourney.domain.standing import Standing, Standings
-from tourney.domain.wording import count, listing, odds
+from tourney.domain.wording import count, listing
 from tourney.formats import peer
-from tourney.formats.peer.ranking import Outcome
-from tourney.stages.stage import Snapshot, Stage
+from tourney.formats.entries import Outcome
+from tourney.stages.entries import EntriesSnapshot
+from tourney.stages.stage import Stage
 
 # The same rankings are fitted for an action's preview, for its verdict and for the standings that follow.
 _rank = lru_cache(maxsize=2)(peer.rank)
 
 
 @dataclass(frozen=True)
-class PeerSnapshot(Snapshot):
+class PeerSnapshot(EntriesSnapshot):
     size: int  # of a bundle; 0 before they are assigned
     rankings: dict[int, list[int]]  # by the grader's id: the entries' ids, best first
     awaited: list[int]
-
-    @cached_property
-    def seats(self) -> list[int]:
-        """Those who have not withdrawn. The format numbers them from 0, in this order."""
-        return [*map(int, np.flatnonzero(~self.roster.field.withdrawn))]
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -40,72 +33,18 @@ class PeerSnapshot(Snapshot):
     def compared(self) -> bool:
         return bool(self.rankings and self.seats and self.outcome.judged.any())
 
-    def leader_id(self) -> int | None:
-        return self.roster.rows[self.seats[self.outcome.order[0]]].id if self.compared else None
-
-    def ranks(self) -> dict[int, int]:
-        """By seat, best first."""
-        return {self.seats[entry]: rank for rank, entry in enumerate(self.outcome.order.tolist(), 1)}
-
     def standings(self) -> Standings:
         players, awaited = self._players(), [self.roster.name_of(grader_id) for grader_id in self.awaited]
         notes = notes_on(players, awaited, name_graders=True)
-        return self._standings(players, round=0, summary=self._summary(players), notes=notes, awaited=awaited)
+        summary = self._summary(players)
+        return self._standings(players, round=0, summary=summary, notes=notes, awaited=awaited, tiers=self.tiers)
 
-    def _players(self) -> list[Standing]:
-        order = self.outcome.order.tolist() if self.compared else [*range(len(self.seats))]
-        if self.ending is not None:  # As announced, whatever a later version of the rule would say.
-            winner_id = self.ending.winner_id
-            order.sort(key=lambda entry: self.roster.rows[self.seats[entry]].id != winner_id)
-        players = [self._unranked(self.seats[entry], rank) for rank, entry in enumerate(order, 1)]
-        if self.compared:
-            players = [replace(player, **self._figures(entry)) for player, entry in zip(players, order, strict=True)]  # type: ignore[arg-type]
-        withdrawn = np.flatnonzero(self.roster.field.withdrawn).tolist()
-        return players + [self._unranked(seat, rank) for rank, seat in enumerate(withdrawn, len(players) + 1)]
-
-    def _unranked(self, seat: int, rank: int) -> Standing:
-        row = self.roster.rows[seat]
-        agreement, disagrees = self._graders.get(row.id, (None, None))
-        return Standing(
-            id=row.id,
-            rank=rank,
-            name=self.roster.names[seat],
-            status=Status(row.status),
-            contender=row.status != Status.WITHDRAWN,
-            title=row.title and printable(row.title),
-            link=row.link and printable(row.link),
-            judged=0,
-            shortlisted=False if self.compared and self.outcome.estimates else None,
-            agreement=agreement,
-            disagrees=disagrees,
-        )
-
-    def _figures(self, entry: int) -> dict[str, object]:
-        outcome, others = self.outcome, len(self.seats) - 1
-        score, judged, estimates = float(outcome.score[entry]), int(outcome.judged[entry]), outcome.estimates
-        figures: dict[str, object] = {"judged": judged, "score": score if judged else None}
-        if not judged:
-            figures["reason"] = "Nobody has judged it yet, so it stands in the middle."
-        elif score in self._shared_scores:
-            figures["reason"] = "Level with another entry; the order between them is by lot."
-        if estimates is None:
-            return figures | {"points": round(score * self.size * (self.size - 1), 6) if judged else None}
-        best, worst = int(estimates.best_rank[entry]), int(estimates.worst_rank[entry])
-        low, high = min(score, 1 - (worst - 1) / others), max(score, 1 - (best - 1) / others)
-        chance, shortlisted = float(estimates.chance[entry]), bool(estimates.shortlisted[entry])
-        figures |= zip(("elo", "elo_low", "elo_high"), estimates.elo[entry].round(1).tolist(), strict=True)
-        return figures | {
-            "rank_range": (best, worst),
-            "low": low,
-            "high": high,
-            "chance": chance,
-            "shortlisted": shortlisted,
-        }
-
-    @cached_property
-    def _shared_scores(self) -> set[float]:
-        scores, times = np.unique(self.outcome.score, return_counts=True)
-        return set(scores[times > 1].tolist())
+    def _own_figures(self, seat: int, entry: int | None) -> dict[str, Any]:
+        agreement, disagrees = self._graders.get(self.roster.rows[seat].id, (None, None))
+        points = None
+        if entry is not None and self.outcome.estimates is None and self.outcome.judged[entry]:
+            points = round(float(self.outcome.score[entry]) * self.size * (self.size - 1), 6)
+        return {"agreement": agreement, "disagrees": disagrees, "points": points}
 
     @cached_property
     def _graders(self) -> dict[int, tuple[float, bool]]:
@@ -125,15 +64,12 @@ class PeerSnapshot(Snapshot):
         progress = f"{len(self.rankings):,} of {count(expected, 'ranking')} in"
         if not self.compared:
             return f"There is nothing to compare yet, with {progress}."
-        first = players[0]
-        opening = f"{first.name} {'leads' if self.ending is None else 'finishes first'}, with {progress}."
-        if first.chance is None:
-            level = [player.name for player in players[1:] if player.score == first.score]
-            tie = f" It is level with {listing(level, 4)}, and the order is by lot." if level else ""
-            return f"{opening}{tie} The paper's scores do not say how sure it is."
-        rivals = [player.name for player in players[1:] if player.rank_range and player.rank_range[0] == 1]
-        doubt = f", and {listing(rivals, 4)} could still be" if rivals else ""
-        return f"{opening} The chance that it is the best entry is an estimated {odds(first.chance)}{doubt}."
+        first, summary = players[0], self._who_leads(players, progress)
+        if first.chance is not None:
+            return summary
+        level = [player.name for player in players[1:] if player.score == first.score and not self.tiers]
+        tie = f" It is level with {listing(level, 4)}, and the order is by lot." if level else ""
+        return f"{summary}{tie} The paper's scores do not say how sure it is."
 
 
 def notes_on(players: Sequence[Standing], awaited: Sequence[str], *, name_graders: bool) -> list[str]:

@@ -63,6 +63,11 @@ class RoundStage(Rounds):
                 "This event is in rounds, so its matches are drawn: use pair. To let any two play, create an event "
                 "with --schedule free."
             )
+        if offer is Offer.VOTES:
+            return (
+                f"This event ({self.settings.format}) has matches, and no judges, votes or files of entries. "
+                "Create an event with --format judged for that."
+            )
         return (
             f"This event ({self.settings.format}) has matches, and bundles and rankings are for peer grading. "
             "Create an event with --format peer for that."

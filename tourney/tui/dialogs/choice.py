@@ -49,7 +49,7 @@ class Choice(Options):
 
     def __init__(self, title: str, options: Sequence[Option], text: str = "", unlisted: Sequence[Option] = ()) -> None:
         self._table: Table[Option] = Table(header=False, menu=True)
-        self._table.styles.height = len(options)
+        self._table.styles.height, self._table.styles.max_height = len(options), "75vh"
         self._table.show(Sheet(OPTION_COLUMNS, options))
         super().__init__(title, [*options, *unlisted], *[prose(text)] * bool(text), self._table)
 

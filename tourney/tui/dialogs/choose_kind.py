@@ -18,7 +18,7 @@ _OTHER = EventKind(
     "crowns the strongest.",
     "",
 )
-_KEYS = dict(zip("123456789", EVENT_KINDS, strict=False)) | {"0": _OTHER}
+_KEYS = dict(zip("123456789j", EVENT_KINDS, strict=False)) | {"0": _OTHER}
 
 
 class ChooseKind(Dialog[EventKind]):

@@ -30,7 +30,7 @@ class Detail(Dialog[str]):
         table = Table[Any](empty="No matches yet.")
         table.show(results)
         self.own_keys: Sequence[Key]
-        if standings.awaited is None:
+        if not standings.of_entries:
             self.body += [
                 *[prose(player.affiliation or "", "emphasis")] * bool(player.affiliation),
                 prose(_situation(player, standings)),

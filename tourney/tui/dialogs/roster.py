@@ -33,13 +33,15 @@ class AddPlayers(Dialog[str]):
     BINDINGS = bind(KEYS)
     takes_lists = True
 
-    def __init__(self, add: Callable[[str], Awaitable[str]], paste: Callable[[str], Awaitable[None]]) -> None:
+    def __init__(
+        self, add: Callable[[str], Awaitable[str]], paste: Callable[[str], Awaitable[object]], title: str
+    ) -> None:
         """`add` enters one name and says how that went."""
         self._add = add
         self._input = LineInput(placeholder="Name")
         self._outcome = Static(classes="outcome")
         how = prose("Type a name and press Enter, or paste a whole list.")
-        super().__init__("Add players", how, self._input, self._outcome, then=paste)
+        super().__init__(title, how, self._input, self._outcome, then=paste)
 
     async def action_add(self) -> None:
         if name := self._input.value.strip():

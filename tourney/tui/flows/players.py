@@ -1,6 +1,7 @@
 """Looking after one player."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from tourney.api import Event
@@ -13,17 +14,18 @@ from tourney.domain.player import Player, Status
 from tourney.tui.desk import Action, Desk
 from tourney.tui.dialogs.choice import Choice, Option
 from tourney.tui.dialogs.detail import Detail
-from tourney.tui.dialogs.form import Field, Form, Values, changed
+from tourney.tui.dialogs.form import Field, Form, Values, changed, file_form
 from tourney.tui.flows import rulings
 from tourney.tui.flows.roster import offer_seat, weigh_evidence
 from tourney.views.bundles import placings_sheet
+from tourney.views.judging import votes_sheet
 from tourney.views.lists import own_matches_sheet
 from tourney.views.sheet import Sheet
 
 
 async def run(desk: Desk, player_id: int, flow: str) -> None:
     """Start one of the flows below by its name, on the player as they are now."""
-    flows = {each.__name__: each for each in (detail, menu, edit, check, skip, withdraw, remove)}
+    flows = {each.__name__: each for each in (detail, menu, edit, check, skip, withdraw, remove, attach)}
     player = next((player for player in await desk.read(Event.players) if player.id == player_id), None)
     if player is None:
         raise TourneyError("That player has just been removed.")
@@ -34,6 +36,8 @@ async def detail(desk: Desk, player: Player) -> None:
     def results(event: Event) -> Sheet[Any]:
         if event.offers(Offer.BUNDLES):
             return placings_sheet(event.assigned_bundles(), player.id)
+        if event.offers(Offer.VOTES):
+            return votes_sheet([vote for vote in event.votes()[::-1] if player.id in (vote.a_id, vote.b_id)])
         matches = event.matches_of(player.name)[::-1]
         return own_matches_sheet(matches, player.id, event.offers(Offer.ROUNDS), standings)
 
@@ -46,6 +50,10 @@ async def menu(desk: Desk, player: Player) -> None:
     name, next_round = player.name, desk.floor.last_round + 1
     editable = ", ".join(["name", *(attribute.words for attribute in desk.format.attributes)])
     options = [Option("e", f"Edit {editable}, club and more…", partial(edit, desk, player))]
+    if desk.offers(Offer.VOTES):
+        options.append(Option("p", "Give it a picture or a text…", partial(attach, desk, player)))
+    if player.id in await desk.read(Event.file_names):
+        options.append(Option("d", "Remove its picture and text", partial(desk.act, lambda event: event.detach(name))))
     gone = player.status == Status.WITHDRAWN
     playing = not gone and not desk.floor.finished and desk.offers(Offer.SKIPPING)
     if not gone and not desk.floor.finished and desk.offers(Offer.CHECK_IN):
@@ -97,8 +105,16 @@ async def edit(desk: Desk, player: Player) -> None:
     fields = [Field.of(attribute, attribute.of(player)) for attribute in attributes]
     fields.append(Field("another attribute", "Another", blank="school=Riverside", hint="Any name, an = and its value."))
     # An entry is opened for its title far more often than for its name.
-    fields.insert(len(desk.format.attributes) if desk.offers(Offer.BUNDLES) else 0, name)
+    fields.insert(len(desk.format.attributes) if desk.offers(Offer.ENTRIES) else 0, name)
     await desk.ask(Form(f"Edit {desk.format.entrant[0]}", fields, save))
+
+
+async def attach(desk: Desk, player: Player) -> None:
+    async def give(path: Path) -> None:
+        await desk.act(lambda event: event.attach(player.name, path))
+
+    hint = "A picture, or a text in .txt or .md. The event file keeps it."
+    await desk.ask(file_form(f"What {player.name} shows", "keep it", "entry.png", hint, give))
 
 
 async def remove(desk: Desk, player: Player) -> None:

@@ -1,13 +1,17 @@
 """Getting players into the event: typed, pasted or from a file."""
 
+import os
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from tourney.api import Event
 from tourney.domain.errors import TourneyError
 from tourney.domain.names import free_name, name_key
+from tourney.domain.offers import Offer
 from tourney.domain.wording import count
+from tourney.files.read.exhibits import read_works
 from tourney.files.read.roster import Roster, parse_roster, read_roster
 from tourney.files.read.values import typed_entrant
 from tourney.formats import setting_named
@@ -52,23 +56,37 @@ async def add(desk: Desk) -> None:
         await weigh_evidence(desk, enter)
         players = len(await _entered(desk))
         rated = f", rated {entrant.rating}" if entrant.rating else ""
-        return f"Added {name}{rated}. That makes {count(players, 'player')}." if players > len(taken) else ""
+        return (
+            f"Added {name}{rated}. That makes {count(players, *desk.format.entrant)}." if players > len(taken) else ""
+        )
 
-    await desk.ask(AddPlayers(add_one, partial(paste, desk)))
+    await desk.ask(AddPlayers(add_one, partial(paste, desk), f"Add {desk.format.entrant[1]}"))
 
 
 async def paste(desk: Desk, text: str) -> None:
-    try:
-        dropped = typed_path(text).is_file()
-    except (OSError, ValueError):
-        dropped = False
-    await _preview(desk, partial(read_roster, typed_path(text)) if dropped else partial(parse_roster, text))
+    path = typed_path(text)
+    dropped = os.path.isfile(path) or _is_folder_of_works(desk, path)  # noqa: PTH113 - never raises
+    await (_from_file(desk, path) if dropped else _preview(desk, partial(parse_roster, text)))
 
 
 async def import_file(desk: Desk) -> None:
-    hint, look = "Text, CSV or a workbook. → completes a name.", partial(_preview, desk)
-    form = file_form("Add players from a file", "preview", "roster.csv", hint, lambda p: look(partial(read_roster, p)))
-    await desk.ask(form)
+    folder = " Or a folder of pictures and texts." * desk.offers(Offer.VOTES)
+    hint, title = f"Text, CSV or a workbook.{folder} → completes a name.", f"Add {desk.format.entrant[1]} from a file"
+    await desk.ask(file_form(title, "preview", "roster.csv", hint, partial(_from_file, desk)))
+
+
+def _is_folder_of_works(desk: Desk, path: Path) -> bool:
+    return desk.offers(Offer.VOTES) and os.path.isdir(path)  # noqa: PTH112 - never raises
+
+
+async def _from_file(desk: Desk, path: Path) -> None:
+    if _is_folder_of_works(desk, path):
+        found = await desk.patiently(lambda _: read_works([path]))
+        await desk.confirm(
+            "Add these files?", "add them", lambda e: e.enter_works(found.works).with_remarks(*found.remarks)
+        )
+    else:
+        await _preview(desk, partial(read_roster, path))
 
 
 async def offer_seat(desk: Desk, name: str) -> None:

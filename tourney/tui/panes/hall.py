@@ -44,6 +44,7 @@ class Hosting(Protocol):
     def exposure(self, address: str) -> str: ...
     def start(self, event: Event, port: int, lan_address: str | None) -> Server: ...
     def write_cards(self, event: Event, out: Path, *names: str) -> Change: ...
+    def own_page(self, event: Event, url: str, name: str) -> str: ...
 
 
 _MOST_ADDRESSES = 6
@@ -83,6 +84,10 @@ class HallPane(Pane):
         self._settling = False
         self._catching_up = asyncio.Lock()
 
+    @property
+    def _holder(self) -> str:
+        return "judge" if self.desk.offers(Offer.VOTES) else "player"
+
     def compose(self) -> ComposeResult:
         yield self._address
         yield self.table
@@ -119,7 +124,7 @@ class HallPane(Pane):
             raise TourneyError("A card carries the server's address. Press o to start serving first.")
         options = [
             Option("1", "A card for everyone…", self._save_cards),
-            Option("2", "One player's card…", partial(self._choose_player, "Whose card?", self._save_cards)),
+            Option("2", f"One {self._holder}'s card…", partial(self._choose_player, "Whose card?", self._save_cards)),
         ]
         await self.desk.ask(Choice("QR cards", options))
 
@@ -166,7 +171,8 @@ class HallPane(Pane):
         if self.desk.offers(Offer.MATCHES):
             self.table.empty = "Nothing waits for you. A result counts when both players report it."
         else:
-            self.table.empty = "Nothing waits for you. A ranking from a phone counts at once."
+            sent = "vote" if self.desk.offers(Offer.VOTES) else "ranking"
+            self.table.empty = f"Nothing waits for you. A {sent} from a phone counts at once."
         self.table.entitle("Reports")
         columns = _COLUMNS if self.desk.offers(Offer.ROUNDS) else _COLUMNS[1:]
         sheet = Sheet(columns, reports, group=lambda report: headings[report.disputed])
@@ -193,7 +199,8 @@ class HallPane(Pane):
         options.append(Option("p", f"Another port than {self._port}…", self._choose_port))
         if ANONYMOUS in self.desk.format.own_settings:
             hidden = await self.desk.read(lambda event: bool(event.settings[ANONYMOUS]))
-            label = "Show graders the names (now hidden)" if hidden else "Hide the names from graders"
+            who = "judges" if self.desk.offers(Offer.VOTES) else "graders"
+            label = f"Show {who} the names (now hidden)" if hidden else f"Hide the names from {who}"
             options.append(Option("a", label, partial(self._set_anonymous, not hidden)))
         text = "" if addresses else "This computer is on no network, so phones cannot reach it."
         await self.desk.ask(Choice("Serve to whom?", options, text))
@@ -230,6 +237,12 @@ class HallPane(Pane):
         async def chosen(found: Found) -> None:
             await then(found.player.name)
 
+        if self.desk.offers(Offer.VOTES):
+            options = [Option("", judge.name, partial(then, judge.name)) for judge in await self.desk.read(Event.panel)]
+            if not options:
+                raise TourneyError("There are no judges yet. Add them on the Judges tab.")
+            await self.desk.ask(Choice(title, options))
+            return
         await self.desk.ask(Find(title, await self.desk.read(Event.players), self.desk.floor.matches, chosen))
 
     async def _confirm_revoking(self, name: str) -> None:

@@ -82,7 +82,8 @@ class PlayerRowsPane(Pane):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # A slip onto Backspace must not delete a player where the help never mentions it.
-        return parameters != ("remove",) or self.desk.offers(Offer.BUNDLES)
+        needs: dict[object, Offer] = {("remove",): Offer.ENTRIES, ("attach",): Offer.VOTES}
+        return self.desk.offers(needs.get(parameters))
 
     async def action_player(self, flow: str) -> None:
         if self.table.selected is None:

@@ -14,7 +14,7 @@ from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.only import ChooseSome, Some
-from tourney.tui.keys import CHECK, DESCRIBE, DETAIL, EDIT, FILTER, OPTIONS, SWITCH_BARS, WITHDRAW, Key, bind
+from tourney.tui.keys import ATTACH, CHECK, DESCRIBE, DETAIL, EDIT, FILTER, OPTIONS, SWITCH_BARS, WITHDRAW, Key, bind
 from tourney.tui.panes.pane import PlayerRowsPane
 from tourney.tui.widgets.leads import LeadLines
 from tourney.tui.widgets.table import Table
@@ -24,6 +24,7 @@ from tourney.views.standings import about_the_bars, standings_sheet
 
 _TABLE_FRAME = 4  # lines of border and headings
 _LEAST_FOR_LEADS = 10
+_NEXT_STEPS = {Offer.BUNDLES: "when every entry is in, n assigns the bundles", Offer.VOTES: "n goes on to the judges"}
 _TURN = Key("left", "turn(-1)", "one stage or all", "stages", shown="← →")
 
 
@@ -31,7 +32,7 @@ class PlayersPane(PlayerRowsPane):
     KEYS = (
         Key("a", "", "add"),
         Key("n", "", "new game", "game", needs=Offer.FREE_ORDER),
-        *(Key("i", "", "import"), CHECK, DESCRIBE, WITHDRAW, Key("o", "", "more")),
+        *(Key("i", "", "import"), CHECK, DESCRIBE, ATTACH, WITHDRAW, Key("o", "", "more")),
         Key("n", "", "draw the bracket", "draw", needs=Offer.BRACKET),
         *(Key("n", "", "next round", "next", needs=Offer.SKIPPING), EDIT),
     )
@@ -39,20 +40,21 @@ class PlayersPane(PlayerRowsPane):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.TITLE, self.SHORTCUT = desk.format.entrant[1].capitalize(), desk.format.entrant[1][0]
-        self.table: Table[Player] = Table(empty="Press a to type names, i for a file, or paste a list.")
+        source = "file or a folder of pictures" if desk.offers(Offer.VOTES) else "file"
+        self.table: Table[Player] = Table(empty=f"Press a to type names, i for a {source}, or paste a list.")
         self._players: list[Player] = []
 
     async def catch_up(self) -> None:
         known = {player.id for player in self._players}
-        self._players = await self.desk.read(Event.players)
-        self.table.show(players_sheet(self._players, self.desk.format), identity=lambda player: player.id)
+        self._players, files = await self.desk.read(lambda event: (event.players(), event.file_names()))
+        self.table.show(players_sheet(self._players, self.desk.format, files), identity=lambda player: player.id)
         if known and len(self._players) == len(known) + 1:
             self.table.select(lambda player: player.id not in known)
         here = sum(player.status == Status.ACTIVE for player in self._players)
         away = f", {here:,} here" if here < len(self._players) else ""
-        waiting = self._players and self.desk.offers(Offer.BUNDLES) and not self.desk.floor.started
         title = count(len(self._players), *self.desk.format.entrant) + away
-        self.table.entitle(title, "when every entry is in, n assigns the bundles" if waiting else "")
+        steps = (step for offer, step in _NEXT_STEPS.items() if self.desk.offers(offer))
+        self.table.entitle(title, next(steps, "") if self._players and not self.desk.floor.started else "")
 
 
 class StandingsPane(PlayerRowsPane):

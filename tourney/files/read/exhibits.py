@@ -1,0 +1,105 @@
+"""The pictures and texts that entries show, from files and folders."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tourney.domain.errors import InputFileError
+from tourney.domain.judging import PICTURE, TEXT, Exhibit, Work
+from tourney.domain.limits import MAX_KEPT_BYTES, MAX_NAME_LENGTH, MAX_PICTURE_BYTES, MAX_PLAYERS, MAX_TEXT_BYTES
+from tourney.domain.names import free_name, name_key, printable, printable_lines
+from tourney.domain.waiting import Report, watched
+from tourney.domain.wording import count
+from tourney.files.read.source import PathLike, Source, bytes_of, decode
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".avif", ".bmp", ".tif", ".tiff")
+_TEXTS = (".txt", ".md", ".markdown", ".rst")
+_KINDS = "Save it as a picture (PNG, JPEG, GIF, WebP, AVIF, SVG, BMP or TIFF) or as text (.txt, .md or .rst)."
+_LITTER = ("thumbs.db", "desktop.ini")
+_NAMED = 10  # of the files that are left out
+
+
+@dataclass
+class Works:
+    works: list[Work] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    paths: dict[str, Path] = field(default_factory=dict)  # by the work's name
+
+
+def read_exhibit(path: PathLike, encoding: str | None = None) -> tuple[Exhibit, tuple[str, ...]]:
+    """And what to tell the organizer."""
+    source, file = Source(os.fspath(path)), Path(path)
+    if (suffix := file.suffix.lower()) not in (*_PICTURES, *_TEXTS):
+        bytes_of(source, path, 0)  # A folder, or a name that is mistyped, has its own refusal.
+        raise source.refusal(f"This kind of file cannot be shown. {_KINDS}")
+    most, kind = (MAX_TEXT_BYTES, TEXT) if suffix in _TEXTS else (MAX_PICTURE_BYTES, PICTURE)
+    if (data := bytes_of(source, path, most)) is None:
+        size = f"{most >> 20} MB" if most >> 20 else f"{most >> 10} kB"
+        raise source.refusal(f"It is larger than the {size} that a {kind} may have. Save it smaller.")
+    if kind == PICTURE:
+        from tourney.files.read.pictures import as_webp  # Pillow is slow to import
+
+        return Exhibit(kind, file.name, as_webp(source, data, suffix == ".svg")), source.remarks
+    if not data or not (text := printable_lines(decode(source, data, encoding))).strip():
+        raise source.refusal("It is empty.")
+    return Exhibit(kind, file.name, text.encode()), tuple(f"{source.name}: {remark}" for remark in source.remarks)
+
+
+def read_works(places: Iterable[PathLike], encoding: str | None = None, each_alone: bool = False) -> Works:
+    """A picture and a text of one name make one work, unless `each_alone`.
+
+    A file that is named must be readable. One that is only in a folder is left out, and the remarks say why.
+    """
+    given = [*dict.fromkeys(map(Path, places))]
+    folders = {place: _inside(place) for place in given if os.path.isdir(place)}  # noqa: PTH112 - never raises
+    files = [*dict.fromkeys(file for place in given for file in folders.get(place, [place]))]
+    if len(files) > 2 * MAX_PLAYERS:
+        raise InputFileError(f"These are {len(files):,} files, and an event holds at most {MAX_PLAYERS:,} entries.")
+
+    def read(report: Report) -> Works:
+        found, left_out, size = Works(), [], 0
+        by_key: dict[str, Work] = {}
+        for number, file in enumerate(files, 1):
+            report(f"Reading file {number:,} of {len(files):,}")
+            try:
+                if file not in given and file.is_symlink():  # An unpacked archive could point at anything.
+                    raise Source(str(file)).refusal("It is a link to another file. Put the file itself there.")
+                exhibit, remarks = read_exhibit(file, encoding)
+            except InputFileError as refusal:
+                if file in given:
+                    raise
+                left_out.append(f"Left out {refusal}")
+                continue
+            if (size := size + len(exhibit.content)) > MAX_KEPT_BYTES:
+                raise Source(str(file)).refusal(f"With it, the files pass the {MAX_KEPT_BYTES >> 20} MB that are kept.")
+            name = printable(file.name if each_alone else file.stem)[:MAX_NAME_LENGTH] or printable(file.name)
+            same = by_key.get(name_key(name))
+            if same and not each_alone and all(other.kind != exhibit.kind for other in same.exhibits):
+                same.exhibits.append(exhibit)
+            else:
+                name = (
+                    free_name(printable(str(file) if each_alone else file.name)[-MAX_NAME_LENGTH:], by_key)
+                    if same
+                    else name
+                )
+                by_key[name_key(name)], found.paths[name] = Work(name, [exhibit]), file
+            found.remarks += remarks
+        found.works = [*by_key.values()]
+        more = [f"And {count(len(left_out) - _NAMED, 'more file')}."] * (len(left_out) > _NAMED)
+        found.remarks[:0] = [*left_out[:_NAMED], *more]
+        return found
+
+    if not (found := watched(read)).works:
+        where = printable(", ".join(map(str, given)))
+        raise InputFileError(" ".join([f"There is no picture or text to show in {where}.", *found.remarks]))
+    return found
+
+
+def _inside(folder: Path) -> list[Path]:
+    try:
+        names = sorted(entry.name for entry in folder.iterdir())
+    except OSError as error:
+        raise Source(str(folder)).refusal(f"It cannot be opened ({error.strerror}).") from None
+    files = (folder / name for name in names if not name.startswith(".") and name.lower() not in _LITTER)
+    return [file for file in files if file.is_file() or file.is_dir()]

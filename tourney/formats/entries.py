@@ -1,0 +1,53 @@
+"""What a format that ranks entries concludes, whether the entrants rank bundles or judges compare pairs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.estimates import USUAL_CONFIDENCE, drawn_ranks, in_elo, middle_ranks, shortlist
+from tourney.stats.strength import Strengths
+
+NEUTRAL_SCORE = 0.5  # of an entry that nobody has judged
+SURELY_AT_RANDOM = 0.8  # the chance, of someone who is then pointed out
+_DRAWS = 1000
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """What only the model can say."""
+
+    strengths: Strengths
+    best_rank: Ints  # by entry, counted from 1
+    worst_rank: Ints
+    chance: Floats  # of being the best
+    shortlisted: Mask
+    elo: Floats  # a row an entry: the estimate, and the ends of its 95% interval
+    agreement: Floats  # by grader or judge; NaN for one who compared nothing
+    disagrees: Mask  # likewise
+
+
+@dataclass(frozen=True)
+class Outcome:
+    order: Ints  # entries, best first
+    score: Floats  # by entry: the share of the others that it beats
+    judged: Ints  # by entry: how many rankings or votes compare it with another
+    estimates: Estimates | None = None
+
+
+def by_score(score: Floats, rng: np.random.Generator) -> Ints:
+    """Ties go by lot, so that entering early is worth nothing."""
+    return np.lexsort((rng.permutation(len(score)), -score))
+
+
+def estimates_for(
+    order: Ints, judged: Ints, strengths: Strengths, agreement: Floats, disagrees: Mask, rng: np.random.Generator
+) -> Estimates:
+    entries = len(order)
+    ranks = drawn_ranks(strengths.for_order, _DRAWS, rng)
+    (best, worst), chance = middle_ranks(ranks).T, (ranks == 1).mean(axis=0)
+    shortlisted = shortlist(chance, np.ones(entries, bool), USUAL_CONFIDENCE)
+    given = np.argsort(order) + 1
+    best = np.where(judged > 0, np.minimum(best, given), 1)
+    worst = np.where(judged > 0, np.maximum(worst, given), entries)
+    return Estimates(strengths, best, worst, chance, shortlisted, in_elo(strengths), agreement, disagrees)

@@ -1,0 +1,100 @@
+"""From the judges' votes to a ranking. Every figure is an estimate: docs/proofs/judged.md says of what."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tourney.formats.entries import NEUTRAL_SCORE, SURELY_AT_RANDOM, Outcome, by_score, estimates_for
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.logistic import blur, logistic
+from tourney.stats.meetings import Meetings
+from tourney.stats.strength import Strengths, fit_strengths
+
+_OWN_TASTE = 0.1  # the correlation that is assumed between one judge's votes on one entry
+_PANELS = 8  # More judges than this are compared with the rest in so many groups.
+# How closely a judge may follow the others: fully, half, not at all, or the other way round; and how often each is met.
+_FOLLOWING = np.array([1.0, 0.5, 0.0, -1.0])
+_USUAL_SHARES = np.array([0.8, 0.1, 0.08, 0.02])
+_LEAST_TO_DIFFER = 3  # Of two judges who disagree, neither is the odd one out.
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """Those that count, oldest first. Entries and judges are numbered from 0."""
+
+    entries: int
+    judges: int
+    judge: Ints
+    a: Ints
+    b: Ints
+    score: Floats  # a's: 1, a half or 0
+
+    def __len__(self) -> int:
+        return len(self.a)
+
+    def by_entry(self, for_a: Floats | Mask | None = None, for_b: Floats | Mask | None = None) -> Ints:
+        return (np.bincount(self.a, for_a, self.entries) + np.bincount(self.b, for_b, self.entries)).astype(np.int64)
+
+    def judges_by_entry(self) -> Ints:
+        return np.bincount(np.unique(self._sightings) % self.entries, minlength=self.entries)
+
+    def weights(self) -> Floats:
+        _, sighting, times = np.unique(self._sightings, return_inverse=True, return_counts=True)
+        return worth(*times[sighting].reshape(2, -1))
+
+    def fit(self, weights: Floats) -> Strengths:
+        kept = weights > 0
+        a, b, score, weights = self.a[kept], self.b[kept], self.score[kept], weights[kept]
+        pairs, pair_of = np.unique(np.minimum(a, b) * self.entries + np.maximum(a, b), return_inverse=True)
+        won = np.where(a < b, score, 1 - score)
+        record: list[Any] = [np.bincount(pair_of, weights * part, len(pairs)) for part in (won, 0, 1 - won)]
+        return fit_strengths(Meetings(self.entries, *np.divmod(pairs, self.entries), *record))
+
+    @property
+    def _sightings(self) -> Ints:
+        return np.concatenate([self.judge * self.entries + self.a, self.judge * self.entries + self.b])
+
+
+def worth(times_a: Ints, times_b: Ints) -> Floats:
+    """Of a vote by a judge who has seen its two entries so often. They bring the same taste each time."""
+    weights: Floats = 1 / (1 + _OWN_TASTE * ((times_a + times_b) / 2 - 1))
+    return weights
+
+
+def rank(votes: Votes, staying: Ints, rng: np.random.Generator) -> Outcome:
+    """Of the entries in `staying`, numbered in its order. Votes on the others still link them."""
+    weights = votes.weights()
+    trust, agreement, disagrees = _beside_the_rest(votes, weights)
+    strengths = votes.fit(weights * trust[votes.judge]).only(staying)
+    judged = votes.by_entry()[staying]
+    # An entry that nobody has seen stands in the middle, and must not win by that.
+    order = by_score(strengths.mean.round(9), rng)
+    order = np.concatenate([first := order[judged[order] > 0][:1], order[~np.isin(order, first)]])
+    score = np.where(judged > 0, strengths.scores(np.ones(len(staying), bool))[0].round(9), NEUTRAL_SCORE)
+    return Outcome(order, score, judged, estimates_for(order, judged, strengths, agreement, disagrees, rng))
+
+
+def _beside_the_rest(votes: Votes, weights: Floats) -> tuple[Floats, Floats, Mask]:
+    """By judge: how much their votes count, how often they side with the rest, and whether they are at odds."""
+    voters = np.unique(votes.judge)
+    panel = np.searchsorted(voters, votes.judge) % _PANELS
+    lead = np.zeros(len(votes))  # of a over b, as the other judges see it
+    for own in (panel == number for number in range(min(len(voters), _PANELS) * (len(voters) > 1))):
+        rest, a, b = votes.fit(weights * ~own), votes.a[own], votes.b[own]
+        lead[own] = (rest.mean[a] - rest.mean[b]) * blur(rest.deviation[a] ** 2 + rest.deviation[b] ** 2)
+
+    def by_judge(values: Floats | Mask) -> Floats:
+        return np.bincount(votes.judge, values, votes.judges).astype(np.float64)
+
+    expected = logistic(np.outer(_FOLLOWING, lead)).clip(0.02, 0.98)
+    fits = weights * (votes.score * np.log(expected) + (1 - votes.score) * np.log(1 - expected))
+    logs = np.array([*map(by_judge, fits)]) + np.log(_USUAL_SHARES)[:, None]
+    kinds = np.exp(logs - np.logaddexp.reduce(logs, axis=0))
+    sided = np.sign(lead.round(9)) * np.sign(votes.score - 0.5)
+    compared = by_judge(sided != 0)
+    agreement = np.where(compared > 0, by_judge(sided > 0) / np.maximum(compared, 1), np.nan)
+    if len(voters) < _LEAST_TO_DIFFER:
+        return np.ones(votes.judges), agreement, np.zeros(votes.judges, bool)
+    trust = _FOLLOWING.clip(0) @ kinds + 1e-6
+    return trust / trust[voters].max(), agreement, kinds[_FOLLOWING <= 0].sum(axis=0) > SURELY_AT_RANDOM

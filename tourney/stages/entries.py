@@ -1,0 +1,177 @@
+"""What the stages that rank entries share: how they end, and the standings that follow from an `Outcome`."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.names import printable
+from tourney.domain.player import Status
+from tourney.domain.standing import EndedBy, Standing
+from tourney.domain.wording import listing, odds
+from tourney.formats.entries import Outcome
+from tourney.formats.format import GradingFormat
+from tourney.formats.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
+from tourney.stages.stage import Snapshot, Stage
+
+
+@dataclass(frozen=True)
+class EntriesSnapshot(Snapshot):
+    @property
+    @abstractmethod
+    def outcome(self) -> Outcome: ...
+
+    @property
+    @abstractmethod
+    def compared(self) -> bool:
+        """Whether there is an outcome to speak of."""
+
+    @abstractmethod
+    def _own_figures(self, seat: int, entry: int | None) -> dict[str, Any]:
+        """Further fields of a `Standing`. `entry` is its number in the outcome, if it has one."""
+
+    @cached_property
+    def seats(self) -> list[int]:
+        """Those who have not withdrawn. The format numbers them from 0, in this order."""
+        return [*map(int, np.flatnonzero(~self.roster.field.withdrawn))]
+
+    @cached_property
+    def tiers(self) -> list[int] | None:
+        return tier_sizes(self.settings, len(self.seats))
+
+    def leader_id(self) -> int | None:
+        return self.roster.rows[self.seats[self.outcome.order[0]]].id if self.compared else None
+
+    def ranks(self) -> dict[int, int]:
+        """By seat, best first."""
+        return {self.seats[entry]: rank for rank, entry in enumerate(self.outcome.order.tolist(), 1)}
+
+    def _players(self) -> list[Standing]:
+        order = self.outcome.order.tolist() if self.compared else [*range(len(self.seats))]
+        if self.ending is not None:  # As announced, whatever a later version of the rule would say.
+            winner_id = self.ending.winner_id
+            order.sort(key=lambda entry: self.roster.rows[self.seats[entry]].id != winner_id)
+        players = [
+            self._standing(self.seats[entry], rank, entry if self.compared else None)
+            for rank, entry in enumerate(order, 1)
+        ]
+        if self.compared and self.tiers:
+            players = self._in_tiers(players, order, self.tiers)
+        withdrawn = np.flatnonzero(self.roster.field.withdrawn).tolist()
+        return players + [self._standing(seat, rank, None) for rank, seat in enumerate(withdrawn, len(players) + 1)]
+
+    def _standing(self, seat: int, rank: int, entry: int | None) -> Standing:
+        row = self.roster.rows[seat]
+        unranked: dict[str, Any] = {
+            "judged": 0,
+            "shortlisted": False if self.compared and self.outcome.estimates else None,
+        }
+        return Standing(
+            id=row.id,
+            rank=rank,
+            name=self.roster.names[seat],
+            status=Status(row.status),
+            contender=row.status != Status.WITHDRAWN,
+            title=row.title and printable(row.title),
+            link=row.link and printable(row.link),
+            **(unranked | ({} if entry is None else self._figures(entry)) | self._own_figures(seat, entry)),
+        )
+
+    def _figures(self, entry: int) -> dict[str, Any]:
+        outcome, others = self.outcome, max(len(self.seats) - 1, 1)
+        score, judged, estimates = float(outcome.score[entry]), int(outcome.judged[entry]), outcome.estimates
+        figures: dict[str, Any] = {"judged": judged, "score": score if judged else None}
+        if not judged:
+            figures["reason"] = "Nobody has judged it yet, so it stands in the middle."
+        elif score in self._shared_scores:
+            figures["reason"] = "Level with another entry; the order between them is by lot."
+        if estimates is None:
+            return figures
+        best, worst = int(estimates.best_rank[entry]), int(estimates.worst_rank[entry])
+        figures |= zip(("elo", "elo_low", "elo_high"), estimates.elo[entry].round(1).tolist(), strict=True)
+        return figures | {
+            "rank_range": (best, worst),
+            "low": min(score, 1 - (worst - 1) / others),
+            "high": max(score, 1 - (best - 1) / others),
+            "chance": float(estimates.chance[entry]),
+            "shortlisted": bool(estimates.shortlisted[entry]),
+        }
+
+    @cached_property
+    def _shared_scores(self) -> set[float]:
+        scores, times = np.unique(self.outcome.score, return_counts=True)
+        return set(scores[times > 1].tolist())
+
+    def _in_tiers(self, players: list[Standing], order: list[int], sizes: list[int]) -> list[Standing]:
+        everyone, estimates = np.ones(len(order), bool), self.outcome.estimates
+        tiers = tiers_by_seat(np.array(order), everyone, sizes).tolist()
+        chances = tier_chances(estimates.strengths.for_order, everyone, sizes).tolist() if estimates else None
+        return [
+            replace(
+                player,
+                likely_tier=tiers[entry],
+                tier=tiers[entry] if self.ending else None,
+                tier_chances=chances[entry] if chances else None,
+            )
+            for player, entry in zip(players, order, strict=True)
+        ]
+
+    def _who_leads(self, players: list[Standing], progress: str) -> str:
+        first = players[0]
+        opening = f"{first.name} {'leads' if self.ending is None else 'finishes first'}, with {progress}."
+        if self.tiers:
+            top = [player for player in players if player.likely_tier == 1]
+            names = listing([player.name for player in top], 8)
+            opening = f"The top {len(top):,}{' as it stands' * (self.ending is None)}, with {progress}: {names}."
+            if chances := [player.tier_chances[0] for player in top if player.tier_chances]:
+                return f"{opening} An estimated {sum(chances):.1f} of them truly belong there."
+        if first.chance is None:
+            return opening
+        rivals = [player.name for player in players[1:] if player.rank_range and player.rank_range[0] == 1]
+        doubt = f", and {listing(rivals, 4)} could still be" if rivals else ""
+        return f"{opening} The chance that it is the best entry is an estimated {odds(first.chance)}{doubt}."
+
+
+class EntriesStage(Stage):
+    called: ClassVar[str]  # to begin a sentence
+    results: ClassVar[str]  # what it collects
+
+    @property
+    @abstractmethod
+    def all_in(self) -> bool: ...
+
+    def settle(self) -> None:
+        if self.all_in:
+            self.announce_ending(EndedBy.LIMIT, self.snapshot().leader_id())
+        elif self.called_off:
+            self.call_off()
+        else:
+            self.write.delete("ending", 1)
+
+    def check_field(self) -> None:
+        assert isinstance(self.format, GradingFormat)
+        self.format.check_field(self.settings, int((~self.roster.field.withdrawn).sum()))
+
+    def let_go(self, player_ids: set[int], open_match: str | None) -> None:
+        if open_match is not None:
+            raise TourneyError(f"{self.called} has no matches to forfeit or void. Withdraw them without that choice.")
+
+    @property
+    def has_rounds(self) -> bool:
+        read = self.read
+        return bool(read.last_round() or read.skips() or read.eliminations() or read.placements())
+
+    def ending_faults(self) -> list[str]:
+        stored, all_in = self.read.ending(), self.all_in
+        if stored is None:
+            return [f"Every {self.results[:-1]} is in, but the event was never ended."] * all_in
+        if stored.certified or stored.ended_by != (EndedBy.LIMIT if all_in else EndedBy.ORGANIZER):
+            return [f"The stored ending does not follow from the {self.results}."]
+        if stored.rule != self.rule:
+            return []  # The winner by another version of the rule stands as announced.
+        if stored.winner_id != self.snapshot().leader_id():
+            return [f"The stored winner does not follow from the {self.results}."]
+        return []

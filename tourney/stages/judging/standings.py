@@ -1,0 +1,231 @@
+"""The votes as they stand: which of them count, the standings, and what the organizer should know of them."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from tourney.domain.change import Notice
+from tourney.domain.judging import Choice, Judge, Pair, Presence
+from tourney.domain.names import name_key, printable
+from tourney.domain.settings import Settings
+from tourney.domain.standing import Standing, Standings
+from tourney.domain.wording import count, listing, odds
+from tourney.formats import judged
+from tourney.formats.entries import Outcome
+from tourney.formats.judged import FAVOURITE, GOAL, VOTES
+from tourney.formats.judged.choosing import FAIR_SHOWINGS, prospect
+from tourney.formats.judged.favourite import Sorting
+from tourney.formats.judged.votes import Votes
+from tourney.stages.entries import EntriesSnapshot
+from tourney.stats.arrays import Ints
+from tourney.store.judging import ConflictRow, JudgeRow, PairRow, VoteRow
+
+_SCORES = {Choice.A.value: 1.0, Choice.TIE.value: 0.5, Choice.B.value: 0.0}
+# Below these, more votes are said to change little: the chance of another leader, the share of the entries that would
+# rise a tier, and the average move as a share of the field.
+_LITTLE_UPSET, _LITTLE_CROSSING, _LITTLE_MOVEMENT = 0.1, 0.02, 0.03
+_FEW_JUDGES = 3
+_AT_ODDS = "At odds with the other judges, so that their votes count for little"
+
+Numbered = tuple[int, int, tuple[tuple[int, int, int, float], ...]]  # entries, judges, and each vote
+
+
+def _as_votes(entries: int, judges: int, rows: Sequence[tuple[int, int, int, float]]) -> Votes:
+    *numbers, score = np.array(rows, np.float64).reshape(-1, 4).T
+    judge, a, b = np.array(numbers, np.int64)
+    return Votes(entries, judges, judge, a, b, score)
+
+
+# The same votes are fitted for the verdict, the standings and the list of judges.
+@lru_cache(maxsize=2)
+def _rank(settings: Settings, numbered: Numbered, staying: tuple[int, ...]) -> Outcome:
+    return judged.rank(settings, _as_votes(*numbered), np.array(staying))
+
+
+@dataclass(frozen=True)
+class JudgingSnapshot(EntriesSnapshot):
+    judges: list[JudgeRow]
+    conflicts: list[ConflictRow]
+    rows: list[VoteRow]
+    handed_out: list[PairRow]
+
+    @cached_property
+    def number_of(self) -> dict[int, int]:
+        """By a judge's id."""
+        return {judge.id: number for number, judge in enumerate(self.judges)}
+
+    @cached_property
+    def barred(self) -> set[tuple[int, int]]:
+        """The ids of a judge and an entry. An entry under the judge's own name needs no declaring."""
+        own = ((judge.id, self.roster.by_key.get(name_key(judge.name))) for judge in self.judges)
+        return {(row.judge_id, row.entry_id) for row in self.conflicts} | {(id_, e.id) for id_, e in own if e}
+
+    def _clear(self, row: PairRow | VoteRow) -> bool:
+        return (row.judge_id, row.a_id) not in self.barred and (row.judge_id, row.b_id) not in self.barred
+
+    @cached_property
+    def counted(self) -> dict[int, VoteRow]:
+        aside = {judge.id for judge in self.judges if judge.status == Presence.DISCARDED}
+        return {r.id: r for r in self.rows if r.choice in _SCORES and r.judge_id not in aside and self._clear(r)}
+
+    @cached_property
+    def open_pairs(self) -> list[PairRow]:
+        """Those that can still be voted on, oldest first."""
+        active = {judge.id for judge in self.judges if judge.status == Presence.ACTIVE}
+        staying = {self.roster.rows[seat].id for seat in self.seats}
+        asked = [p for p in self.handed_out if p.judge_id in active and {p.a_id, p.b_id} <= staying and self._clear(p)]
+        had = {(row.judge_id, frozenset((row.a_id, row.b_id))) for row in self.rows} if asked else set()
+        return [pair for pair in asked if (pair.judge_id, frozenset((pair.a_id, pair.b_id))) not in had]
+
+    @cached_property
+    def _numbered(self) -> Numbered:
+        seat, judge = self.roster.seat_of, self.number_of
+        rows = ((judge[r.judge_id], seat[r.a_id], seat[r.b_id], _SCORES[r.choice]) for r in self.counted.values())
+        return len(self.roster), len(self.judges), tuple(rows)
+
+    @cached_property
+    def votes(self) -> Votes:
+        return _as_votes(*self._numbered)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return _rank(self.settings, self._numbered, tuple(self.seats))
+
+    @cached_property
+    def compared(self) -> bool:
+        return bool(self.votes.by_entry()[self.seats].any())
+
+    @cached_property
+    def sorting(self) -> Sorting:
+        (sorting := Sorting(self.votes, ~self.roster.field.withdrawn)).settle()
+        return sorting
+
+    def pair(self, row: PairRow | VoteRow) -> Pair:
+        judge, name = printable(self.judges[self.number_of[row.judge_id]].name), self.roster.name_of
+        choice = Choice(row.choice) if isinstance(row, VoteRow) else None
+        return Pair(row.id, judge, name(row.a_id), name(row.b_id), row.a_id, row.b_id, choice, row.id in self.counted)
+
+    def panel(self) -> list[Judge]:
+        """Without what takes a fit."""
+        votes = Counter(row.judge_id for row in self.counted.values())
+        skips = Counter(row.judge_id for row in self.rows if row.choice == Choice.SKIP)
+        held = {} if self.ending else {row.judge_id: self.pair(row) for row in reversed(self.open_pairs)}
+        conflicts: dict[int, list[str]] = {judge.id: [] for judge in self.judges}
+        for judge_id, entry_id in sorted(self.barred):
+            conflicts[judge_id].append(self.roster.name_of(entry_id))
+        return [
+            Judge(id_, printable(name), Presence(status), votes[id_], skips[id_], tuple(conflicts[id_]), held.get(id_))
+            for id_, name, status in self.judges
+        ]
+
+    def assessed_panel(self) -> list[Judge]:
+        if not self.compared or (estimates := self.outcome.estimates) is None:
+            return self.panel()
+        figures = zip(self.panel(), estimates.agreement.tolist(), estimates.disagrees.tolist(), strict=True)
+        return [replace(j, agreement=None if math.isnan(share) else share, disagrees=odd) for j, share, odd in figures]
+
+    def standings(self) -> Standings:
+        players = self._players()
+        summary, notes = self._summary(players), self._notes(players)
+        return self._standings(players, round=0, summary=summary, notes=notes, tiers=self.tiers, votes=len(self.votes))
+
+    @cached_property
+    def _records(self) -> list[Ints]:
+        votes = self.votes
+        record = (votes.by_entry(votes.score == score, votes.score == 1 - score) for score in (1, 0.5, 0))
+        return [*record, votes.judges_by_entry()]
+
+    def _own_figures(self, seat: int, entry: int | None) -> dict[str, Any]:
+        wins, ties, losses, judges = (int(column[seat]) for column in self._records)
+        figures = {"wins": wins, "draws": ties, "losses": losses, "judges": judges, "judged": wins + ties + losses}
+        if self.settings[GOAL] != FAVOURITE:
+            return figures
+        return figures | {"score": None, "reason": None if seat in self.sorting.placed else "Its place is still open."}
+
+    @property
+    def progress(self) -> str:
+        wanted, voters = self.settings[VOTES], len({row.judge_id for row in self.counted.values()})
+        votes = count(len(self.votes), "vote") if wanted is None else f"{len(self.votes):,} of {count(wanted, 'vote')}"
+        return votes + f" from {count(voters, 'judge')}" * bool(voters)
+
+    def _summary(self, players: list[Standing]) -> str:
+        if self.ending is not None and self.ending.winner_id is None:
+            return "The event ended with no leader to name."
+        if not self.compared:
+            if len(self.seats) < 2:
+                return "Add at least two entries to begin."
+            if not any(judge.status == Presence.ACTIVE for judge in self.judges):
+                return f"{len(self.seats):,} entries are ready. Now add the judges."
+            return f"{len(self.seats):,} entries are ready for the first vote."
+        if self.settings[GOAL] != FAVOURITE:
+            return self._who_leads(players, self.progress)
+        if not (placed := [self.roster.names[seat] for seat in self.sorting.placed]):
+            return f"{len(self.sorting.front()):,} entries are still unbeaten, after {count(len(self.votes), 'vote')}."
+        after = f" Then: {listing(placed[1:], 5)}." * (len(placed) > 1)
+        return f"{placed[0]} is the favourite, after {count(len(self.votes), 'vote')}.{after}"
+
+    def _notes(self, players: list[Standing]) -> list[str]:
+        if not self.compared:
+            return []
+        if self.settings[GOAL] == FAVOURITE:
+            if not 0 < (placed := len(self.sorting.placed)) < len(self.seats):
+                return []
+            return [f"Below place {placed:,} the order is a guess, until there are more votes."]
+        entries, panel = [player for player in players if player.contender], self.assessed_panel()
+        voters, skipped = sum(bool(judge.votes) for judge in panel), self._often_skipped()
+        thin = [entry.name for entry in entries if (entry.judged or 0) < FAIR_SHOWINGS]
+        lone = [entry.name for entry in entries if entry.judges == 1 and entry.name not in thin and voters > 1]
+        named = {
+            f"Fewer than {FAIR_SHOWINGS} votes, so their places say little: {{}}.": thin,
+            "Seen by one judge only: {}.": lone,
+            "Skipped more often than judged: {}. Check that they can be seen.": skipped,
+        }
+        notes = [note.format(listing(names)) for note, names in named.items() if names]
+        if odd := [judge.name for judge in panel if judge.disagrees]:
+            notes.append(Notice(f"{_AT_ODDS}: {listing(odd)}.", players=odd))
+        if voters < _FEW_JUDGES:
+            notes.append(f"This is the taste of {count(voters, 'judge')}. Others might well choose otherwise.")
+        if self.ending is None and not thin and len(entries) > 1:
+            notes += self._outlook()
+        return notes
+
+    def _often_skipped(self) -> list[str]:
+        skips = Counter(id_ for row in self.rows if row.choice == Choice.SKIP for id_ in (row.a_id, row.b_id))
+        judged = self.votes.by_entry()
+        return [self.roster.names[s] for s in self.seats if skips[self.roster.rows[s].id] > max(judged[s], 2)]
+
+    def _outlook(self) -> list[str]:
+        """Whether more votes are worth having."""
+        if not self._pairs_left():
+            return ["The judges have seen every pair that they may. Finish the event, or add judges."]
+        assert self.outcome.estimates is not None
+        entries, rng = len(self.seats), np.random.default_rng([self.settings.seed, 3])
+        lines = judged.lines(self.settings, entries)
+        ahead = prospect(self.votes, self.outcome.estimates.strengths, np.array(self.seats), lines, rng)
+        if lines is None:
+            effect = f"would move an entry by an estimated {ahead.movement:.1f} places on average"
+            little = ahead.movement < max(_LITTLE_MOVEMENT * entries, 0.3)
+        elif self.tiers:
+            effect = f"would lift an estimated {ahead.crossing:.1f} entries into a higher tier"
+            little = ahead.crossing < max(_LITTLE_CROSSING * entries, 0.3) / 2
+        else:
+            effect = f"have an estimated {odds(ahead.upset)} chance of changing the leader"
+            little = ahead.upset < _LITTLE_UPSET
+        return [f"More votes {'would change little' if little else 'still matter'}: another {ahead.votes} {effect}."]
+
+    def _pairs_left(self) -> bool:
+        staying = {self.roster.rows[seat].id for seat in self.seats}
+        barred = Counter(judge_id for judge_id, entry_id in self.barred if entry_id in staying)
+        had = Counter(row.judge_id for row in self.rows if {row.a_id, row.b_id} <= staying and self._clear(row))
+        active = (judge.id for judge in self.judges if judge.status == Presence.ACTIVE)
+        return any(had[id_] < math.comb(len(staying) - barred[id_], 2) for id_ in active)
+
+
+def for_the_hall(note: str) -> str:
+    """It is not told which judges a note is about."""
+    return f"{_AT_ODDS}: {count(len(note.players), 'judge')}." if isinstance(note, Notice) else note

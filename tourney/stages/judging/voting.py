@@ -1,0 +1,110 @@
+"""Handing a judge their next pair, and taking their vote on it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.judging import Choice, Pair, Presence
+from tourney.domain.kinds import is_whole
+from tourney.domain.limits import MAX_VOTES
+from tourney.domain.names import name_key
+from tourney.domain.wording import quoted
+from tourney.formats import judged
+from tourney.formats.judged.choosing import Turn
+from tourney.stages.judging import JudgingStage
+from tourney.stages.judging.standings import JudgingSnapshot
+from tourney.stats.arrays import Ints
+from tourney.store.judging import JudgeRow, PairRow, VoteRow
+
+_TURNS_TO_ANSWER = 3  # A pair is abandoned when the judges have had so many since, on average.
+
+
+class LapsedError(TourneyError):
+    """The pair can no longer be voted on."""
+
+
+def held(stage: JudgingStage, judge: JudgeRow) -> list[Pair]:
+    """Oldest first. There are several only where a vote was undone."""
+    now = stage.snapshot()
+    return [now.pair(row) for row in now.open_pairs if row.judge_id == judge.id and not now.ending]
+
+
+def hand_out(stage: JudgingStage, judge: JudgeRow) -> Pair | None:
+    """The pair that they hold, or else a new one."""
+    if (pairs := held(stage, judge)) or stage.read.ending() or judge.status != Presence.ACTIVE:
+        return next(iter(pairs), None)
+    now = stage.snapshot()
+    if len(now.seats) < 2 or len(now.rows) >= MAX_VOTES:
+        return None
+    if not now.rows:
+        stage.check_field()
+    if (chosen := judged.next_pair(now.settings, now.votes, _turn(now, judge))) is None:
+        return None
+    for lapsed in now.handed_out:  # It must not come back to life beside the new one.
+        if lapsed.judge_id == judge.id:
+            stage.read.judging.take_back(lapsed.id)
+    return now.pair(stage.read.judging.hand_out(judge.id, *now.roster.ids[[*chosen]].tolist()))
+
+
+def _turn(now: JudgingSnapshot, judge: JudgeRow) -> Turn:
+    def seats(rows: Iterable[PairRow | VoteRow]) -> Ints:
+        return now.roster.seats([entry for row in rows for entry in (row.a_id, row.b_id)]).reshape(-1, 2).T
+
+    own, staying = [row for row in now.rows if row.judge_id == judge.id], ~now.roster.field.withdrawn
+    barred = np.isin(now.roster.ids, [entry for judge_id, entry in now.barred if judge_id == judge.id])
+    latest = max((rows[-1].id for rows in (now.rows, now.handed_out) if rows), default=0)
+    in_hand = [row for row in now.open_pairs if row.id > latest - _TURNS_TO_ANSWER * len(now.judges)]
+    skipped = [row for row in own if row.choice == Choice.SKIP]
+    seen = [row.b_id for row in own if row.choice != Choice.SKIP and now.settings[judged.FLOOR]]
+    carried = now.roster.seat_of[seen[-1]] if seen else None
+    return Turn(
+        now.number_of[judge.id], staying, staying & ~barred, seats(own), seats(skipped), seats(in_hand), carried
+    )
+
+
+def pair_numbered(stage: JudgingStage, pair_id: object) -> Pair:
+    now = stage.snapshot()
+    rows: list[PairRow | VoteRow] = [*now.open_pairs, *now.rows]
+    for row in rows if is_whole(pair_id) else ():
+        if row.id == pair_id:
+            return now.pair(row)
+    if is_whole(pair_id) and any(row.id == pair_id for row in now.handed_out):
+        raise LapsedError(
+            f"Pair {pair_id} has lapsed: an entry or its judge has left, or has a conflict. Take the next."
+        )
+    raise LapsedError(f"There is no pair {quoted(pair_id)} to vote on. Take the judge's next pair.")
+
+
+def choice_of(pair: Pair, winner: object) -> Choice:
+    """An entry that is called "tie" goes before the word."""
+    if winner is None:
+        return Choice.TIE
+    words = {"tie": Choice.TIE, "draw": Choice.TIE, "skip": Choice.SKIP}
+    if (
+        choice := (words | {name_key(pair.a): Choice.A, name_key(pair.b): Choice.B}).get(name_key(str(winner)))
+    ) is None:
+        raise TourneyError(f"{quoted(winner)} is not in {pair.judge}'s pair, which is {pair.a} and {pair.b}.")
+    return choice
+
+
+def vote(stage: JudgingStage, pair_id: int, choice: Choice, correct: bool) -> str:
+    pair = pair_numbered(stage, pair_id)
+    before = stage.read.judging.vote(pair.id)
+    if before is None:
+        stage.refuse_if_finished("record this vote")
+        judge_id = next(row.judge_id for row in stage.read.judging.open_pairs() if row.id == pair.id)
+        stage.write.insert("votes", id=pair.id, judge_id=judge_id, a_id=pair.a_id, b_id=pair.b_id, choice=choice.value)
+    elif before.choice == choice:
+        stage.remarks.append("That was already recorded.")
+    elif correct:
+        stage.write.update("votes", pair.id, choice=choice.value)
+    else:
+        raise LapsedError(
+            f"{pair.judge} has already voted on pair {pair.id}: {pair.describe()}. To change that, enter it as a "
+            "correction (--correct)."
+        )
+    stage.settle()
+    was = f" (was: {pair.describe()})" if before and before.choice != choice else ""
+    return f"{pair.judge}: {replace(pair, choice=choice).describe()}{was}"

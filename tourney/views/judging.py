@@ -1,0 +1,113 @@
+"""The judges and their votes, as the organizer sees them; and an entry as a judge does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tourney.domain.judging import Choice, Judge, Pair, Presence, Showing
+from tourney.domain.standing import Standings
+from tourney.domain.wording import count, listing
+from tourney.event.judging import Judging
+from tourney.views.bundles import anonymous_line, gives_away
+from tourney.views.sheet import Basis, Cell, Column, Sheet, data_sheet
+
+_STATUS = {Presence.LEFT: "left", Presence.DISCARDED: "votes discarded"}
+
+
+def judges_sheet(judges: Sequence[Judge], standings: Standings | None = None, public: bool = False) -> Sheet[Judge]:
+    """A `public` one does not say whom a judge knows, or what they are looking at."""
+
+    def agreement(judge: Judge) -> Cell:
+        share = "" if judge.agreement is None else f"{judge.agreement:.0%}"
+        return [("at odds  " * judge.disagrees, "warning"), (share, "")]
+
+    def now(judge: Judge) -> str:
+        return _STATUS.get(judge.status) or ("" if judge.pair is None or public else judge.pair.describe())
+
+    meaning = "How often the judge chose the entry that the other judges' votes rate higher. Close pairs lower it."
+    conflicts = Column[Judge]("Conflicts", lambda j: ", ".join(j.conflicts), tone="muted", cut="end", priority=2)
+    columns: list[Column[Judge]] = [
+        Column("Judge", name="name", cut="middle", tone=lambda j: "" if j.status is Presence.ACTIVE else "muted"),
+        Column("Votes", align=">", name="votes"),
+        Column("Skips", align=">", name="skips", tone="muted", priority=1),
+        Column("Agrees", agreement, ">", name="agreement", basis=Basis.ESTIMATE, meaning=meaning),
+        *[conflicts] * (any(judge.conflicts for judge in judges) and not public),
+        Column("Now", now, tone="muted", cut="end", priority=1),
+    ]
+    return Sheet(columns, judges, verdict=coverage(standings) if standings else "")
+
+
+def coverage(standings: Standings) -> str:
+    if not standings.votes or not (entries := standings.contenders):
+        return standings.summary
+
+    def spread(numbers: list[int], noun: str) -> str:
+        return (
+            f"{min(numbers):,} to {max(numbers):,} {noun}s" if min(numbers) < max(numbers) else count(numbers[0], noun)
+        )
+
+    votes, judges = ([getattr(entry, name) or 0 for entry in entries] for name in ("judged", "judges"))
+    return (
+        f"{count(standings.votes, 'vote')} in. Each entry has {spread(votes, 'vote')}, from {spread(judges, 'judge')}."
+    )
+
+
+def votes_sheet(votes: Sequence[Pair]) -> Sheet[Pair]:
+    def entry(side: Choice) -> Column[Pair]:
+        return Column(side.upper(), name=side, cut="middle", tone=lambda v: "strong" if v.choice is side else "muted")
+
+    def chose(vote: Pair) -> str:
+        return (vote.winner or str(vote.choice)) + " (not counted)" * (not vote.counts and vote.choice != Choice.SKIP)
+
+    number = Column[Pair]("Pair", align=">", name="id", tone="muted")
+    judge = Column[Pair]("Judge", name="judge", cut="middle")
+    return Sheet([number, judge, entry(Choice.A), entry(Choice.B), Column("Chose", chose, cut="middle")], votes)
+
+
+def vote_log(votes: Sequence[Pair]) -> Sheet[Pair]:
+    """Those that count, in a layout that reads back as a log of results."""
+    results = {Choice.A: "1-0", Choice.B: "0-1", Choice.TIE: "draw"}
+    rows = [
+        [vote.id, vote.judge, vote.a, vote.b, results[vote.choice]] for vote in votes if vote.counts and vote.choice
+    ]
+    left_out = f"It leaves out {count(len(votes) - len(rows), 'skip or vote', 'skips or votes')} that did not count."
+    return data_sheet(("id", "judge", "a", "b", "result"), rows, [left_out] * (len(rows) < len(votes)))
+
+
+def without_names(showing: Showing, code: str) -> Showing:
+    name = showing.entry.name
+    description = None if gives_away(showing.description or "", name) else showing.description
+    return replace(showing, entry=anonymous_line(replace(showing.entry, code=code)), description=description)
+
+
+@dataclass(frozen=True)
+class Picked:
+    """How far one person has got with their favourites."""
+
+    placed: list[str]
+    first_id: int | None
+    entries: int
+    asked: int
+    in_front: int  # those who could take the next place
+
+    @classmethod
+    def read(cls, event: Judging) -> "Picked":
+        now = event.look(lambda ledger: ledger.judging().snapshot())
+        placed = [now.roster.names[seat] for seat in now.sorting.placed]
+        first_id = now.roster.id_of(now.sorting.placed[0]) if placed else None
+        return cls(placed, first_id, len(now.seats), len(now.rows), len(now.sorting.front()))
+
+    @property
+    def whole(self) -> bool:
+        return len(self.placed) == self.entries
+
+    @property
+    def question(self) -> str:
+        aim = f"For place {len(self.placed) + 1:,}: question" if self.placed else "Which do you like more? Question"
+        return f"{aim} {self.asked + 1:,} of {self.asked + max(self.in_front - 1, 1):,}."
+
+    @property
+    def answer(self) -> str:
+        if not self.placed:
+            return f"There is no favourite yet: {self.in_front:,} of the {self.entries:,} are unbeaten."
+        then = f" Then: {listing(self.placed[1:], 12)}." * (len(self.placed) > 1)
+        return f"Your favourite of {self.entries:,} is {self.placed[0]}, after {count(self.asked, 'question')}.{then}"
