@@ -29,6 +29,7 @@ BENCHMARKS = (
     "tiers",
     "tiers_budget",
     "peer",
+    "judged",
     "paper_budget",
     "paper_confidence",
     "paper_elimination",

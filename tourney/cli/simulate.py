@@ -17,10 +17,11 @@ from tourney import formats
 from tourney.cli.options import ANY_PATH, WithRules, encoding_option, json_flag
 from tourney.domain.settings import Settings, spelled
 from tourney.domain.wording import count
-from tourney.formats.format import GradingFormat
+from tourney.formats.format import GradingFormat, JudgingFormat
 from tourney.formats.tier_sizes import tier_sizes
 from tourney.simulation import planner
 from tourney.simulation.fields import FieldSource, Graders, RandomField, RecordedField, read_field
+from tourney.simulation.judging import Panel
 from tourney.simulation.planner import Plan, Row
 from tourney.simulation.study import Estimate, Outcomes, Study, method_named
 from tourney.simulation.workers import Progress
@@ -38,6 +39,7 @@ _BAR = 40
 @click.option("--field", type=ANY_PATH, metavar="CSV", help="Real records: a,b,a_wins,draws,b_wins.")
 @encoding_option
 @click.option("--noise", type=float, help="Peer: how carelessly graders judge; 0 is perfect.  [default: 0.5]")
+@click.option("--judges", type=int, metavar="N", help="Judged: how many vote at once.  [default: 5]")
 @click.option("--take", type=int, multiple=True, metavar="N", help="The best N go on to a further stage.")
 @click.option("--then", multiple=True, metavar='"FORMAT [SETTINGS]"', help="That stage.  [default: knockout]")
 @click.option("--runs", type=int, metavar="N", help="Events to play.  [default: 1000; fewer if they are slow]")
@@ -56,7 +58,11 @@ def simulate(format: str, seed: int | None, runs: int | None, jobs: int | None, 
       tourney simulate --players 32 --format swiss --rounds 5 --take 8
     """
     seed, graded = Settings.seed.checked(seed or 0), isinstance(formats.FORMATS.get(format), GradingFormat)
-    source = _source(graded, *map(given.pop, ("players", "spread", "draw_rate", "field", "encoding", "noise")))
+    described = {name: given.pop(name) for name in ("players", "spread", "draw_rate", "field", "encoding", "noise")}
+    judges, judged = given.pop("judges"), isinstance(formats.FORMATS.get(format), JudgingFormat)
+    if judges is not None and not judged:
+        raise click.UsageError("--judges goes with --format judged.")
+    source = _panel(judges, **described) if judged else _source(graded, **described)
     later = _later_stages(given.pop("take"), given.pop("then"))
     method, cap = method_named(format, given, source.size, later)
     tiered = not later and (given["tiers"] is not None or given["top"] is not None)
@@ -66,7 +72,7 @@ def simulate(format: str, seed: int | None, runs: int | None, jobs: int | None, 
         runs = _OPEN_ENDED_RUNS if cap else _RUNS
     with progress_bar() as progress:
         outcomes = Study(method, source, seed).run(runs, jobs, progress)
-    if isinstance(source, Graders):
+    if isinstance(source, Graders | Panel):
         figures, about, lines = _graded(outcomes, source)
     else:
         figures, about, lines = _tiered(outcomes, cap) if tiered else _crowned(outcomes, source, cap)
@@ -103,6 +109,12 @@ def _later_stages(takes: tuple[int, ...], thens: tuple[str, ...]) -> list[dict[s
 def progress_bar() -> Iterator[Progress]:
     with click.progressbar(length=100, label="Simulating", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         yield lambda share: bar.update(round(100 * share) - bar.pos)
+
+
+def _panel(judges: int | None, players: int | None, spread: float | None, **rest: object) -> Panel:
+    if players is None or any(value is not None for value in rest.values()):
+        raise click.UsageError("Judging takes --players N, --spread and --judges, and no other field.")
+    return Panel(players, Panel.judges if judges is None else judges, Panel.spread if spread is None else spread)
 
 
 def _source(
@@ -168,16 +180,20 @@ def _tiered(outcomes: Outcomes, cap: int | None) -> _Answer:
     return figures, "", lines
 
 
-def _graded(outcomes: Outcomes, graders: Graders) -> _Answer:
+def _graded(outcomes: Outcomes, source: Graders | Panel) -> _Answer:
     figures = outcomes.of_grading()
-    lines = {
-        "Entries in a bundle": f"{figures['bundle']:,}",
+    if isinstance(source, Panel):
+        figures["elo_lost"], about = Estimate.mean_of(outcomes.merit_lost), f", {count(source.judges, 'judge')}"
+        lines = {"Votes": f"{np.median(outcomes.matches):,.0f}", "Elo lost by the winner": f"{figures['elo_lost']:.0f}"}
+    else:
+        about, lines = f", graders' noise {source.noise:g}", {"Entries in a bundle": f"{figures['bundle']:,}"}
+    lines |= {
         "Pairs in the wrong order": f"{figures['wrong_pairs']:.1%}",
         "Best entry first": f"{figures['best_first']:.1%}",
     }
     if figures["coverage"] is not None:
         lines["Ranges that hold the rank"] = f"{figures['coverage']:.1%}"
-    return figures | {"best_crowned": figures["best_first"].value}, f", graders' noise {graders.noise:g}", lines
+    return figures | {"best_crowned": figures["best_first"].value}, about, lines
 
 
 @click.command()

@@ -6,10 +6,13 @@ from functools import partial
 
 import numpy as np
 
+from tourney.domain.kinds import whole
+from tourney.domain.limits import MAX_JUDGES
 from tourney.domain.settings import Settings
 from tourney.formats import judged
 from tourney.formats.judged.choosing import Turn
 from tourney.formats.judged.votes import Votes
+from tourney.simulation.fields import RandomField
 from tourney.stats.arrays import Floats
 from tourney.stats.logistic import ELO, logistic
 
@@ -26,6 +29,10 @@ class Panel:
     taste: float = 0.0  # how far one judge's view of an entry lies from its strength
     steady: bool = False  # They always vote for what they like more, where others vote as games are won.
     at_random: int = 0  # So many judges, the first, do not look.
+
+    def __post_init__(self) -> None:
+        RandomField(self.size, self.spread)  # which refuses what is out of range
+        whole(self.judges, "The number of judges", 1, MAX_JUDGES)
 
 
 def play_judging(

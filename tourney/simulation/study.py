@@ -12,15 +12,18 @@ from tourney.domain.errors import SettingError
 from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_STAGES
 from tourney.domain.settings import Settings
+from tourney.formats import judged
+from tourney.formats.entries import Outcome
 from tourney.formats.format import MatchFormat
 from tourney.formats.peer import bundle_size
 from tourney.formats.rounds import Field
 from tourney.formats.tiers.contest import BUDGET
 from tourney.simulation.fields import FieldSource, Graders, RandomField
+from tourney.simulation.judging import Panel, play_judging
 from tourney.simulation.play import ByFormat, Method, match_lengths, play_grading
 from tourney.simulation.referee import Referee
 from tourney.simulation.workers import Progress, run_trials
-from tourney.stats.arrays import Floats, Ints
+from tourney.stats.arrays import Floats, Ints, Mask
 from tourney.stats.posterior import ELO, blur, logistic
 
 MAX_RUNS = 1_000_000
@@ -97,7 +100,10 @@ class Outcomes:
 
     def of_grading(self) -> dict[str, Any]:
         """The published bounds give no ranges and point out nobody, so those figures are None."""
-        found: dict[str, Any] = {"bundle": int(self.bundle[0]), "runs": len(self.bundle)}
+        found: dict[str, Any] = {
+            "bundle": None if np.isnan(self.bundle[0]) else int(self.bundle[0]),
+            "runs": len(self.bundle),
+        }
         found |= {"wrong_pairs": Estimate.mean_of(self.wrong_pairs), "best_first": Estimate.share_of(self.best_crowned)}
         for name in ("coverage", "range_width", "claimed_best", "random_flagged", "others_flagged"):
             known = (values := getattr(self, name))[~np.isnan(values)]
@@ -113,13 +119,16 @@ def referee_for(source: FieldSource, seed: int, run: int) -> Referee:
 @dataclass(frozen=True)
 class Study:
     method: Method
-    source: FieldSource | Graders
+    source: FieldSource | Graders | Panel
     seed: int = 0
     hindsight: bool = False
 
     def __call__(self, run: int) -> list[float]:
         source = self.source
-        figures = self._graded(source, run) if isinstance(source, Graders) else self._played(source, run)
+        if isinstance(source, Panel):
+            figures = self._judged(source, run)
+        else:
+            figures = self._graded(source, run) if isinstance(source, Graders) else self._played(source, run)
         return [figures.get(figure.name, math.nan) for figure in fields(Outcomes)]
 
     def run(self, runs: int, workers: int | None = None, progress: Progress | None = None) -> Outcomes:
@@ -142,15 +151,29 @@ class Study:
     def _graded(self, graders: Graders, run: int) -> dict[str, float]:
         assert isinstance(self.method, ByFormat)
         outcome, rank, blind = play_grading(self.method.settings, graders, np.random.default_rng([self.seed, run]))
-        figures = {"wrong_pairs": wrong_pairs(rank[outcome.order]), "best_crowned": float(rank[outcome.order[0]] == 1)}
-        figures["bundle"] = bundle_size(self.method.settings, graders.size)
-        if (told := outcome.estimates) is not None:
-            figures["coverage"] = ((told.best_rank <= rank) & (rank <= told.worst_rank)).mean()
-            figures["range_width"] = (told.worst_rank - told.best_rank + 1).mean()
-            figures["claimed_best"] = told.chance[outcome.order[0]]
-            groups = {"random_flagged": blind, "others_flagged": ~blind}
-            figures |= {name: told.disagrees[who].mean() for name, who in groups.items() if who.any()}
-        return figures
+        return of_entries(outcome, rank, blind) | {"bundle": bundle_size(self.method.settings, graders.size)}
+
+    def _judged(self, panel: Panel, run: int) -> dict[str, float]:
+        assert isinstance(self.method, ByFormat)
+        votes, strength = play_judging(settings := self.method.settings.but(seed=run), panel, [self.seed, run])
+        return of_votes(judged.rank(settings, votes, np.arange(panel.size)), strength, panel) | {"matches": len(votes)}
+
+
+def of_votes(outcome: Outcome, strength: Floats, panel: Panel) -> dict[str, float]:
+    rank, blind = np.argsort(np.argsort(-strength)) + 1, np.arange(panel.judges) < panel.at_random
+    return of_entries(outcome, rank, blind) | {"merit_lost": strength.max() - strength[outcome.order[0]]}
+
+
+def of_entries(outcome: Outcome, rank: Ints, blind: Mask) -> dict[str, float]:
+    """An outcome beside each entry's true rank. `blind` marks those who judged at random."""
+    figures = {"wrong_pairs": wrong_pairs(rank[outcome.order]), "best_crowned": float(rank[outcome.order[0]] == 1)}
+    if (told := outcome.estimates) is not None:
+        figures["coverage"] = ((told.best_rank <= rank) & (rank <= told.worst_rank)).mean()
+        figures["range_width"] = (told.worst_rank - told.best_rank + 1).mean()
+        figures["claimed_best"] = told.chance[outcome.order[0]]
+        groups = {"random_flagged": blind, "others_flagged": ~blind}
+        figures |= {name: told.disagrees[who].mean() for name, who in groups.items() if who.any()}
+    return figures
 
 
 def run_studies(jobs: Sequence[tuple[Study, int]], workers: int | None, progress: Progress | None) -> list[Outcomes]:
@@ -170,7 +193,13 @@ def method_named(
     if not isinstance(formats.format_named(name), MatchFormat):
         if later:
             raise SettingError(f"The {name} format has no matches, so no stage can follow it.")
-        bundle_size(settings := formats.settings_for(name, given), players)
+        settings = formats.settings_for(name, given)
+        if settings.tiers or settings.top:
+            raise SettingError(f"A simulation of {name} measures the winner and the order. Leave out tiers and top.")
+        if judged.VOTES.name not in formats.FORMATS[name].settings:
+            bundle_size(settings, players)
+        elif settings[judged.VOTES] is None:
+            raise SettingError("Say how many votes there will be: --votes N.")
         return ByFormat(settings), None
     if len(later) >= MAX_STAGES:
         raise SettingError(f"An event has at most {MAX_STAGES} stages.")
