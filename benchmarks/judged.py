@@ -47,7 +47,7 @@ def one_run(method: str, panel: Panel, run: int, **given: object) -> dict[str, f
     figures = of_votes(outcome, strength, panel) | {"listed": outcome.estimates.shortlisted[strength.argmax()]}
     figures["top_five"] = len({*outcome.order[:5]} & {*np.argsort(-strength)[:5]})
     if method == "ours":
-        early = replace(votes, **{name: getattr(votes, name)[:EARLIER] for name in ("judge", "a", "b", "score")})
+        early = votes.first(EARLIER)
         before = judged.rank(settings, early, EVERYONE)
         assert before.estimates is not None
         told = prospect(early, before.estimates.strengths, EVERYONE, judged.lines(settings, panel.size), rng)

@@ -1,6 +1,7 @@
 """The players, the matches and the history."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from tourney.domain.attributes import CLUB, SHARED, Attribute, attributes_of
@@ -13,7 +14,7 @@ from tourney.domain.settings import Settings
 from tourney.domain.stage import StageInfo
 from tourney.domain.standing import Standing
 from tourney.domain.wording import listing
-from tourney.formats.format import Format
+from tourney.formats.format import Format, JudgingFormat
 from tourney.views.crosstable import MARKS, mark_of
 from tourney.views.sheet import ALWAYS, Cell, Column, Sheet, data_sheet
 
@@ -28,11 +29,19 @@ def players_sheet(
 ) -> Sheet[Player]:
     """`files` are the names of those that each entry shows."""
     shows = Column[Player]("Shows", lambda p: ", ".join((files or {}).get(p.id, ())), tone="muted", cut="end")
+
+    def spared(column: Column[Player]) -> bool:
+        """Judged entries have more columns than fit, so the empty ones go."""
+        return not isinstance(format_, JudgingFormat) or any(map(column.datum, players))
+
     columns: list[Column[Player]] = [
         Column("Id", align=">", name="id", tone="muted", width=5, short="No."),
         Column(format_.entrant[0].capitalize(), name="name", cut="middle", tone=_unless_withdrawn),
         *[shows] * bool(files),
-        *attribute_columns(players, format_.attributes),
+        *(
+            column if spared(column) else replace(column, heading="")
+            for column in attribute_columns(players, format_.attributes)
+        ),
         Column("Status", lambda p: p.presence, name="status", tone=lambda p: _TONES[p.status], cut="end"),
     ]
     kept = {"id", "name", "status", *(attribute.name for attribute in format_.attributes)}

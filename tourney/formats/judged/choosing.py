@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourney.formats.judged.votes import Votes, worth
+from tourney.formats.judged.votes import Votes, quick_fit, worth
 from tourney.stats.arrays import Floats, Ints, Mask
 from tourney.stats.estimates import drawn_ranks
 from tourney.stats.logistic import blur, logistic
@@ -27,7 +27,7 @@ class Turn:
     staying: Mask
     allowed: Mask  # staying, and no conflict of theirs
     had: Ints  # the pairs that they have voted on or skipped
-    skipped: Ints  # by them
+    skipped: Ints  # by them, lately
     in_hand: Ints  # the pairs that other judges are looking at
     carried: int | None = None  # on a floor, the entry that they have just seen
 
@@ -47,10 +47,11 @@ def choose(votes: Votes, turn: Turn, lines: Lines, rng: np.random.Generator) -> 
     """Of the pairs that are owed most showings, the one that says most about the order across the lines."""
     if not (possible := turn.with_a_partner()).any():
         return None
-    strengths, size = votes.fit(votes.weights()), votes.entries
+    strengths, size = quick_fit(votes), votes.entries
     doubt = _doubt(strengths, turn.staying, lines, rng)
     skips, in_hand = (np.bincount(pairs.ravel(), minlength=size) for pairs in (turn.skipped, turn.in_hand))
     owed = (FAIR_SHOWINGS - votes.by_entry() - skips - in_hand).clip(0)
+    owed[skips > 1] = -FAIR_SHOWINGS - 1  # It may be the entry, and not the pair, that they cannot judge.
     carried = turn.carried if turn.carried is not None and possible[turn.carried] else None
     wanted = np.lexsort((-doubt * strengths.deviation * rng.uniform(0.7, 1, size), -owed))
     first = wanted[possible[wanted]][0] if carried is None else carried
@@ -64,7 +65,7 @@ def choose(votes: Votes, turn: Turn, lines: Lines, rng: np.random.Generator) -> 
     open_ = np.array([turn.partners(entry)[weighed] for entry in weighed.tolist()])
     if carried is not None:
         open_[weighed != carried] = False
-    debt = np.where(open_, owed[weighed, None] + owed[weighed], -1)
+    debt = np.where(open_, owed[weighed, None] + owed[weighed], -np.inf)
     # The lot settles ties, and which entry comes first.
     best = np.where(debt == debt.max(), gain * rng.uniform(0.98, 1, gain.shape), -np.inf).argmax()
     a, b = weighed[[*np.unravel_index(best, gain.shape)]].tolist()

@@ -1,6 +1,7 @@
 """From the judges' votes to a ranking. Every figure is an estimate: docs/proofs/judged.md says of what."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from tourney.stats.logistic import blur, logistic
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths, fit_strengths
 
-_OWN_TASTE = 0.1  # the correlation that is assumed between one judge's votes on one entry
+# A judge's taste is the correlation between their votes on one entry. A fit hides about the usual amount of it.
+_USUAL_TASTE, _LEAST_TASTE, _MOST_TASTE = 0.08, 0.05, 0.5
+_TASTE_DOUBT = 10  # against so few repeated sightings, the usual amount stands
 _PANELS = 8  # More judges than this are compared with the rest in so many groups.
 # How closely a judge may follow the others: fully, half, not at all, or the other way round; and how often each is met.
 _FOLLOWING = np.array([1.0, 0.5, 0.0, -1.0])
@@ -19,7 +22,7 @@ _USUAL_SHARES = np.array([0.8, 0.1, 0.08, 0.02])
 _LEAST_TO_DIFFER = 3  # Of two judges who disagree, neither is the odd one out.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Votes:
     """Those that count, oldest first. Entries and judges are numbered from 0."""
 
@@ -33,15 +36,40 @@ class Votes:
     def __len__(self) -> int:
         return len(self.a)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Votes) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @cached_property
+    def _key(self) -> tuple[int, int, bytes]:
+        return self.entries, self.judges, np.array([self.judge, self.a, self.b, self.score]).tobytes()
+
+    def first(self, number: int) -> "Votes":
+        return Votes(
+            self.entries, self.judges, self.judge[:number], self.a[:number], self.b[:number], self.score[:number]
+        )
+
     def by_entry(self, for_a: Floats | Mask | None = None, for_b: Floats | Mask | None = None) -> Ints:
         return (np.bincount(self.a, for_a, self.entries) + np.bincount(self.b, for_b, self.entries)).astype(np.int64)
 
     def judges_by_entry(self) -> Ints:
         return np.bincount(np.unique(self._sightings) % self.entries, minlength=self.entries)
 
-    def weights(self) -> Floats:
+    def weights(self, taste: float = _USUAL_TASTE) -> Floats:
         _, sighting, times = np.unique(self._sightings, return_inverse=True, return_counts=True)
-        return worth(*times[sighting].reshape(2, -1))
+        times_a, times_b = times[sighting].reshape(2, -1)
+        return worth(times_a, times_b, taste)
+
+    def taste(self, trust: Floats) -> float:
+        """An estimate, from how far one judge's surprises on one entry lean the same way."""
+        mean = self.fit(self.weights() * trust).mean
+        surprise = trust * (self.score - logistic(mean[self.a] - mean[self.b]))
+        _, sighting, times = np.unique(self._sightings, return_inverse=True, return_counts=True)
+        total, squares = (np.bincount(sighting, np.concatenate([surprise, -surprise]) ** power) for power in (1, 2))
+        found = (total**2 - squares).sum() / ((times - 1) @ squares + _TASTE_DOUBT)
+        return float(np.clip(_USUAL_TASTE + found, _LEAST_TASTE, _MOST_TASTE))
 
     def fit(self, weights: Floats) -> Strengths:
         kept = weights > 0
@@ -56,17 +84,17 @@ class Votes:
         return np.concatenate([self.judge * self.entries + self.a, self.judge * self.entries + self.b])
 
 
-def worth(times_a: Ints, times_b: Ints) -> Floats:
+def worth(times_a: Ints, times_b: Ints, taste: float = _USUAL_TASTE) -> Floats:
     """Of a vote by a judge who has seen its two entries so often. They bring the same taste each time."""
-    weights: Floats = 1 / (1 + _OWN_TASTE * ((times_a + times_b) / 2 - 1))
+    weights: Floats = 1 / (1 + taste * ((times_a + times_b) / 2 - 1))
     return weights
 
 
 def rank(votes: Votes, staying: Ints, rng: np.random.Generator) -> Outcome:
     """Of the entries in `staying`, numbered in its order. Votes on the others still link them."""
-    weights = votes.weights()
-    trust, agreement, disagrees = _beside_the_rest(votes, weights)
-    strengths = votes.fit(weights * trust[votes.judge]).only(staying)
+    trust, agreement, disagrees = _beside_the_rest(votes)
+    trust = trust[votes.judge]
+    strengths = votes.fit(votes.weights(votes.taste(trust)) * trust).only(staying)
     judged = votes.by_entry()[staying]
     # An entry that nobody has seen stands in the middle, and must not win by that.
     order = by_score(strengths.mean.round(9), rng)
@@ -75,9 +103,17 @@ def rank(votes: Votes, staying: Ints, rng: np.random.Generator) -> Outcome:
     return Outcome(order, score, judged, estimates_for(order, judged, strengths, agreement, disagrees, rng))
 
 
-def _beside_the_rest(votes: Votes, weights: Floats) -> tuple[Floats, Floats, Mask]:
+def quick_fit(votes: Votes) -> Strengths:
+    """For choosing pairs. The judges are weighed anew only when the votes have grown by a quarter or so."""
+    dropped = max(len(votes).bit_length() - 3, 4)
+    trust, _, _ = _beside_the_rest(votes.first(len(votes) >> dropped << dropped))
+    return votes.fit(votes.weights() * trust[votes.judge])
+
+
+@lru_cache(maxsize=4)
+def _beside_the_rest(votes: Votes) -> tuple[Floats, Floats, Mask]:
     """By judge: how much their votes count, how often they side with the rest, and whether they are at odds."""
-    voters = np.unique(votes.judge)
+    voters, weights = np.unique(votes.judge), votes.weights()
     panel = np.searchsorted(voters, votes.judge) % _PANELS
     lead = np.zeros(len(votes))  # of a over b, as the other judges see it
     for own in (panel == number for number in range(min(len(voters), _PANELS) * (len(voters) > 1))):

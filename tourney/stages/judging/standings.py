@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -32,19 +31,11 @@ _LITTLE_UPSET, _LITTLE_CROSSING, _LITTLE_MOVEMENT = 0.1, 0.02, 0.03
 _FEW_JUDGES = 3
 _AT_ODDS = "At odds with the other judges, so that their votes count for little"
 
-Numbered = tuple[int, int, tuple[tuple[int, int, int, float], ...]]  # entries, judges, and each vote
-
-
-def _as_votes(entries: int, judges: int, rows: Sequence[tuple[int, int, int, float]]) -> Votes:
-    *numbers, score = np.array(rows, np.float64).reshape(-1, 4).T
-    judge, a, b = np.array(numbers, np.int64)
-    return Votes(entries, judges, judge, a, b, score)
-
 
 # The same votes are fitted for the verdict, the standings and the list of judges.
 @lru_cache(maxsize=2)
-def _rank(settings: Settings, numbered: Numbered, staying: tuple[int, ...]) -> Outcome:
-    return judged.rank(settings, _as_votes(*numbered), np.array(staying))
+def _rank(settings: Settings, votes: Votes, staying: tuple[int, ...]) -> Outcome:
+    return judged.rank(settings, votes, np.array(staying))
 
 
 @dataclass(frozen=True)
@@ -83,18 +74,17 @@ class JudgingSnapshot(EntriesSnapshot):
         return [pair for pair in asked if (pair.judge_id, frozenset((pair.a_id, pair.b_id))) not in had]
 
     @cached_property
-    def _numbered(self) -> Numbered:
-        seat, judge = self.roster.seat_of, self.number_of
-        rows = ((judge[r.judge_id], seat[r.a_id], seat[r.b_id], _SCORES[r.choice]) for r in self.counted.values())
-        return len(self.roster), len(self.judges), tuple(rows)
-
-    @cached_property
     def votes(self) -> Votes:
-        return _as_votes(*self._numbered)
+        seat, counted = self.roster.seat_of, self.counted.values()
+        numbers = [(self.number_of[row.judge_id], seat[row.a_id], seat[row.b_id]) for row in counted]
+        judge, a, b = np.array(numbers, np.int64).reshape(-1, 3).T
+        return Votes(
+            len(self.roster), len(self.judges), judge, a, b, np.array([_SCORES[row.choice] for row in counted])
+        )
 
     @cached_property
     def outcome(self) -> Outcome:
-        return _rank(self.settings, self._numbered, tuple(self.seats))
+        return _rank(self.settings, self.votes, tuple(self.seats))
 
     @cached_property
     def compared(self) -> bool:

@@ -19,6 +19,7 @@ from tourney.stats.arrays import Ints
 from tourney.store.judging import JudgeRow, PairRow, VoteRow
 
 _TURNS_TO_ANSWER = 3  # A pair is abandoned when the judges have had so many since, on average.
+_SKIPS_LAST = 15  # pairs, after which a team that was not at its table gets another visit
 
 
 class LapsedError(TourneyError):
@@ -56,7 +57,7 @@ def _turn(now: JudgingSnapshot, judge: JudgeRow) -> Turn:
     barred = np.isin(now.roster.ids, [entry for judge_id, entry in now.barred if judge_id == judge.id])
     latest = max((rows[-1].id for rows in (now.rows, now.handed_out) if rows), default=0)
     in_hand = [row for row in now.open_pairs if row.id > latest - _TURNS_TO_ANSWER * len(now.judges)]
-    skipped = [row for row in own if row.choice == Choice.SKIP]
+    skipped = [row for row in own[-_SKIPS_LAST:] if row.choice == Choice.SKIP]
     seen = [row.b_id for row in own if row.choice != Choice.SKIP and now.settings[judged.FLOOR]]
     carried = now.roster.seat_of[seen[-1]] if seen else None
     return Turn(

@@ -20,8 +20,8 @@ from tourney.tui.widgets.picture import Picture
 from tourney.views.judging import without_names
 
 Act = Callable[[Callable[[Event], Change]], Awaitable[Change]]
-LEFT = Key("left,1", "choose('a')", "this one", shown="←", help="The left one is better. 1 does the same")
-RIGHT = Key("right,2", "choose('b')", "that one", shown="→", help="The right one is better. 2 does the same")
+LEFT = Key("left,1", "choose('a')", "the left", shown="←", help="The left one is better. 1 does the same")
+RIGHT = Key("right,2", "choose('b')", "the right", shown="→", help="The right one is better. 2 does the same")
 UNDO = Key("u", "undo", "undo", help="Take back the last vote")
 SCROLL = (Key("down", "scroll(3)", shown="↑↓", help="Scroll both texts"), Key("up", "scroll(-3)"))
 COMPARING_KEYS = (
