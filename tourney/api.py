@@ -66,16 +66,11 @@ class Event(Hall):
         With judges, a folder will do: each picture or text goes to the entry of its name, or becomes one.
         """
         if self.offers(Offer.VOTES) and Path(roster).is_dir():
-            return self.import_works(roster, encoding=encoding)
+            works = _read_works([roster], encoding)
+            return self.enter_works(works.works).with_remarks(*works.remarks)
         found = _read_roster(roster, column, encoding, self.format.attributes, contacts)
         change = self.add_new(found.entrants, absent=absent, keep_evidence=keep_evidence)
         return change.with_remarks(*found.report())
-
-    def import_works(self, *places: PathLike, encoding: str | None = None) -> Change:
-        """As `import_players` with a folder, but of any files and folders."""
-        self.require(Offer.VOTES)
-        found = _read_works(places, encoding)
-        return self.enter_works(found.works).with_remarks(*found.remarks)
 
     def attach(self, name: str, *files: PathLike, encoding: str | None = None) -> Change:
         """Give an entry a picture, a text or one of each, which the event file then keeps."""
