@@ -134,7 +134,11 @@ def formats_named_in(source):
     tree = ast.parse(source)
     homes = [name for name, module in sys.modules.items() if name.startswith("tourney.") and "FORMAT" in vars(module)]
     names = formats.FORMATS.keys() - formats.all_settings().keys()  # "tiers" is a setting as well
-    texts = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and node.value in names]
+    # "judged" is a field of a standing as well, so it may stand in a list of those, beside "link".
+    tuples = [node.elts for node in ast.walk(tree) if isinstance(node, ast.Tuple)]
+    fields = [each for row in tuples if any(getattr(each, "value", "") == "link" for each in row) for each in row]
+    constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in fields)
+    texts = [node.value for node in constants if node.value in names]
     return texts + [module for module in imports(tree) if is_within(module, homes)]
 
 
@@ -147,6 +151,7 @@ def test_front_ends_and_views_never_ask_which_format_it_is():
     "source",
     [
         "if settings.format == 'round-robin': pass",
+        "if settings.format in ('judged', 'other'): pass",
         "from tourney.formats import peer",
         "from tourney.formats.tiers.contest import BUDGET",
     ],

@@ -9,7 +9,7 @@ from tourney.cli.main import tourney as command
 from tourney.domain.offers import Offer
 from tourney.files.write.export import WRITERS
 
-CHOICES = [writer for writer in WRITERS if writer.needs is not Offer.BUNDLES]
+CHOICES = [writer for writer in WRITERS if writer.needs not in (Offer.BUNDLES, Offer.VOTES)]
 
 LOG = "round,a,b,result\n1,Ada,Bram,1-0\n1,Chen,,bye\n2,Chen,Ada,draw\n2,Bram,,\n"
 

@@ -14,7 +14,9 @@ from tourney.files.write import export
 from tourney.files.write.export import WRITERS, as_csv
 from tourney.views.standings import standings_sheet
 
-CHOICES = [writer for writer in WRITERS if writer.needs not in (Offer.BUNDLES, Offer.BRACKET, Offer.FIXTURES)]
+CHOICES = [
+    writer for writer in WRITERS if writer.needs not in (Offer.BUNDLES, Offer.VOTES, Offer.BRACKET, Offer.FIXTURES)
+]
 
 
 @pytest.fixture
@@ -202,7 +204,7 @@ def test_a_full_disk_leaves_the_earlier_export_whole(event, tmp_path, monkeypatc
 
 
 def test_an_export_is_one_view_and_holds_up_no_writer(event, path, tmp_path, monkeypatch):
-    before, standings = rows_of(event, tmp_path, "crosstable"), export.Actions.standings
+    before, standings = rows_of(event, tmp_path, "crosstable"), export.Judging.standings
 
     def standings_then_another_program_writes(self):
         found = standings(self)
@@ -211,7 +213,7 @@ def test_an_export_is_one_view_and_holds_up_no_writer(event, path, tmp_path, mon
         return found
 
     with monkeypatch.context() as patch:
-        patch.setattr(export.Actions, "standings", standings_then_another_program_writes)
+        patch.setattr(export.Judging, "standings", standings_then_another_program_writes)
         assert rows_of(event, tmp_path, "crosstable") == before
     assert rows_of(event, tmp_path, "crosstable") != before
 

@@ -64,7 +64,7 @@ async def test_importing_past_results():
 async def test_tier_sizes_are_checked_against_the_players_expected_and_then_planned(monkeypatch):
     monkeypatch.setattr("tourney.simulation.planner._MOST_RUNS", 10)
     async with organizing() as organizer:
-        await organizer.press("n", "0", "tab", "6", "enter", "end", "up", "enter", *"3,4", "tab", "3", "enter")
+        await organizer.press("n", "0", "tab", "6", "enter", "end", "up", "up", "enter", *"3,4", "tab", "3", "enter")
         assert "does not fit the 6 players" in organizer.words
         await organizer.press("d", "end", "backspace", "3", "enter")
         assert "misplaces an estimated" in organizer.words
@@ -88,7 +88,7 @@ async def test_every_way_of_playing_can_be_created_with_the_details_that_are_off
 async def test_every_kind_of_event_is_three_keys_away_with_the_rest_filled_in(place):
     kind = EVENT_KINDS[place]
     async with organizing() as organizer:
-        await organizer.press("n", str(place + 1))
+        await organizer.press("n", "123456789j"[place])
         assert kind.rules in organizer.dialog and "Save as" not in organizer.dialog
         await organizer.press("enter")
         assert "Now add the" in organizer.words
@@ -101,7 +101,7 @@ async def test_more_shows_the_rest_and_a_refused_cut_leaves_no_file():
     async with organizing() as organizer:
         await organizer.press("n")
         assert "ends with rematches among the leaders" in organizer.dialog
-        await organizer.press("end", "up", "up")
+        await organizer.press("end", "up", "up", "up")
         assert "not a knockout" in organizer.dialog
         await organizer.press("5", *"Spring", "tab", "4", "tab", "1", "enter")
         assert "The number who go on must be" in organizer.dialog and not [*Path().iterdir()]

@@ -45,7 +45,7 @@ def coverage(standings: Standings) -> str:
             f"{min(numbers):,} to {max(numbers):,} {noun}s" if min(numbers) < max(numbers) else count(numbers[0], noun)
         )
 
-    votes, judges = ([getattr(entry, name) or 0 for entry in entries] for name in ("judged", "judges"))
+    votes, judges = [entry.judged or 0 for entry in entries], [entry.judges or 0 for entry in entries]
     return (
         f"{count(standings.votes, 'vote')} in. Each entry has {spread(votes, 'vote')}, from {spread(judges, 'judge')}."
     )

@@ -71,7 +71,12 @@ class Compare(Dialog[None]):
     async def load(self, told: str = "") -> None:
         self.pair = pair = await asyncio.to_thread(self.event.next_pair, self.judge)
         await self.show(*[(pair.a_id, "← "), (pair.b_id, "→ ")] if pair else ())
-        self.status.update(Content(told if pair else f"{told} There is no pair left for {self.judge}.".strip()))
+        self.status.update(Content(told))
+        if pair is None:
+            self.ran_out()
+
+    def ran_out(self) -> None:
+        self.action_close()
 
     async def show(self, *entries: tuple[int, str]) -> None:
         def read(entry_id: int, code: str) -> tuple[Showing, bytes]:

@@ -54,6 +54,9 @@ class Pick(Compare, inherit_bindings=False):
         self.query_one(KeyBar).keys = _ASKING if self.pair else (_DONE, *[_GO_ON] * (not picked.whole), UNDO)
         self._revision = self.event.revision
 
+    def ran_out(self) -> None:
+        """What is settled stays on show."""
+
     async def action_go_on(self) -> None:
         picked = await asyncio.to_thread(Picked.read, self.event)
         self._wanted = len(picked.placed) + 1
