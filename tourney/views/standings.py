@@ -234,7 +234,7 @@ def _of_entries(standings: Standings, fate: Wording) -> list[Column[Standing]]:
     if any(entry.rank_range for entry in standings):
         score = _score("A model’s estimate of the share of the other entries that this one beats.", estimated=True)
         chance = _chance("this entry is the best", 2)
-        figures = [score, ranks, *[_tier_chance(standings)] * bool(standings.tiers), chance]
+        figures = [ranks, _tier_chance(standings), chance] if standings.tiers else [score, ranks, chance]
     elif standings.votes is not None:
         figures = []
     else:
