@@ -39,6 +39,7 @@ BENCHMARKS = (
     "race_speed",
     "swiss_speed",
     "bracket_speed",
+    "judged_speed",
     "importing",
     "exporting",
     "running",

@@ -9,7 +9,6 @@ from tourney.cli.options import command, dry_run_flag, json_flag
 from tourney.cli.output import act, opened, print_json, print_sheet, say
 from tourney.domain.errors import TourneyError
 from tourney.domain.judging import Choice, Presence
-from tourney.domain.names import name_key
 from tourney.views.judging import judges_sheet, votes_sheet
 from tourney.views.records import judge_record, pair_record
 from tourney.views.sheet import Column, Sheet
@@ -96,8 +95,7 @@ def vote(
     if (pair_id is not None and not answers) or (correct and pair_id is None):
         raise click.UsageError("--pair goes with a vote, and --correct with --pair.")
     with opened(file) as event:
-        answered = event.votes(judge)
-        own = next(each for each in event.panel() if name_key(each.name) == name_key(judge))
+        own, answered = event.judge_called(judge), event.votes(judge)
         if answers:
             if pair_id is None and own.pair is None:
                 event.refuse_if_finished("record this vote")

@@ -193,7 +193,7 @@ class Hall(Judging):
             name = self.look(lambda ledger: _judge(ledger, link))
             pair = self.next_pair(name)
             with self.reading():
-                judge = next(judge for judge in self.panel() if judge.name == name)
+                judge = self.judge_called(name)
                 sides = [self.showing(entry_id) for entry_id in (pair.a_id, pair.b_id)] if pair else []
                 answered, alone = self.votes(name)[::-1], self.is_one_persons
                 just_seen = next((vote.b_id for vote in answered if vote.choice != Choice.SKIP), None)

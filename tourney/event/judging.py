@@ -11,6 +11,7 @@ from tourney.event import players
 from tourney.event.actions import Actions, as_entrants
 from tourney.formats.judged import FAVOURITE, GOAL
 from tourney.stages.judging import exhibits, panel, voting
+from tourney.stages.judging.standings import JudgingSnapshot
 
 
 class Judging(Actions):
@@ -27,7 +28,7 @@ class Judging(Actions):
         return self.act(lambda ledger: panel.conflict(ledger.judging(), judge, entries, cancel))
 
     def judges(self) -> list[Judge]:
-        return self.look(lambda ledger: ledger.judging().snapshot()).assessed_panel()
+        return self._snapshot().assessed_panel()
 
     def next_pair(self, judge: str) -> Pair | None:
         """The same until they have voted on it, and None when they have nothing to do."""
@@ -49,9 +50,8 @@ class Judging(Actions):
 
     def votes(self, judge: str | None = None) -> list[Pair]:
         """Skips too, in the order in which the pairs were handed out."""
-        with self.reading() as ledger:
-            now, only = ledger.judging().snapshot(), judge and panel.find(ledger.judging(), judge)
-        return [now.pair(row) for row in now.rows if not only or row.judge_id == only.id]
+        now = self._snapshot(judge)
+        return [*map(now.pair, now.rows)]
 
     def detach(self, name: str) -> Change:
         """Remove an entry's picture and text."""
@@ -66,7 +66,15 @@ class Judging(Actions):
 
     def panel(self) -> list[Judge]:
         """As `judges`, but quick, and without how they agree."""
-        return self.look(lambda ledger: ledger.judging().snapshot().panel())
+        return self._snapshot().panel()
+
+    def judge_called(self, name: str) -> Judge:
+        return self._snapshot(name).panel()[0]
+
+    def _snapshot(self, judge: str | None = None) -> JudgingSnapshot:
+        with self.reading() as ledger:
+            stage = ledger.judging()
+            return stage.snapshot(None if judge is None else panel.find(stage, judge).id)
 
     def choose(self, pair_id: int, choice: Choice, correct: bool = False) -> Change:
         """As `vote`, by side."""
@@ -74,12 +82,12 @@ class Judging(Actions):
 
     def places_settled(self) -> list[str]:
         """From the top, taking every vote at its word."""
-        with self.reading() as ledger:
-            return [ledger.roster.names[seat] for seat in ledger.judging().snapshot().sorting.placed]
+        now = self._snapshot()
+        return [now.roster.names[seat] for seat in now.sorting.placed]
 
     def showing(self, entry_id: int) -> Showing:
         with self.reading() as ledger:
-            player = players.listed(ledger)[ledger.roster.seat_of[entry_id]]
+            player = players.listed(ledger, only=entry_id)[0]
             entry = Entry(player.id, player.name, player.title, player.link, "")
             return Showing(
                 entry, DESCRIPTION.of(player), LOCATION.of(player), *exhibits.shown_by(ledger.stage, entry_id)

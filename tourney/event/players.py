@@ -22,13 +22,15 @@ from tourney.store.queries import PlayerRow
 OPEN_MATCH_CHOICES = ("forfeit", "void")
 
 
-def listed(ledger: Ledger) -> list[Player]:
+def listed(ledger: Ledger, only: int | None = None) -> list[Player]:
     current = ledger.read.last_decided_round() + 1
     skips: dict[int, tuple[int, ...]] = {}
     for skip in ledger.read.skips(current):
         skips[skip.player_id] = (*skips.get(skip.player_id, ()), skip.round)
     players = []
     for row, name in zip(ledger.roster.rows, ledger.roster.names, strict=True):
+        if only not in (None, row.id):
+            continue
         sits_out = skips.get(row.id, ())
         status = Status.ABSENT if row.status == Status.ACTIVE and current in sits_out else Status(row.status)
         title, link = (text and printable(text) for text in (row.title, row.link))

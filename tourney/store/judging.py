@@ -2,10 +2,11 @@
 
 import base64
 import hashlib
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tourney.store.database import EventFile
 
+_Row = TypeVar("_Row", bound=NamedTuple)
 _OPEN = "pairs WHERE NOT EXISTS (SELECT 1 FROM votes WHERE votes.id = pairs.id)"
 
 
@@ -58,8 +59,12 @@ class JudgingRows:
     def conflicts(self) -> list[ConflictRow]:
         return self._file.rows(ConflictRow, "conflicts ORDER BY id")
 
-    def votes(self) -> list[VoteRow]:
-        return self._file.rows(VoteRow, "votes ORDER BY id")
+    def votes(self, judge_id: int | None = None) -> list[VoteRow]:
+        return self._of_judge(VoteRow, "votes WHERE 1", judge_id)
+
+    def judge_of(self, pair_id: int) -> int | None:
+        sql = "SELECT judge_id FROM votes WHERE id = ?1 UNION ALL SELECT judge_id FROM pairs WHERE id = ?1"
+        return self._file.value(sql, [pair_id]) if 0 < pair_id < 2**63 else None
 
     def vote(self, pair_id: int) -> VoteRow | None:
         return self._file.row(VoteRow, "votes WHERE id = ?", pair_id)
@@ -68,9 +73,15 @@ class JudgingRows:
         """Skips too."""
         return int(self._file.value("SELECT count(*) FROM votes"))
 
-    def open_pairs(self) -> list[PairRow]:
-        """Oldest first. Some may have lapsed, as when an entry has left."""
-        return self._file.rows(PairRow, f"{_OPEN} ORDER BY id")
+    def open_pairs(self, judge_id: int | None = None) -> list[PairRow]:
+        """Some may have lapsed, as when an entry has left."""
+        return self._of_judge(PairRow, _OPEN, judge_id)
+
+    def _of_judge(self, kind: type[_Row], rest: str, judge_id: int | None) -> list[_Row]:
+        """Oldest first. Without a judge, everyone's."""
+        if judge_id is None:
+            return self._file.rows(kind, f"{rest} ORDER BY id")
+        return self._file.rows(kind, f"{rest} AND judge_id = ? ORDER BY id", judge_id)
 
     def hand_out(self, judge_id: int, a_id: int, b_id: int) -> PairRow:
         # An imported event has votes, and none of their pairs.

@@ -51,9 +51,12 @@ class JudgingStage(EntriesStage):
     def refusal(self, offer: Offer) -> str:
         return _REFUSALS.get(offer, _NO_MATCHES)
 
-    def snapshot(self) -> JudgingSnapshot:
+    def snapshot(self, judge_id: int | None = None) -> JudgingSnapshot:
+        """With a judge, it has their pairs and votes alone. Their phone asks for those every few seconds."""
         rows = self.read.judging
-        lists = rows.judges(), rows.conflicts(), rows.votes(), rows.open_pairs()
+        judges = [judge for judge in rows.judges() if judge_id in (None, judge.id)]
+        conflicts = [row for row in rows.conflicts() if judge_id in (None, row.judge_id)]
+        lists = judges, conflicts, rows.votes(judge_id), rows.open_pairs(judge_id)
         return JudgingSnapshot(self.roster, self.settings, self.read.ending(), *lists)
 
     def faults(self) -> list[str]:

@@ -27,7 +27,7 @@ from tourney.store.judging import ConflictRow, JudgeRow, PairRow, VoteRow
 _SCORES = {Choice.A.value: 1.0, Choice.TIE.value: 0.5, Choice.B.value: 0.0}
 # Below these, more votes are said to change little: the chance of another leader, the share of the entries that would
 # rise a tier, and the average move as a share of the field.
-_LITTLE_UPSET, _LITTLE_CROSSING, _LITTLE_MOVEMENT = 0.1, 0.02, 0.03
+_LITTLE_UPSET, _LITTLE_CROSSING, _LITTLE_MOVEMENT = 0.1, 0.01, 0.03
 _FEW_JUDGES = 3
 _AT_ODDS = "At odds with the other judges, so that their votes count for little"
 
@@ -197,15 +197,16 @@ class JudgingSnapshot(EntriesSnapshot):
         entries, rng = len(self.seats), np.random.default_rng([self.settings.seed, 3])
         lines = judged.lines(self.settings, entries)
         ahead = prospect(self.votes, self.outcome.estimates.strengths, np.array(self.seats), lines, rng)
+        part = math.sqrt(min(ahead.votes / entries, 1))  # In a large field, fewer votes are foreseen than it needs.
         if lines is None:
             effect = f"would move an entry by an estimated {ahead.movement:.1f} places on average"
-            little = ahead.movement < max(_LITTLE_MOVEMENT * entries, 0.3)
+            little = ahead.movement < part * max(_LITTLE_MOVEMENT * entries, 0.3)
         elif self.tiers:
             effect = f"would lift an estimated {ahead.crossing:.1f} entries into a higher tier"
-            little = ahead.crossing < max(_LITTLE_CROSSING * entries, 0.3) / 2
+            little = ahead.crossing < part * max(_LITTLE_CROSSING * entries, 0.15)
         else:
             effect = f"have an estimated {odds(ahead.upset)} chance of changing the leader"
-            little = ahead.upset < _LITTLE_UPSET
+            little = ahead.upset < part * _LITTLE_UPSET
         return [f"More votes {'would change little' if little else 'still matter'}: another {ahead.votes} {effect}."]
 
     def _pairs_left(self) -> bool:

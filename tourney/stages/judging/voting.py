@@ -22,14 +22,10 @@ _TURNS_TO_ANSWER = 3  # A pair is abandoned when the judges have had so many sin
 _SKIPS_LAST = 15  # pairs, after which a team that was not at its table gets another visit
 
 
-class LapsedError(TourneyError):
-    """The pair can no longer be voted on."""
-
-
 def held(stage: JudgingStage, judge: JudgeRow) -> list[Pair]:
     """Oldest first. There are several only where a vote was undone."""
-    now = stage.snapshot()
-    return [now.pair(row) for row in now.open_pairs if row.judge_id == judge.id and not now.ending]
+    own = stage.snapshot(judge.id)
+    return [] if own.ending else [*map(own.pair, own.open_pairs)]
 
 
 def hand_out(stage: JudgingStage, judge: JudgeRow) -> Pair | None:
@@ -66,16 +62,14 @@ def _turn(now: JudgingSnapshot, judge: JudgeRow) -> Turn:
 
 
 def pair_numbered(stage: JudgingStage, pair_id: object) -> Pair:
-    now = stage.snapshot()
-    rows: list[PairRow | VoteRow] = [*now.open_pairs, *now.rows]
-    for row in rows if is_whole(pair_id) else ():
+    if not is_whole(pair_id) or (judge_id := stage.read.judging.judge_of(int(pair_id))) is None:
+        raise TourneyError(f"There is no pair {quoted(pair_id)} to vote on. Take the judge's next pair.")
+    own = stage.snapshot(judge_id)
+    rows: list[PairRow | VoteRow] = [*own.open_pairs, *own.rows]
+    for row in rows:
         if row.id == pair_id:
-            return now.pair(row)
-    if is_whole(pair_id) and any(row.id == pair_id for row in now.handed_out):
-        raise LapsedError(
-            f"Pair {pair_id} has lapsed: an entry or its judge has left, or has a conflict. Take the next."
-        )
-    raise LapsedError(f"There is no pair {quoted(pair_id)} to vote on. Take the judge's next pair.")
+            return own.pair(row)
+    raise TourneyError(f"Pair {pair_id} has lapsed: an entry or its judge has left, or has a conflict. Take the next.")
 
 
 def choice_of(pair: Pair, winner: object) -> Choice:
@@ -95,14 +89,14 @@ def vote(stage: JudgingStage, pair_id: int, choice: Choice, correct: bool) -> st
     before = stage.read.judging.vote(pair.id)
     if before is None:
         stage.refuse_if_finished("record this vote")
-        judge_id = next(row.judge_id for row in stage.read.judging.open_pairs() if row.id == pair.id)
+        judge_id = stage.read.judging.judge_of(pair.id)
         stage.write.insert("votes", id=pair.id, judge_id=judge_id, a_id=pair.a_id, b_id=pair.b_id, choice=choice.value)
     elif before.choice == choice:
         stage.remarks.append("That was already recorded.")
     elif correct:
         stage.write.update("votes", pair.id, choice=choice.value)
     else:
-        raise LapsedError(
+        raise TourneyError(
             f"{pair.judge} has already voted on pair {pair.id}: {pair.describe()}. To change that, enter it as a "
             "correction (--correct)."
         )

@@ -36,6 +36,7 @@ CREATE TABLE pairs (
     a_id INTEGER NOT NULL,
     b_id INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX pairs_of_judge ON pairs (judge_id);
 
 CREATE TABLE exhibits (
     id INTEGER PRIMARY KEY,
