@@ -6,6 +6,8 @@ import re
 import tempfile
 from pathlib import Path
 
+from PIL import Image, ImageDraw, ImageFont
+
 import tourney
 from tests.organizer import Organizer, organizing
 from tourney.tui.demo import create_demo, play_rounds
@@ -34,6 +36,17 @@ def evening() -> tourney.Event:
     event = tourney.create("blitz.tourney", roster=ROSTER, name="Friday Blitz", seed=3, use_ratings=False)
     event.add("Kit Alder", "Lena Moss")
     return event
+
+
+def logos() -> Path:
+    (folder := Path("logos")).mkdir()
+    for number, name in enumerate(("acorn", "badger", "comet", "delta", "ember", "fjord")):
+        draw = ImageDraw.Draw(logo := Image.new("RGB", (400, 400), "white"))
+        draw.regular_polygon((200, 170, 140), 3 + number, fill=f"hsl({200 + 60 * number}, 55%, 40%)")
+        draw.circle((200, 170), 45, fill="orange")
+        draw.text((200, 355), name.upper(), "black", ImageFont.load_default(72), "mm")
+        logo.save(folder / f"{name}.png")
+    return folder
 
 
 async def take() -> None:
@@ -67,7 +80,12 @@ async def take() -> None:
         )
         await organizer.press("b")
         save(organizer, "bracket")
-    async with organizing(size=(80, 22)) as organizer:
+    picking = tourney.create(None, "judged", roster=logos(), name="logos", goal="favourite", seed=1)
+    picking.add_judges("You")
+    async with organizing(size=(90, 24), picking=picking) as organizer:
+        await organizer.sees("Question 1")
+        save(organizer, "pick")
+    async with organizing(size=(80, 23)) as organizer:
         await organizer.press("n")
         save(organizer, "kinds")
     async with organizing(size=SIZE) as organizer:
