@@ -237,16 +237,14 @@ def import_event(
     return event
 
 
-def picking(
-    places: Sequence[PathLike], save: Path | None, encoding: str | None, via: str
-) -> tuple[Event, dict[str, Path]]:
-    """One person's choice among files, as an event with one judge; and where each entry came from."""
+def picking(places: Sequence[PathLike], save: Path | None, encoding: str | None, via: str) -> Event:
+    """One person's choice among files, as an event with one judge."""
     if len(places) == 1 and save is None and Path(places[0]).suffix == ".tourney":
         event = open(places[0], via=via)
         if not event.is_one_persons:
             event.close()
             raise TourneyError(f"{places[0]} was not saved by pick. Open it with tourney open.")
-        return event, {}
+        return event
     found = _read_works(places, encoding, each_alone=True)
     if len(found.works) < 2:
         raise TourneyError(" ".join([f"There is only {found.works[0].name} to pick from.", *found.remarks]))
@@ -260,7 +258,7 @@ def picking(
 
     event = Event._create(save, fill, via)
     event.import_remarks = tuple(found.remarks)
-    return event, found.paths
+    return event
 
 
 def has_rounds(source: PathLike, encoding: str | None = None) -> bool:

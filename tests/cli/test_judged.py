@@ -2,6 +2,7 @@ import csv
 import io
 import re
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -91,7 +92,7 @@ def test_pick_finds_the_favourite_of_twelve_in_eleven_questions_and_goes_on_from
     result = CliRunner().invoke(tourney, "pick poems --save poems.tourney", input=(person := Person()))
     assert (result.exit_code, result.stdout.split()[0][-5:], person.asked) == (0, "h.txt", 11)
     result = CliRunner().invoke(tourney, "pick poems.tourney", input=(person := Person(b"y\n")))
-    assert result.stdout.split()[:2] == ["h.txt", "c.txt"] and person.asked <= 3
+    assert [*map(Path, result.stdout.split()[:2])] == [Path("poems/h.txt"), Path("poems/c.txt")] and person.asked <= 3
 
 
 def test_pick_that_is_broken_off_names_nobody_and_leaves_no_file(poems):

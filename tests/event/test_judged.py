@@ -102,6 +102,7 @@ def test_skips_do_not_count_and_an_entry_that_nobody_finds_is_pointed_out():
         event.vote(pair.id, "skip" if missing else min(pair.a, pair.b))
     assert event.standings().votes == 42 - sent and sent <= 12
     assert any(note.startswith("Skipped more often than judged: Heron") for note in event.standings().notes)
+    assert "another 10" in event.standings().notes[-1]
 
 
 def test_an_abandoned_pair_holds_up_nobody():
@@ -216,7 +217,7 @@ def test_top_and_tiers_cut_the_ranking_and_are_estimates(format_, given, sizes):
     assert standings.tiers == sizes and not standings.certified and "An estimated" in standings.summary
     expected = [tier for tier, size in enumerate(sizes, 1) for _ in range(size)]
     assert [entry.tier for entry in sorted(standings, key=lambda entry: entry.name)] == expected
-    assert all(sum(entry.tier_chances) == pytest.approx(1) and entry.placed_in_round is None for entry in standings)
+    assert all(sum(entry.tier_chances) == pytest.approx(1) and entry.fate.startswith("judged") for entry in standings)
 
 
 @pytest.mark.parametrize("format_", ["judged", "peer"])
@@ -308,3 +309,19 @@ def test_any_untidy_event_stays_sound(steps):
     votes = event.votes()
     assert len({(each.judge, names(each)) for each in votes}) == len(votes)
     assert event.check() == [] and event.standings().votes == sum(judge.votes for judge in event.judges())
+
+
+def test_a_judge_who_skips_their_way_to_a_friend_is_named_and_the_entries_are_not_blamed():
+    event = a_fair()
+    vote_in_turn(event, 8, JUDGES[:2])
+    while vote(event, "Chen", lambda *pair: "Heron" if "Heron" in pair else "skip"):
+        pass
+    notes = event.standings().notes
+    assert "Skipping most pairs, and so choosing what they vote on: Chen." in notes
+    assert not any(note.startswith("Skipped") for note in notes) and event.standings()[0].name == "Acorn"
+
+
+def test_an_entry_s_table_is_its_location():
+    event = a_fair()
+    event.set_player("Acorn", table=16)
+    assert event.showing(1).location == "16" and event.players()[0].attributes == {"location": "16"}

@@ -96,22 +96,26 @@ def test_a_text_reads_alike_however_it_was_saved(tmp_path, encoding):
     text = "Une soirée d’été à la fenêtre.\r\n\r\n\tLa lumière était très douce.\x1b[31m\r\n"
     (tmp_path / "essay.txt").write_bytes(text.encode(encoding))
     expected = "Une soirée d’été à la fenêtre.\n\n    La lumière était très douce."
-    assert read_exhibit(tmp_path / "essay.txt")[0].content.decode() == expected
+    exhibit, remarks = read_exhibit(tmp_path / "essay.txt")
+    assert exhibit.content.decode() == expected and ("accents may be wrong" in "".join(remarks)) == (
+        encoding == "cp1252"
+    )
 
 
 def test_a_folder_fills_the_entries_that_are_there_adds_the_rest_and_names_what_it_leaves_out(path, tmp_path):
     folder = tmp_path / "works"
-    for name in ("ACORN.png", "Moth Light.jpg", "new.png", "new.gif", ".hidden.png"):
+    for name in ("ACORN.png", "moth_light.jpg", "new.png", "new.gif", ".hidden.png"):
         picture(folder / name)
     for name in ("new.txt", "slides.pdf", "Thumbs.db"):
         (folder / name).write_text("Some words.")
     with a_fair(path, entries=["Acorn", tourney.Entrant("Bram", title="Moth Light")]) as event:
         said = str(event.import_players(folder))
         assert "slides.pdf: This kind" in said and "Thumbs" not in said and "hidden" not in said
+        assert "become new entries: new and new.png." in said
         shows = {player.name: event.file_names()[player.id] for player in event.players()}
         assert shows == {
             "Acorn": ["ACORN.png"],
-            "Bram": ["Moth Light.jpg"],
+            "Bram": ["moth_light.jpg"],
             "new": ["new.gif", "new.txt"],
             "new.png": ["new.png"],
         }

@@ -62,7 +62,7 @@ def test_the_judges_tab_shows_coverage_and_who_is_at_odds_and_removes_them():
 
 
 def test_pick_shows_the_pictures_and_finds_the_reddest_of_twelve_with_two_keys(tmp_path):
-    event, _ = api.picking([logos(tmp_path / "logos")], None, None, "test")
+    event = api.picking([logos(tmp_path / "logos")], None, None, "test")
 
     async def answer(organizer):
         left, right = colours_shown(organizer)
@@ -94,5 +94,20 @@ def test_pick_from_the_start_screen(tmp_path, monkeypatch):
             await organizer.sees("Question 1 of 11")
             await organizer.press("q")
             assert "New event" in organizer.words
+
+    asyncio.run(play())
+
+
+def test_the_result_gives_way_when_another_program_reopens_the_event(path):
+    vote_in_turn(event := a_fair(path, votes=6), 2)
+
+    async def play():
+        async with organizing(event) as organizer:
+            await organizer.sees("★")
+            with api.open(path) as other:
+                other.set(votes=9)
+            await organizer.sees("6 votes in. Each entry")
+            await organizer.settle()
+            assert "★" not in organizer.words
 
     asyncio.run(play())

@@ -50,7 +50,8 @@ def test_a_conflict_a_withdrawal_and_the_end_are_each_explained(serve):
     ada, bram, chen = judges_of(event := a_fair(votes=1), serve(event))
     own = event.next_pair("Ada").b
     ada.send(ada.form("not-b"))
-    assert event.judges()[0].conflicts == (own,) and own not in ada.look().words
+    assert event.judges()[0].conflicts == (own,) and ada.look().words.count(own) == 1
+    assert f"Kept from you, for a conflict of interest: {own}" in ada.look().words
     form = bram.form("a")
     event.withdraw(event.next_pair("Bram").a)
     assert "taken back, so your answer was not counted" in bram.send(form).words

@@ -116,6 +116,6 @@ def vote(
                 Sheet([Column("Pair", align=">", name="id"), Column("A", name="a"), Column("B", name="b")], [pair])
             )
         elif event.finished:
-            say(event.standings().summary)
+            say(f"Voting is over. {event.standings().summary}")
         else:
             say(f"{own.name} has {'no pair left to judge' if own.status is Presence.ACTIVE else 'been removed'}.")

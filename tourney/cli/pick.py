@@ -10,7 +10,6 @@ from tourney.cli.app import run_app
 from tourney.cli.options import ANY_PATH, encoding_option
 from tourney.cli.output import VIA, patiently, say
 from tourney.domain.judging import Choice
-from tourney.domain.names import printable
 from tourney.views.judging import Picked
 
 _ANSWERS = {"1": Choice.A, "a": Choice.A, "2": Choice.B, "b": Choice.B}
@@ -33,7 +32,7 @@ def pick(places: tuple[Path, ...], save: Path | None, plain: bool, encoding: str
     tourney pick photos.tourney
     """
     with patiently():
-        event, paths = api.picking(places, save, encoding, VIA)
+        event = api.picking(places, save, encoding, VIA)
     with event:
         for remark in event.import_remarks:
             say(remark)
@@ -41,10 +40,11 @@ def pick(places: tuple[Path, ...], save: Path | None, plain: bool, encoding: str
             _ask_in_lines(event)
         else:
             run_app(picking=event)
-        picked = Picked.read(event)
+        picked, files = Picked.read(event), event.file_names()
+        paths = {entry.name: files.get(entry.id, [entry.name])[0] for entry in event.players()}
     say(picked.answer)
     for name in picked.placed:
-        click.echo(printable(str(paths.get(name, name))))
+        click.echo(paths[name])
     click.get_current_context().exit(0 if picked.placed else 1)
 
 
@@ -69,6 +69,7 @@ def _ask_in_lines(event: api.Event) -> None:
             return
         if said == "u":
             event.undo()
+            wanted = len(Picked.read(event).placed) + 1
         else:
             event.choose(pair.id, _ANSWERS[said])
 

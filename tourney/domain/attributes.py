@@ -164,9 +164,11 @@ def attribute_key(text: object) -> str:
 
 
 def attribute_named(text: object, own: Sequence[Attribute] = ()) -> Attribute:
-    """One of the format's `own`, a shared one, or else the organizer's, which holds text."""
+    """One of the format's `own`, also as a roster heads it; a shared one; or the organizer's, which holds text."""
     attribute = _shared_or_free(str(text))
-    return next((each for each in own if each.name == attribute.name), attribute)
+    plain = attribute.name.replace("_", "")
+    called = (e for e in own if not e.own_column and any(re.fullmatch(header, plain) for header in e.headers))
+    return next((each for each in own if each.name == attribute.name), None) or next(called, attribute)
 
 
 @lru_cache(1024)

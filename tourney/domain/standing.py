@@ -98,7 +98,7 @@ class Standing:
             if best == worst:
                 return f"sure of tier {best}" if self.tier is None else f"tier {best}"
             return f"tier {best} {'or' if worst == best + 1 else 'to'} {worst}" + ", went home" * self.sent_home
-        if self.likely_tier is not None:
+        if self.likely_tier is not None and self.judged is None:
             if self.placed_in_round is not None:
                 return f"placed in round {self.placed_in_round}"
             chance = "" if self.tier_chances is None else f" ({odds(self.tier_chances[self.likely_tier - 1])} est.)"

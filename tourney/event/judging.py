@@ -6,7 +6,7 @@ from tourney.domain.attributes import DESCRIPTION, LOCATION
 from tourney.domain.bundle import Entry
 from tourney.domain.change import Change
 from tourney.domain.judging import Choice, Exhibit, Judge, Pair, Showing, Work
-from tourney.domain.names import printable
+from tourney.domain.names import printable_lines
 from tourney.event import players
 from tourney.event.actions import Actions, as_entrants
 from tourney.formats.judged import FAVOURITE, GOAL
@@ -100,7 +100,7 @@ class Judging(Actions):
         """By entry."""
         names: dict[int, list[str]] = {}
         for row in self.look(lambda ledger: ledger.read.judging.exhibits()):
-            names.setdefault(row.entry_id, []).append(printable(row.file_name))
+            names.setdefault(row.entry_id, []).append(printable_lines(row.file_name).replace("\n", " "))
         return names
 
     def give(self, name: str, given: Sequence[Exhibit]) -> Change:

@@ -4,11 +4,20 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from tourney.domain.attributes import FIXED_TABLE, GROUP, RATING, Attribute, affiliation, attribute_named, attributes_of
+from tourney.domain.attributes import (
+    FIXED_TABLE,
+    GROUP,
+    LOCATION,
+    RATING,
+    Attribute,
+    affiliation,
+    attribute_named,
+    attributes_of,
+)
 from tourney.domain.errors import TourneyError
 from tourney.domain.judging import Work
 from tourney.domain.limits import MAX_ATTRIBUTES, MAX_PLAYERS
-from tourney.domain.names import clean_name, free_name, name_key, printable
+from tourney.domain.names import clean_name, free_name, name_key, printable, unaccented
 from tourney.domain.offers import Offer
 from tourney.domain.only import Conditions, Only
 from tourney.domain.player import Entrant, Player, Status
@@ -83,15 +92,23 @@ def add(ledger: Ledger, entrants: Iterable[Entrant], *, namesakes: bool, absent:
 
 
 def enter_works(ledger: Ledger, works: Sequence[Work]) -> str:
-    """A work goes to the entry of its name or title, or else becomes one."""
-    stage = ledger.judging()
-    known = {name_key(text): row.name for row in ledger.roster.rows for text in (row.title, row.name) if text}
-    new = [Entrant(work.name) for work in works if name_key(work.name) not in known]
-    added = add(ledger, new, namesakes=False, absent=False, keep_evidence=False)
-    for work in works:
-        exhibits.attach(stage, known.get(name_key(work.name), work.name), work.exhibits)
+    """A work goes to the entry of its name or title, however a file's name spells that, or else becomes one."""
+    stage, rows = ledger.judging(), ledger.roster.rows
+    called = [(text, row.name) for row in rows for text in (row.title, row.name) if text]
+    exact, loose = ({key(text): name for text, name in called} for key in (name_key, _letters))
+    owners = [exact.get(name_key(work.name)) or loose.get(_letters(work.name)) for work in works]
+    new = [work.name for work, owner in zip(works, owners, strict=True) if owner is None]
+    if new and rows:
+        ledger.remarks.append(f"No entry is called as these files are, so they become new entries: {listing(new, 12)}.")
+    added = add(ledger, map(Entrant, new), namesakes=False, absent=False, keep_evidence=False)
+    for work, owner in zip(works, owners, strict=True):
+        exhibits.attach(stage, owner or work.name, work.exhibits)
     kept = f"Kept {count(sum(len(work.exhibits) for work in works), 'file')}"
     return f"{added}, and {kept.lower()}" if new else f"{kept} for {count(len(works), 'entry', 'entries')}"
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, unaccented(name))) or name
 
 
 def remove(ledger: Ledger, names: Sequence[str]) -> str:
@@ -163,7 +180,9 @@ def set_attributes(ledger: Ledger, name: str, given: Mapping[str, object]) -> st
     player, values = ledger.roster.find(name), _checked(given, own)
     for idle in {RATING, FIXED_TABLE} - {*own}:
         if idle.name in _by_name(values):
-            raise TourneyError(f"This event ({ledger.stage.format.title}) has no matches, so it keeps no {idle.words}.")
+            instead = " Set its location instead." * (idle is FIXED_TABLE and LOCATION in own)
+            title = ledger.stage.format.title
+            raise TourneyError(f"This event ({title}) has no matches, so it keeps no {idle.words}.{instead}")
     ledger.write.update("players", player.id, **_as_columns(_checked(_others(ledger, player), own) | values))
     ledger.forget()
     _refuse_too_many_kinds(ledger)

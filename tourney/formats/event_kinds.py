@@ -116,6 +116,6 @@ EVENT_KINDS = (
         "For a hackathon, a contest or a class. Each judge gets pair after pair on their phone, with pictures and "
         "text. Five votes for each entry find a good winner.",
         "judged",
-        asked=["goal", "votes", "floor"],
+        asked=["goal", "votes", "top", "floor"],
     ),
 )

@@ -16,7 +16,7 @@ from tourney.api import Event
 from tourney.domain.errors import TourneyError
 from tourney.domain.offers import Offer
 from tourney.tui.desk import Desk
-from tourney.tui.dialogs.choice import Help, Option
+from tourney.tui.dialogs.choice import Finish, Help, Option
 from tourney.tui.dialogs.find import Find
 from tourney.tui.flows import by_name, roster, stages
 from tourney.tui.flows import event as event_flows
@@ -236,6 +236,8 @@ class EventScreen(Screen[None]):
             return
         if self.desk.floor.stages.between:
             ending = self.desk.floor.stages.current
+        if ending != self._ending_shown and isinstance(shown := self.app.screen, Finish) and not shown.answering:
+            in_turn(self.app, partial(self.app.run_action, "close", shown))  # Another program has changed the result.
         if ending != self._ending_shown and self.is_active:
             self._ending_shown = ending
             if ending:

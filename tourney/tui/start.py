@@ -104,7 +104,7 @@ class StartScreen(Screen[None]):
 
     async def _ask_for_folder(self) -> None:
         async def pick(folder: Path) -> None:
-            event, _ = await asyncio.to_thread(api.picking, [folder], None, None, "app")
+            event = await asyncio.to_thread(api.picking, [folder], None, None, "app")
             await ask(self.app, Pick(event))
 
         hint = "A folder of pictures or texts. You compare two at a time."

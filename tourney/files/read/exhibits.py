@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tourney.domain.errors import InputFileError
@@ -11,7 +11,7 @@ from tourney.domain.limits import MAX_KEPT_BYTES, MAX_NAME_LENGTH, MAX_PICTURE_B
 from tourney.domain.names import free_name, name_key, printable, printable_lines
 from tourney.domain.waiting import Report, watched
 from tourney.domain.wording import count
-from tourney.files.read.source import PathLike, Source, bytes_of, decode
+from tourney.files.read.source import PathLike, Source, bytes_of, decode, quoted
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".avif", ".bmp", ".tif", ".tiff")
 _TEXTS = (".txt", ".md", ".markdown", ".rst")
@@ -24,7 +24,6 @@ _NAMED = 10  # of the files that are left out
 class Works:
     works: list[Work] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    paths: dict[str, Path] = field(default_factory=dict)  # by the work's name
 
 
 def read_exhibit(path: PathLike, encoding: str | None = None) -> tuple[Exhibit, tuple[str, ...]]:
@@ -41,13 +40,22 @@ def read_exhibit(path: PathLike, encoding: str | None = None) -> tuple[Exhibit, 
         from tourney.files.read.pictures import as_webp  # Pillow is slow to import
 
         return Exhibit(kind, file.name, as_webp(source, data, suffix == ".svg")), source.remarks
-    if not data or not (text := printable_lines(decode(source, data, encoding))).strip():
+    # The advice that comes with decoding is for tables.
+    try:
+        text = printable_lines(decode(source, data, encoding)) if data else ""
+    except InputFileError:
+        read_as = f" in {quoted(encoding)}" if encoding else ""
+        raise source.refusal(f"It is not text{read_as}. Save it as plain text in UTF-8.") from None
+    if not text.strip():
         raise source.refusal("It is empty.")
-    return Exhibit(kind, file.name, text.encode()), tuple(f"{source.name}: {remark}" for remark in source.remarks)
+    guessed = (
+        f"{source.name} is not UTF-8, so its accents may be wrong. Save it as UTF-8, or attach it with --encoding."
+    )
+    return Exhibit(kind, file.name, text.encode()), (guessed,) * bool(source.remarks)
 
 
 def read_works(places: Iterable[PathLike], encoding: str | None = None, each_alone: bool = False) -> Works:
-    """A picture and a text of one name make one work, unless `each_alone`.
+    """A picture and a text of one name make one work, unless `each_alone`, which also keeps each file's path.
 
     A file that is named must be readable. One that is only in a folder is left out, and the remarks say why.
     """
@@ -83,7 +91,7 @@ def read_works(places: Iterable[PathLike], encoding: str | None = None, each_alo
                     if same
                     else name
                 )
-                by_key[name_key(name)], found.paths[name] = Work(name, [exhibit]), file
+                by_key[name_key(name)] = Work(name, [replace(exhibit, file_name=str(file)) if each_alone else exhibit])
             found.remarks += remarks
         found.works = [*by_key.values()]
         more = [f"And {count(len(left_out) - _NAMED, 'more file')}."] * (len(left_out) > _NAMED)

@@ -116,7 +116,7 @@ class Prospect:
     """What some more votes, on pairs like the latest, would do to the ranking."""
 
     votes: int
-    upset: float  # the chance that another entry comes first
+    upset: float  # the chance that any entry rises across a line, such as to first place
     crossing: float  # how many entries would rise across a line
     movement: float  # in places, for the average entry
 
@@ -134,5 +134,5 @@ def prospect(votes: Votes, strengths: Strengths, staying: Ints, lines: Lines, rn
     means = np.vstack([np.zeros(len(a)), rng.standard_normal((draws, len(a)))]) @ shifts + strengths.mean
     now, later = np.split(np.argsort(np.argsort(-means)), [1])
     risen = np.any([(now >= line) & (later < line) for line in lines or [1]], axis=0)
-    upset = later[:, now.argmin()] > 0
+    upset = risen.any(axis=1)
     return Prospect(len(a), float(upset.mean()), float(risen.sum(axis=1).mean()), float(np.abs(later - now).mean()))

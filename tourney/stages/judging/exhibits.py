@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.judging import PICTURE, TEXT, Exhibit
-from tourney.domain.limits import MAX_KEPT_BYTES, MAX_NAME_LENGTH
-from tourney.domain.names import printable, printable_lines
+from tourney.domain.limits import MAX_KEPT_BYTES
+from tourney.domain.names import printable_lines
 from tourney.domain.wording import listing
 from tourney.stages.stage import Stage
 
@@ -13,7 +13,7 @@ from tourney.stages.stage import Stage
 def attach(stage: Stage, name: str, exhibits: Sequence[Exhibit]) -> str:
     """An entry has at most one picture and one text, and a new one takes the old one's place."""
     entry, rows = stage.roster.find(name), stage.read.judging
-    names = [printable(exhibit.file_name)[:MAX_NAME_LENGTH] for exhibit in exhibits]
+    names = [printable_lines(exhibit.file_name) for exhibit in exhibits]
     if not 0 < len(exhibits) == len({exhibit.kind for exhibit in exhibits}):
         raise TourneyError(f"An entry shows a picture, a text or one of each, not {listing(names) or 'nothing'}.")
     before = {row.kind: row for row in rows.exhibits(entry.id)}

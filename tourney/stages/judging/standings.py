@@ -29,7 +29,7 @@ _SCORES = {Choice.A.value: 1.0, Choice.TIE.value: 0.5, Choice.B.value: 0.0}
 # rise a tier, and the average move as a share of the field.
 _LITTLE_UPSET, _LITTLE_CROSSING, _LITTLE_MOVEMENT = 0.1, 0.01, 0.03
 _FEW_JUDGES = 3
-_AT_ODDS = "At odds with the other judges, so that their votes count for little"
+_MANY_SKIPS = 8
 
 
 # The same votes are fitted for the verdict, the standings and the list of judges.
@@ -167,7 +167,8 @@ class JudgingSnapshot(EntriesSnapshot):
                 return []
             return [f"Below place {placed:,} the order is a guess, until there are more votes."]
         entries, panel = [player for player in players if player.contender], self.assessed_panel()
-        voters, skipped = sum(bool(judge.votes) for judge in panel), self._often_skipped()
+        choosy = [judge for judge in panel if judge.skips > max(judge.votes, _MANY_SKIPS) and judge.votes]
+        voters, skipped = sum(bool(judge.votes) for judge in panel), self._often_skipped({judge.id for judge in choosy})
         thin = [entry.name for entry in entries if (entry.judged or 0) < FAIR_SHOWINGS]
         lone = [entry.name for entry in entries if entry.judges == 1 and entry.name not in thin and voters > 1]
         named = {
@@ -176,23 +177,31 @@ class JudgingSnapshot(EntriesSnapshot):
             "Skipped more often than judged: {}. Check that they can be seen.": skipped,
         }
         notes = [note.format(listing(names)) for note, names in named.items() if names]
-        if odd := [judge.name for judge in panel if judge.disagrees]:
-            notes.append(Notice(f"{_AT_ODDS}: {listing(odd)}.", players=odd))
+        of_judges = {
+            "At odds with the other judges, so that their votes count for little": [j for j in panel if j.disagrees],
+            "Skipping most pairs, and so choosing what they vote on": choosy,
+        }
+        for about, judges in of_judges.items():
+            if names := [judge.name for judge in judges]:
+                notes.append(Notice(f"{about}: {listing(names)}.", players=names))
         if voters < _FEW_JUDGES:
             notes.append(f"This is the taste of {count(voters, 'judge')}. Others might well choose otherwise.")
-        if self.ending is None and not thin and len(entries) > 1:
-            notes += self._outlook()
+        if self.ending is None and len(entries) > 1:
+            notes += self._outlook(owed=bool({*thin} - {*skipped}))
         return notes
 
-    def _often_skipped(self) -> list[str]:
-        skips = Counter(id_ for row in self.rows if row.choice == Choice.SKIP for id_ in (row.a_id, row.b_id))
+    def _often_skipped(self, not_by: set[int]) -> list[str]:
+        rows = (row for row in self.rows if row.choice == Choice.SKIP and row.judge_id not in not_by)
+        skips = Counter(id_ for row in rows for id_ in (row.a_id, row.b_id))
         judged = self.votes.by_entry()
         return [self.roster.names[s] for s in self.seats if skips[self.roster.rows[s].id] > max(judged[s], 2)]
 
-    def _outlook(self) -> list[str]:
+    def _outlook(self, owed: bool) -> list[str]:
         """Whether more votes are worth having."""
         if not self._pairs_left():
             return ["The judges have seen every pair that they may. Finish the event, or add judges."]
+        if owed:
+            return ["More votes still matter: some entries are still owed their first showings."]
         assert self.outcome.estimates is not None
         entries, rng = len(self.seats), np.random.default_rng([self.settings.seed, 3])
         lines = judged.lines(self.settings, entries)
@@ -203,6 +212,8 @@ class JudgingSnapshot(EntriesSnapshot):
             little = ahead.movement < part * max(_LITTLE_MOVEMENT * entries, 0.3)
         elif self.tiers:
             effect = f"would lift an estimated {ahead.crossing:.1f} entries into a higher tier"
+            if ahead.crossing < 1:
+                effect = f"have an estimated {odds(ahead.upset)} chance of moving an entry to another tier"
             little = ahead.crossing < part * max(_LITTLE_CROSSING * entries, 0.15)
         else:
             effect = f"have an estimated {odds(ahead.upset)} chance of changing the leader"
@@ -219,4 +230,4 @@ class JudgingSnapshot(EntriesSnapshot):
 
 def for_the_hall(note: str) -> str:
     """It is not told which judges a note is about."""
-    return f"{_AT_ODDS}: {count(len(note.players), 'judge')}." if isinstance(note, Notice) else note
+    return f"{note.partition(':')[0]}: {count(len(note.players), 'judge')}." if isinstance(note, Notice) else note

@@ -66,7 +66,7 @@ class Pick(Compare, inherit_bindings=False):
         if not await asyncio.to_thread(self.event.votes):
             raise TourneyError("You have not answered anything yet.")
         await self.act(Event.undo)
-        await self.load()
+        await self.action_go_on()
 
     def action_done(self) -> None:
         if self.pair is None:

@@ -207,7 +207,8 @@ def _open_to_change(format_: Format, kind: EventKind) -> list[Setting[Any]]:
     usual = [
         each for each in format_.shared_settings if each.asked or each in (Settings.sides, Settings.paired, *POINTS)
     ]
-    own = [each for each in format_.own_settings if each.asked and each not in (Settings.schedule, Settings.tiers)]
+    asked = (each for each in format_.own_settings if each.asked or each.name in kind.asked)
+    own = [each for each in asked if each not in (Settings.schedule, Settings.tiers)]
     return [each for each in (*usual, *own) if each not in idle]
 
 

@@ -17,5 +17,10 @@ document.addEventListener("keydown", (event) => {
   document.querySelector(`[data-key~="${CSS.escape(event.key)}"]`)?.click();
 });
 
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
 keepLive(4, holdIfNew);
 holdIfNew();
