@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tourney.api import Event, create, import_event, open, restore, season
+    from tourney.api import Event, create, import_event, leaderboard, open, restore, season
     from tourney.domain.change import Change
     from tourney.domain.errors import TourneyError
     from tourney.domain.match import Match, Suggestion
@@ -23,6 +23,7 @@ __all__ = [
     "TourneyError",
     "create",
     "import_event",
+    "leaderboard",
     "open",
     "restore",
     "season",

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from tourney.domain.season import Season
     from tourney.files.read.exhibits import Works
     from tourney.files.read.roster import Roster
+    from tourney.files.read.totals import Logs, Where
+    from tourney.formats.leaderboard import Anchor, Leaderboard
     from tourney.runner import RunReport
 
 PathLike = str | os.PathLike[str]
@@ -310,6 +312,33 @@ def season(
             with open(file) as event:
                 reckoning.take(event, file)
     return reckoning.season()
+
+
+def leaderboard(
+    source: "Logs",
+    *,
+    anchor: "Anchor | None" = None,
+    where: "Where | None" = None,
+    as_evidence: bool = False,
+    encoding: str | None = None,
+) -> "Leaderboard":
+    """Standings from a log's path, a list of paths, or rows of `(a, b, result)`. Nothing is stored."""
+    from tourney.files.read.totals import read_totals
+    from tourney.formats.leaderboard import rank
+
+    return rank(read_totals(source, where or (), strict=as_evidence, encoding=encoding), anchor, bool(as_evidence))
+
+
+def is_log(path: Path) -> bool:
+    """Where either may be named. Anything in doubt is taken for an event, which says what is wrong with it."""
+    if path.suffix.lower() == ".tourney" or not os.path.exists(path) or os.path.isdir(path):  # noqa: PTH110, PTH112
+        return False
+    with suppress(OSError):
+        if path.is_file():  # A pipe can be read only once.
+            with path.open("rb") as file:
+                return not b"SQLite format 3".startswith(file.read(15))
+        return True
+    return False
 
 
 def events_at(place: Path) -> list[Path]:

@@ -5,15 +5,29 @@ from pathlib import Path
 
 import click
 
-from tourney.cli.options import ANY_PATH, as_evidence_flag, command, dry_run_flag, encoding_option, json_flag
-from tourney.cli.output import act, opened, print_sheet, say
-from tourney.files.write import export
-from tourney.views.lists import suggestions_sheet
+from tourney import api
+from tourney.cli.options import (
+    ANY_PATH,
+    as_evidence_flag,
+    command,
+    dry_run_flag,
+    encoding_option,
+    json_flag,
+    one_output,
+    where_option,
+)
+from tourney.cli.output import act, opened, print_csv, print_sheet, say
+from tourney.domain.errors import TourneyError
+from tourney.views.lists import answer_form, batch_sheet, suggestions_sheet
+
+_NONE_LEFT = "No useful match is left among those here, beyond any booked."
 
 
 @command("played", "office.tourney Ada Bram 11-7", "office.tourney --from games.csv --as-evidence")
 @click.argument("game", nargs=-1, metavar="[A B RESULT]")
-@click.option("--from", "log", type=ANY_PATH, metavar="LOG", help="Many games: CSV, a workbook, TRF or PGN.")
+@click.option(
+    "--from", "log", type=ANY_PATH, metavar="LOG", help="Many games: CSV, a workbook, JSON Lines, TRF or PGN."
+)
 @as_evidence_flag
 @click.option("--grown/--new", default=None, help="It is an earlier log again, or all new games.  [default: detected]")
 @click.option("--add-players", is_flag=True, help="Enter the log's unknown names as players.")
@@ -36,6 +50,11 @@ def played(
     """
     if len(game) != (3 if log is None else 0):
         raise click.UsageError("Give two names and a result, or else --from LOG.")
+    if log is not None and api.is_log(file):
+        raise TourneyError(
+            f"{file} is not an event, and a log is never written to. Rank the two together with: tourney leaderboard "
+            f"{file} {log}. Or make an event of the first with: tourney import NAME.tourney {file} --schedule free."
+        )
     if log is not None:
         act(
             file,
@@ -50,20 +69,54 @@ def played(
         act(file, lambda event: event.played(*game), dry_run)
 
 
-@command("next", "office.tourney --count 3 --for Ada")
-@click.option("--count", type=int, default=1, metavar="N", help="Up to this many matches.  [default: 1]")
+@command("next", "office.tourney --count 3 --for Ada", "votes.csv --batch 500 --csv")
+@click.argument("more", nargs=-1, type=ANY_PATH, metavar="[LOG...]")
+@click.option("--count", type=int, metavar="N", help="Up to this many different matches.  [default: 1]")
+@click.option("--batch", type=int, metavar="N", help="This many to play at once, in which a pair may come many times.")
 @click.option("--for", "player", metavar="NAME", help="Only this player's.")
+@where_option
+@encoding_option
 @json_flag
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-def next_(file: Path, count: int, player: str | None, as_json: bool, as_csv: bool) -> None:
-    """Suggest the most useful matches of an event in free order. Nothing is stored."""
-    if as_json and as_csv:
-        raise click.UsageError("Give --json or --csv, not both.")
-    with opened(file) as event:
-        sheet, finished = suggestions_sheet(event.suggest(count, player)), event.finished
-    if as_csv:
-        click.echo(export.as_csv(sheet).encode(), nl=False)
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV: for a log or a batch, with a result column to fill in.")
+def next_(
+    file: Path,
+    more: tuple[Path, ...],
+    count: int | None,
+    batch: int | None,
+    player: str | None,
+    where: tuple[str, ...],
+    encoding: str | None,
+    as_json: bool,
+    as_csv: bool,
+) -> None:
+    """Suggest the most useful matches. Nothing is stored.
+
+    FILE is an event in free order, or a log as for leaderboard.
+    """
+    one_output(as_json, as_csv)
+    if None not in (count, batch):
+        raise click.UsageError("Give --count or --batch, not both.")
+    wanted, is_batch = next((number for number in (count, batch) if number is not None), 1), batch is not None
+    if of_log := api.is_log(file):
+        board = api.leaderboard([file, *more], where=where, encoding=encoding)
+        found, games, told = board.suggest(wanted, player, batch=is_batch), board.games, board.remarks
+        none_left = "The log leaves only one who could be the best. leaderboard --as-evidence has the verdict."
+    elif more or where or encoding:
+        raise click.UsageError("More files, --where and --encoding are for a log, and FILE is an event.")
     else:
-        print_sheet(sheet, asdict if as_json else None)
-    if not sheet.rows:
-        say("The event is finished." if finished else "No useful match is left among those here, beyond any booked.")
+        with opened(file) as event:
+            found, told = event.suggest(wanted, player, batch=is_batch), []
+            games = event.standings().games if is_batch and as_csv else None
+            none_left = "The event is finished." if event.finished else _NONE_LEFT
+    if as_csv:
+        print_csv(answer_form(found, games or 0) if of_log or is_batch else suggestions_sheet(found))
+    elif as_json:
+        print_sheet(suggestions_sheet(found), asdict)
+    else:
+        print_sheet(batch_sheet(found) if is_batch else suggestions_sheet(found))
+    for remark in told:
+        say(remark)
+    if not found:
+        say(none_left)
+    elif len(found) < wanted and not is_batch and not player:
+        say(f"No more different matches are of use. For {wanted:,} with repeats, give --batch {wanted}.")

@@ -38,6 +38,7 @@ COMMANDS = {
     "standings": "events",
     "prizes": "honours",
     "season": "honours",
+    "leaderboard": "leaderboard",
     "finish": "events",
     "reopen": "events",
     "undo": "events",

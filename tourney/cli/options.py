@@ -22,6 +22,12 @@ csv_flag = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 only_option = click.option(
     "--only", multiple=True, metavar="KEY=VALUE", help="Such as club=Oslo or 'rating<1600'. If repeated, all must hold."
 )
+where_option = click.option(
+    "--where",
+    multiple=True,
+    metavar="COLUMN=VALUE",
+    help="Only these rows of the log. One column's values are alternatives.",
+)
 dry_run_flag = click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 as_evidence_flag = click.option(
     "--as-evidence", is_flag=True, help="In free order: no game was left out because of its result, so the log counts."

@@ -69,6 +69,7 @@ class Archive:
     tiebreaks: tuple[str, ...] | None = None
     adjustments: tuple[PastAdjustment, ...] = ()
     apart: tuple[PastRule, ...] = ()
+    batch: str = ""  # of suggestions, if the file holds the answers to one
 
     @property
     def rulings_left_out(self) -> list[str]:

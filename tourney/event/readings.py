@@ -23,6 +23,7 @@ from tourney.event.creation import Tables
 from tourney.event.ledger import Ledger
 from tourney.event.session import Session
 from tourney.formats.format import Format
+from tourney.stages import logs
 from tourney.stages.free import bookings
 from tourney.stages.grading import bundles
 from tourney.stages.rounds import results, rulings
@@ -124,10 +125,10 @@ class Readings(Session):
         """What is wrong with the file, if anything, after replaying every result."""
         return self.look(Ledger.faults)
 
-    def suggest(self, count: int = 1, player: str | None = None) -> list[Suggestion]:
-        """In free order, the most useful matches, or one player's. Nothing is stored."""
+    def suggest(self, count: int = 1, player: str | None = None, *, batch: bool = False) -> list[Suggestion]:
+        """In free order, the most useful matches, or one player's, with repeats in a `batch`. Nothing is stored."""
         with self.reading() as ledger:
-            return bookings.suggest(ledger.free(), count, player)
+            return bookings.suggest(ledger.free(), count, player, batch)
 
     def assigned_bundles(self) -> list[Bundle]:
         """As `bundles`, but it never writes, and is empty until they are assigned."""
@@ -217,7 +218,7 @@ class Readings(Session):
 
     def last_log(self) -> str | None:
         """The name of the log that was loaded last."""
-        return self.look(lambda ledger: ledger.read.last_log())
+        return self.look(lambda ledger: (name := ledger.read.last_log()) and logs.file_of(name))
 
     def draws_ahead(self) -> bool:
         return self.look(lambda ledger: Offer.ROUNDS in ledger.stage.offers and ledger.rounds().contest.draws_ahead)

@@ -1,7 +1,7 @@
 """The protocol that every match format follows: draw rounds, take results, give a verdict."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -10,6 +10,8 @@ from typing import ClassVar
 import numpy as np
 
 from tourney.domain.errors import TourneyError
+from tourney.domain.kinds import whole
+from tourney.domain.limits import MAX_SUGGESTED
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy, Standings
 from tourney.formats.rounds import Draw, Field, Round
@@ -243,6 +245,10 @@ class Contest(Memory, ABC):
         """In free order: distinct matches among those able, or of one seat, the most useful first."""
         return iter(())
 
+    def batch(self, able: Mask, rng: np.random.Generator, size: int) -> list[Suggested]:
+        """In free order: so many matches to play before any result is in. A pair may come many times."""
+        return [*islice(self.suggest(able, rng), size)]
+
     def draw_one(self, present: Mask, rng: np.random.Generator) -> Draw:
         """The first suggestion, as a draw."""
         first = [(match.a, match.b) for match in islice(self.suggest(present, rng), 1)]
@@ -260,3 +266,21 @@ class Contest(Memory, ABC):
     def one_more_round(self, results: Results) -> str | None:
         """What another round would buy, in a sentence, where the format can tell."""
         return None
+
+
+def suggested(
+    contest: Contest,
+    able: Mask,
+    rng: np.random.Generator,
+    how_many: int,
+    seat: int | None = None,
+    batch: bool = False,
+    booked: Container[frozenset[int]] = (),
+) -> list[Suggested]:
+    """Different matches that are not booked, or a `batch`."""
+    how_many = whole(how_many, "The count", 1, MAX_SUGGESTED)
+    if batch and seat is not None:
+        raise TourneyError("A batch is for the whole field. Ask for a batch, or for one player's matches.")
+    if batch:
+        return contest.batch(able, rng, how_many)
+    return [*islice((m for m in contest.suggest(able, rng, seat) if frozenset((m.a, m.b)) not in booked), how_many)]

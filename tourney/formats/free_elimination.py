@@ -13,13 +13,14 @@ from tourney.domain.wording import percent
 from tourney.formats.contest import Assessment, Ending, Results, Suggested
 from tourney.formats.guaranteed import GuaranteedContest
 from tourney.formats.proving import KEEP_PLAYING, cycle_warning
-from tourney.formats.rounds import Draw, Field, Round
+from tourney.formats.rounds import Code, Counted, Draw, Field, Round
 from tourney.formats.tally import Tally
 from tourney.stats.arrays import Floats, Ints, Mask
 from tourney.stats.duels import Duels, log_factor
 from tourney.stats.intervals import score_bounds
 from tourney.stats.orderings import MOST_ORDERED, RANKS_SHARE, Orderings
 from tourney.stats.ratings import Ratings
+from tourney.stats.strength import Strengths
 
 _HELD_BACK = 0.15  # of the capital in any game; less where scores are seldom extreme
 _HALF_KNOWN = 2.0  # the variance of a gap at which the usual stake has half the weight
@@ -99,13 +100,27 @@ class FreeElimination(GuaranteedContest):
             self.logged.add(player[logged], opponent[logged], score[logged])
             self._weigh_logs()
         self._order_pairs(self.duels.add(player[counts], opponent[counts], score[counts]))
-        np.add.at(self.totals.matches, player, counts)
-        np.add.at(self.totals.least, player, score * (counts & settled))
-        np.add.at(self.totals.most, player, score * counts)
-        reached = self._log_capitals() >= self.log_threshold
-        self.proved_gap = np.maximum(self.proved_gap, (reached * _GAPS).max(axis=1))
+        self._add_up(player, score, settled, counts)
         known = round_.settled
         self.ratings.add(round_.a[known], round_.b[known], score[: len(known)][known])
+
+    def take_counted(self, games: Counted, strengths: Strengths) -> None:
+        """A log as evidence, at a cost that depends on its pairs alone. It stands in for `take`, with no event."""
+        self.round += 1
+        player, opponent = np.concatenate([games.a, games.b]), np.concatenate([games.b, games.a])
+        score, times = np.concatenate(games.scores), _for_both(games.times)
+        self.logged.add(player, opponent, score, times)
+        self._weigh_logs()
+        self._order_pairs(np.unique(self.duels.add(player, opponent, score, times)))
+        self._add_up(player, score, _for_both(games.outcome != Code.VOID.value), times)
+        self.ratings.mean, self.ratings.variance = strengths.mean, strengths.deviation**2
+
+    def _add_up(self, player: Ints, score: Floats, settled: Mask, times: Ints | Mask) -> None:
+        np.add.at(self.totals.matches, player, times)
+        np.add.at(self.totals.least, player, score * times * settled)
+        np.add.at(self.totals.most, player, score * times)
+        reached = self._log_capitals() >= self.log_threshold
+        self.proved_gap = np.maximum(self.proved_gap, (reached * _GAPS).max(axis=1))
 
     def _stakes(self, player: Ints, opponent: Ints) -> Floats:
         """Kelly's stake by the ratings, which are slow to find a gap."""
@@ -198,9 +213,12 @@ class FreeElimination(GuaranteedContest):
 
     def rounds_to_separate(self, gaps: Floats, seats: Ints) -> Floats:
         """In games, if each of the others played the best."""
-        owed = np.maximum(1 - self.evidence()[seats], 0) * self.log_threshold
-        games: Floats = np.where(gaps > 0, owed * self.ratings.noise / np.maximum(2 * gaps**2, 1e-9), 0).sum(axis=1)
+        games: Floats = self._games_to_rule_out(gaps, seats).sum(axis=1)
         return games
+
+    def _games_to_rule_out(self, gaps: Floats, seats: Ints) -> Floats:
+        owed = np.maximum(1 - self.evidence()[seats], 0) * self.log_threshold
+        return np.where(gaps > 0, owed * self.ratings.noise / np.maximum(2 * gaps**2, 1e-9), 0)
 
     def assess(self, results: Results) -> Assessment:
         assessment = super().assess(results)
@@ -252,6 +270,24 @@ class FreeElimination(GuaranteedContest):
             for out in np.flatnonzero(able & ~contenders).tolist():
                 # A pair of them is offered once.
                 yield from self._opponents_for(out, able & (contenders | (np.arange(len(able)) > out)), rivals, rng)
+
+    def batch(self, able: Mask, rng: np.random.Generator, size: int) -> list[Suggested]:
+        """The leader meets each rival in proportion to the games that would rule that rival out."""
+        seats = np.flatnonzero(able & self.contenders)
+        if len(seats) < 2:
+            return []
+        mean, variance = self.ratings.mean, self.ratings.variance
+        leader = int(seats[mean[seats].argmax()])
+        rivals = seats[seats != leader]
+        # A gap is taken to be no smaller than the doubt about it, and no rival may need more than the batch.
+        gaps = np.tanh(np.hypot(mean[leader] - mean[rivals], np.sqrt(variance[leader] + variance[rivals])) / 2) / 2
+        needed = self._games_to_rule_out(gaps, rivals).clip(1, size)
+        rivals, needed = rivals[order := np.argsort(-mean[rivals], kind="stable")], needed[order]
+        # Interleaved, so that any first part of the list is a fair batch too.
+        turns = np.ceil(needed / needed.sum() * size).astype(np.int64)
+        due = np.concatenate([(np.arange(times) + 0.5) / need for times, need in zip(turns, needed, strict=True)])
+        chosen = np.repeat(rivals, turns)[np.argsort(due, kind="stable")[:size]]
+        return [_by_lot(leader, rival, _LEADER, rng) for rival in chosen.tolist()]
 
     def _opponents_for(self, seat: int, able: Mask, rivals: Ints, rng: np.random.Generator) -> Iterator[Suggested]:
         """A contender is tested best by the strongest. Someone who is out is offered the closest games."""

@@ -93,7 +93,7 @@ class GuaranteedContest(ProvingContest):
             score=score,
             low=low,
             high=high,
-            evidence=np.where(out, 1, np.clip(self.evidence().round(9), 0, _ALMOST_OUT) * ~self.field.struck),
+            evidence=self.case_against(),
             reasons={int(seat): self._why_out(int(seat), score[seat]) for seat in np.flatnonzero(out)},
             notes=(
                 *self.why_slow(results),
@@ -104,7 +104,7 @@ class GuaranteedContest(ProvingContest):
             ),
             rounds_left=rounds_left and rounds_left[1],
             rounds_left_range=rounds_left and rounds_left[::2],
-            proved_ranks=self._proved_ranks() if self.intact else None,
+            proved_ranks=self.proved_ranks() if self.intact else None,
             behind=self.behind() * out if self.intact else None,
         )
 
@@ -175,7 +175,11 @@ class GuaranteedContest(ProvingContest):
             return []
         return self.upsets(results, np.arange(len(self.field)) == ending.winner, standard_errors=0)
 
-    def _proved_ranks(self) -> Ints:
+    def case_against(self) -> Floats:
+        """As it is shown: 1 only for those who are out."""
+        return np.where(self.out_in > 0, 1, np.clip(self.evidence().round(9), 0, _ALMOST_OUT) * ~self.field.struck)
+
+    def proved_ranks(self) -> Ints:
         staying, out = ~self.field.withdrawn, self.out_in > 0
         alone = self.contenders & (self.contenders.sum() == 1) & out.any()
         ranks = np.column_stack([1 + out, np.where(alone, 1, np.maximum(staying.sum(), 1 + out))]) * staying[:, None]

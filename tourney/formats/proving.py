@@ -13,6 +13,7 @@ from tourney.formats.evidence import Totals
 from tourney.formats.rounds import Code, Field, Round
 from tourney.stats.arrays import Floats, Mask
 from tourney.stats.cycles import find_cycle
+from tourney.stats.meetings import Meetings
 
 KEEP_PLAYING = Setting(
     "keep_playing",
@@ -105,7 +106,7 @@ class ProvingContest(Contest):
 
     def warnings(self, results: Results) -> list[str]:
         about = [_ABOUT_SCORES] * self.by_scores
-        return [*about, *self._forfeit_warning(results), *self._redraw_warning(), *_repetition_warning(results)]
+        return [*about, *self._forfeit_warning(results), *self._redraw_warning(), *repetition_warning(results.meetings)]
 
     def upsets(self, results: Results, standing: Floats | Mask, standard_errors: float) -> list[str]:
         """A warning, if someone whom the verdict puts lower has had the better of someone whom it puts higher."""
@@ -154,8 +155,7 @@ def uncounted_rounds(counted: int, rounds: int, needed: str) -> list[str]:
     ]
 
 
-def _repetition_warning(results: Results) -> list[str]:
-    meetings = results.meetings
+def repetition_warning(meetings: Meetings) -> list[str]:
     repeats = int((meetings.games - 1).sum())
     if repeats < 20 or (meetings.swing - meetings.margin**2 / meetings.games > 1e-6).any():
         return []

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
+from tourney.domain.limits import MAX_PLAYERS
 from tourney.stats.arrays import Floats, Ints, Mask
 
 NOBODY = -1
@@ -25,6 +27,37 @@ class Code(IntEnum):
 
 _A_SCORES = np.array([1, 0.5, 0, 0, 1, 0, 0, 0])
 _B_SCORES = np.array([0, 0.5, 1, 1, 0, 0, 0, 0])
+
+
+class Counted(NamedTuple):
+    """Games in no order: how many times a, on the first side, and b had each outcome."""
+
+    a: Ints
+    b: Ints
+    outcome: Ints
+    times: Ints
+    fractions: Floats  # a row an entry: its games' `fraction_sums`
+
+    def added_up(self) -> "Counted":
+        """With one entry for each pair of sides and outcome, in order."""
+        a, b, outcome, times, fractions = self
+        keys, key_of = np.unique((a * MAX_PLAYERS + b) * len(Code) + outcome, return_inverse=True)
+        sums = np.zeros(len(keys), np.int64)
+        np.add.at(sums, key_of, times)
+        fractions = np.column_stack([np.bincount(key_of, column) for column in fractions.T])
+        return Counted(*np.divmod(keys // len(Code), MAX_PLAYERS), keys % len(Code), sums, fractions)
+
+    @property
+    def played(self) -> "Counted":
+        kept = self.outcome <= Code.B_WON.value
+        return self if kept.all() else Counted._make(column[kept] for column in self)
+
+    @property
+    def scores(self) -> tuple[Floats, Floats]:
+        """Each entry's mean, as evidence: whoever does not turn up loses, and a void game is a win for both."""
+        void = self.outcome == Code.VOID.value
+        short = self.fractions[:, 0] / self.times / 2
+        return _A_SCORES[self.outcome] + void + short, _B_SCORES[self.outcome] + void - short
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from tourney.stages.rounds.stage import RoundStage
 from tourney.store.queries import MatchRow
 
 NEEDS_FREE_ORDER = "Only an event in free order takes a log as evidence. Create it with --schedule free."
+_BATCH = " (asked after game "
 _ALIKE = 0.9  # Two files that agree on this share of their rows, and on at least
 _ALIKE_ROWS = 10  # so many, are no coincidence.
 
@@ -52,6 +53,9 @@ def load(stage: RoundStage, archive: Archive, name: str, as_evidence: bool, grow
         raise TourneyError(NEEDS_FREE_ORDER)
     name, logs = printable(name), _logs(stage)
     games = _games(stage, archive, name)
+    if archive.batch:  # The answers to another batch are other games, however alike they and their file's name are.
+        name += (batch := f"{_BATCH}{printable(archive.batch)})")
+        logs = [log if any(each.endswith(batch) for each in log.names) or grown else Log(log.number) for log in logs]
     log, new = _recognize(stage, logs, games, name, grown)
     vouched_now = as_evidence and not log.as_evidence and bool(log.games)
     changes = bool(new) or vouched_now
@@ -75,6 +79,11 @@ def load(stage: RoundStage, archive: Archive, name: str, as_evidence: bool, grow
     loaded = "\n".join(f"{match_id} {game.key}" for match_id, game in zip(ids, new, strict=True))
     stage.write.insert("loads", log=log.number, name=name, as_evidence=int(as_evidence), games=loaded)
     return f"Loaded {count(len(new), 'game')} from {name}{', as evidence' * as_evidence}"
+
+
+def file_of(name: str) -> str:
+    """From the name that a load is stored under."""
+    return name.partition(_BATCH)[0]
 
 
 def faults(stage: RoundStage) -> list[str]:
@@ -127,7 +136,8 @@ def _recognize(
 ) -> tuple[Log, list[Game]]:
     """The log that this file is, and its new games. Counting a game twice or not at all would both mislead."""
     keys, doubt = [game.key for game in games], None
-    for log in sorted(logs, key=lambda log: (name not in log.names, -len(log.games))) if grown is not False else ():
+    earlier_logs = [log for log in logs if log.games] if grown is not False else []
+    for log in sorted(earlier_logs, key=lambda log: (name not in log.names, -len(log.games))):
         spare, lacking = _compare(stage, log, keys)
         agreeing = sum(map(str.__eq__, log.games.values(), keys))
         earlier = printable(log.names[-1]) if log.names else "the file that was imported"

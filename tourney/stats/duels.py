@@ -22,7 +22,7 @@ class Duels(Memory):
         self.keys = np.zeros(0, np.int64)  # player × players + opponent, in order
         self.counts = np.zeros((0, levels))
 
-    def add(self, player: Ints, opponent: Ints, score: Floats, times: int = 1) -> Ints:
+    def add(self, player: Ints, opponent: Ints, score: Floats, times: Ints | int = 1) -> Ints:
         """Returns the rows. A score between two levels is shared by both, which can only lower a capital."""
         keys, top = player * self.players + opponent, self.counts.shape[1] - 1
         rows = self.keys.searchsorted(keys)

@@ -50,6 +50,7 @@ def estimate(
     order: Ints | None = None,
     possible: Mask | None = None,
     proved_ranks: Ints | None = None,
+    anchor: tuple[int, float] | None = None,
 ) -> Estimates:
     """Each range takes in the player's place in `order`, and none of it contradicts what is proved.
 
@@ -70,7 +71,7 @@ def estimate(
     if proved_ranks is not None:
         proved = staying & (proved_ranks[:, 0] > 0)
         ranks[proved] = ranks[proved].clip(proved_ranks[proved, :1], proved_ranks[proved, 1:])
-    return Estimates(chance, shortlisted, in_elo(strengths), ranks)
+    return Estimates(chance, shortlisted, in_elo(strengths if anchor is None else strengths.anchored(*anchor)), ranks)
 
 
 def shortlist(chance: Floats, possible: Mask, confidence: float) -> Mask:

@@ -54,6 +54,15 @@ class Meetings:
         scores = None if games is None else _summed(pair_of, score_sums(games, a_score, a > b))
         return cls(players, lower, higher, wins, draws, losses, scores, fractions)
 
+    @classmethod
+    def counted(cls, players: int, a: Ints, b: Ints, lead: Ints, times: Ints, fractions: Floats) -> "Meetings":
+        """From runs of like matches: a's `lead` of 1, 0 or −1, so many `times`, and the runs' `fraction_sums`."""
+        pairs, pair_of = np.unique(np.minimum(a, b) * players + np.maximum(a, b), return_inverse=True)
+        turn = np.where(a < b, 1, -1)
+        records = _summed(pair_of, ((lead * turn)[:, None] == [1, 0, -1]) * times[:, None]).astype(np.int64)
+        sums = _summed(pair_of, fractions * np.column_stack([turn, turn**2])) if fractions.any() else None
+        return cls(players, *np.divmod(pairs, players), records[:, 0], records[:, 1], records[:, 2], None, sums)
+
     def plus(self, more: "Meetings") -> "Meetings":
         """At a cost that depends on the pairs alone. Both must have scores, or neither."""
         keys = np.concatenate([each.a * more.players + each.b for each in (self, more)])

@@ -61,6 +61,12 @@ class Strengths:
         block[np.ix_(self.front, linked)] = self.covariance[:, place[seats[linked]]]
         return block
 
+    def anchored(self, seat: int, elo: float) -> "Strengths":
+        """Each one's difference from this seat, whose Elo is given. It is for the intervals alone."""
+        variance = self.deviation**2 + self.deviation[seat] ** 2 - 2 * self.covariance_with(np.array([seat]))[:, 0]
+        variance[seat] = 0
+        return Strengths(self.mean - self.mean[seat], np.sqrt(variance.clip(0)), centre=elo)
+
     def chances(self, among: Mask) -> Floats:
         """Each player's estimated chance of being the strongest of those marked."""
         return self.for_order.plain_chances(among)

@@ -23,7 +23,7 @@ from tourney.tui.dialogs.choice import OPTION_COLUMNS, Confirm, Option
 from tourney.tui.dialogs.dialog import ask
 from tourney.tui.dialogs.form import Field, Form, Values, file_form, named_path, typed_path
 from tourney.tui.dialogs.pick import Pick
-from tourney.tui.flows import logs, season
+from tourney.tui.flows import leaderboard, logs, season
 from tourney.tui.flows.new_event import NewEvent, free_path
 from tourney.tui.keys import Key, bind
 from tourney.tui.widgets.bars import KeyBar
@@ -40,7 +40,7 @@ Opener = Callable[[api.Event, str], Awaitable[None]]
 
 class StartScreen(Screen[None]):
     KEYS = (Key("down", "", "move", shown="↑↓"), Key("enter", "choose", "choose"), Key("q", "app.quit", "quit"))
-    BINDINGS = bind([*KEYS[1:], *(Key(key, f"pick('{key}')") for key in "noidsp123456")])
+    BINDINGS = bind([*KEYS[1:], *(Key(key, f"pick('{key}')") for key in "noildsp123456")])
     AUTO_FOCUS = ""
 
     def __init__(self, show_event: Opener, show_demo: Callable[[], Awaitable[None]]) -> None:
@@ -51,6 +51,7 @@ class StartScreen(Screen[None]):
             Option("n", "New event", lambda: NewEvent(self.app, show_event).begin()),
             Option("o", "Open an event file…", self._ask_for_event),
             Option("i", "Import past results…", self._ask_for_results),
+            Option("l", "A leaderboard from a log…", lambda: leaderboard.begin(self.app)),
             Option("s", "A season's table…", lambda: season.begin(self.app)),
             Option("p", "Pick a favourite from a folder…", self._ask_for_folder),
             Option("d", "Try the demo, with invented players", show_demo),
@@ -132,7 +133,7 @@ class StartScreen(Screen[None]):
                     logs.without_rounds(partial(bring_in, league, schedule="free"), partial(bring_in, format_)),
                 )
 
-        kinds, aims = "A match log in CSV or a workbook, TRF, PGN, or tourney's JSON.", list(formats.AFTER_IMPORT)
+        kinds, aims = "A log in CSV, JSON Lines or a workbook, TRF, PGN, or tourney's JSON.", list(formats.AFTER_IMPORT)
         fields = [
             Field("path", "Results", hint=kinds, is_path=True),
             Field("then", "In order to", aims[0], choices=aims, hint="← → changes this."),

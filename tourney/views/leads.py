@@ -10,6 +10,7 @@ from tourney.views.sheet import Basis, Lead
 SHORTLISTED = "◆"
 _VERY_LIKELY = 0.9
 _NAMED = 8
+_FINE_MARGIN = 50  # in Elo; a wider one goes by tens
 _NEAR = 10  # per cent of the way out, below which nobody is singled out
 
 
@@ -39,7 +40,8 @@ def strength(player: Standing) -> str:
     """The margin is rounded up."""
     if player.elo is None or player.elo_high is None:
         return ""
-    return f"{player.elo:.0f} ±{math.ceil((player.elo_high - player.elo) / 10) * 10}"
+    step = 10 if player.elo_high - player.elo > _FINE_MARGIN else 1
+    return f"{player.elo:.0f} ±{math.ceil((player.elo_high - player.elo) / step) * step}"
 
 
 def least_behind(player: Standing) -> str:

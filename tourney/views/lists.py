@@ -1,7 +1,9 @@
 """The players, the matches and the history."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 from tourney.domain.attributes import CLUB, SHARED, Attribute, attributes_of
@@ -123,6 +125,22 @@ def _remark(match: Match, in_rounds: bool) -> str:
 
 def suggestions_sheet(suggestions: Sequence[Suggestion]) -> Sheet[Suggestion]:
     return Sheet([Column("Player", name="a"), Column("Player", name="b"), Column("Why", name="reason")], suggestions)
+
+
+def answer_form(suggestions: Sequence[Suggestion], games: int) -> Sheet[Any]:
+    """To fill in and load back. The number of games so far tells its answers from those to the next batch."""
+    rows = [(each.a, each.b, each.reason, None, games) for each in suggestions]
+    return data_sheet(["a", "b", "reason", "result", "asked_after"], rows)
+
+
+def batch_sheet(suggestions: Sequence[Suggestion]) -> Sheet[Any]:
+    """A row a pair."""
+    times = Counter(frozenset((each.a, each.b)) for each in suggestions)
+    busiest = Counter(name for pair in times for name in pair)
+    rows = [(*sorted(pair, key=lambda name: (-busiest[name], name)), games) for pair, games in times.most_common()]
+    headings = (("Player", "<"), ("Against", "<"), ("Games", ">"))
+    columns = [Column[Any](text, align=align, value=itemgetter(place)) for place, (text, align) in enumerate(headings)]
+    return Sheet(columns, rows)
 
 
 def own_matches_sheet(

@@ -29,7 +29,7 @@ class Places:
     @property
     def in_a_bracket(self) -> bool:
         """Any points and tie-breaks are then those of an earlier stage."""
-        return isinstance(FORMATS[self.standings.format], BracketFormat)
+        return isinstance(FORMATS.get(self.standings.format), BracketFormat)
 
     @property
     def crowded(self) -> bool:

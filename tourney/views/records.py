@@ -12,6 +12,7 @@ from tourney.domain.prizes import Award
 from tourney.domain.season import Season
 from tourney.domain.stage import StageInfo
 from tourney.domain.standing import Standings
+from tourney.formats.leaderboard import Leaderboard
 
 Record = dict[str, Any]
 
@@ -60,6 +61,11 @@ def player_record(player: Player) -> Record:
 
 def standings_record(standings: Standings) -> Record:
     return _record(standings, _STANDINGS) | {"players": [_record(player, _STANDING) for player in standings]}
+
+
+def leaderboard_record(board: Leaderboard) -> Record:
+    own = _record(board, ("anchor", "rows_left_out", "remarks"))
+    return standings_record(board) | own | {"head_to_head": [record._asdict() for record in board.head_to_head()]}
 
 
 def stage_record(stage: StageInfo) -> Record:

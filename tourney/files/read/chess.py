@@ -78,17 +78,32 @@ class _Game:
 
 def read_chess(source: Source, found: str | bytes, extension: str = "", contacts: bool = False) -> Archive | None:
     """None if it is neither TRF nor PGN. The content decides where the extension does not."""
-    if isinstance(found, str):
-        if extension in (".trf", ".trfx") or (extension != ".pgn" and _PLAYER_LINE.search(found, 0, 20_000)):
-            return _read_trf(source, found, contacts)
-        if extension == ".pgn" or _PLAYER_TAG.search(found, 0, 20_000):
-            return _read_pgn(source, found)
-    return None
+    if isinstance(found, bytes):
+        return None
+    if is_trf(found, extension):
+        return _read_trf(source, found, contacts)
+    return _read_pgn(source, found) if is_pgn(found, extension) else None
 
 
-def _tokens(source: Source, pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, re.Match[str]]]:
+def is_trf(text: str, extension: str) -> bool:
+    return extension in (".trf", ".trfx") or (extension != ".pgn" and bool(_PLAYER_LINE.search(text, 0, 20_000)))
+
+
+def is_pgn(text: str, extension: str) -> bool:
+    return extension == ".pgn" or bool(_PLAYER_TAG.search(text, 0, 20_000))
+
+
+def pgn_records(source: Source, text: str, line: int) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each game's line and tags, with its result as we spell it. The text starts on that `line`."""
+    for game in _games(source, text, line):
+        result = None if uneven_points(game.tags.get("result", "")) else _result(source, game)
+        unknown = {colour: "" for colour in ("white", "black") if game.tags.get(colour, "?") == "?"}
+        yield game.line, game.tags | unknown | {"result": result.spelled if result else ""}
+
+
+def _tokens(source: Source, pattern: re.Pattern[str], text: str, line: int = 1) -> Iterator[tuple[int, re.Match[str]]]:
     """Each with its line, by which refusals and remarks then go."""
-    source.unit, line, position = "line", 1, 0
+    source.unit, position = "line", 0
     for token in pattern.finditer(text):
         line, position = line + text.count("\n", position, token.start()), token.start()
         yield line, token
@@ -114,9 +129,9 @@ def _read_pgn(source: Source, text: str) -> Archive:
     return ledger.archive(next(iter(events)) if len(events) == 1 else None)
 
 
-def _games(source: Source, text: str) -> Iterator[_Game]:
+def _games(source: Source, text: str, first_line: int = 1) -> Iterator[_Game]:
     game: _Game | None = None
-    for line, token in _tokens(source, _TOKEN, text):
+    for line, token in _tokens(source, _TOKEN, text, first_line):
         if tag := token["tag"]:
             tag = tag.lower()
             # Games without moves follow each other with nothing but a repeated tag to part them.

@@ -67,6 +67,10 @@ class Ledger:
         self._size = 0
         self.matches = 0
 
+    @property
+    def players(self) -> tuple[Entrant, ...]:
+        return told_apart(self._players, self._by_key)
+
     def player(self, text: str, row: int, guarded: bool = False, id: str = "") -> int:
         """The position of the player so named, who is added on first sight. An `id` tells namesakes apart."""
         if (text, id) not in self._by_spelling:
@@ -105,15 +109,15 @@ class Ledger:
         if new := {key: value for key, value in attributes.items() if value and key not in known.attributes}:
             self._players[player] = replace(known, attributes={**known.attributes, **new})
 
-    def match(self, round_: Round, a: int, b: int, result: Result | None, row: int) -> None:
+    def match(self, round_: Round, a: int, b: int, result: Result | None, row: int, times: int = 1) -> None:
         if a == b:
             raise self.source.refusal(
                 f"{quoted(self._players[a].name)} is on both sides. Correct one of the names.", row
             )
         if result is None:
             self.source.remark("No result, so the match is still to be played.", row)
-        self.matches += 1
-        self._add(round_, _Entry(row, (a, b), result))
+        self.matches += times
+        self._add(round_, _Entry(row, (a, b), result), times)
 
     def apart(self, round_: Round, a: int, b: int, points: tuple[float, float], row: int) -> None:
         """A game that gave points and was no win, draw or forfeit, such as an arbiter's ½-0."""
@@ -130,13 +134,13 @@ class Ledger:
     def skip(self, round_: Round, player: int, row: int) -> None:
         self._add(round_, _Entry(row, (player,), skipped=True, requested=True))
 
-    def _add(self, round_: Round, entry: _Entry) -> None:
-        self._size += 1
+    def _add(self, round_: Round, entry: _Entry, times: int = 1) -> None:
+        self._size += times
         if self._size > MAX_TABLE_ROWS:
             raise self.source.refusal(
                 f"There are more than {MAX_TABLE_ROWS:,} matches and byes. Keep only this event's.", entry.row
             )
-        self._rounds.setdefault(round_, []).append(entry)
+        self._rounds.setdefault(round_, []).extend([entry] * times)
 
     def archive(self, name: str | None = None, planned_rounds: int | None = None) -> Archive:
         rounds = [packed for label in self._labels() for packed in self._pack(label)]
@@ -162,8 +166,9 @@ class Ledger:
         if None in self._rounds and len(self._rounds) == 1:
             self.source.remark(packed_into(len(rounds)))
         title = printable(name or "")[:MAX_NAME_LENGTH].strip() or None
-        players = told_apart(self._players, self._by_key)
-        return Archive(title, players, tuple(matches), tuple(byes), tuple(skips), planned_rounds, self.source.remarks)
+        return Archive(
+            title, self.players, tuple(matches), tuple(byes), tuple(skips), planned_rounds, self.source.remarks
+        )
 
     def _labels(self) -> list[Round]:
         """Numbered rounds by number. A label such as "Final" follows the highest number seen before it."""

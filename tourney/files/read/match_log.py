@@ -2,62 +2,67 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property, partial
 
 from tourney.domain.archive import Archive
+from tourney.domain.names import name_key
 from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import listing
 from tourney.files.cells import SPREADSHEET_ERROR, unguard
 from tourney.files.read.ledger import BYE_NAMES, Ledger, Round, read_round
-from tourney.files.read.log_columns import LogColumns, LogResults, header_for, header_score
+from tourney.files.read.log_columns import LogColumns, header_for, header_score
+from tourney.files.read.log_results import LogResults
 from tourney.files.read.source import quoted
 from tourney.files.read.tables import Row, Table
 from tourney.files.read.values import (
     SIDE_THAT_WON,
-    as_forfeit,
     is_unplayed,
     looks_like_date,
     looks_like_footer,
     number,
     read_rating,
-    says_forfeit,
     spelling,
     written_result,
 )
 
 _OUR_MATCH_STATES = {"queued", "playing", "postponed", "done"}
 _MOST_POINTS = 1000  # far below the number that a spreadsheet keeps for a date
-_NOBODY = BYE_NAMES | {"not paired"}
+NOBODY = BYE_NAMES | {"not paired"}
+AGAINST_ITSELF = "Left out, as both sides are the same."
 _SKIPS = {"skip", "skipped", "absent", "not paired", "z"}
 
 
 def read_log(table: Table) -> Archive:
     source = table.source
-    if not table.top:
-        raise source.refusal("It is empty. A match log has a header such as round,a,b,result and one match a row.")
-    rows: Callable[[], Iterable[Row]]
-    place = table.header(header_score)
-    if place is not None:
-        columns, rows = LogColumns(source, table.top[place]), partial(table.below, place)
-        above = table.top[:place]
-        if columns.state is None or columns.points is None:  # with both it is our own export
-            table.leave_out(place, columns.used)
-    elif guessed := header_for(table.top):
-        columns, rows, above = LogColumns(source, guessed), partial(iter, table), ()
-        source.remark("There is no header, so each result was read with the first name's score first.")
-    else:
-        widest = max(table.top[:10], key=lambda row: len(row.filled))
-        raise source.refusal(
-            f"The two sides are not among {listing([quoted(cell) for cell in widest.filled[:9]], 9)}. "
-            "Call their columns a and b, white and black, home and away, or winner and loser. "
-            "A crosstable has the columns Name, Round 1, Round 2 and so on.",
-            widest.number,
-        )
-    log = _Log(Ledger(source), columns, rows)
-    for row in above:
+    place, header = log_header(table)
+    columns = LogColumns(source, header)
+    if place is not None and (columns.state is None or columns.points is None):  # with both it is our own export
+        table.leave_out(place, columns.used)
+    log = _Log(Ledger(source), columns, partial(iter, table) if place is None else partial(table.below, place))
+    for row in table.top[: place or 0]:
         if not log.take_heading(row):
             source.remark("Left out, above the header.", row.number)
     return log.archive()
+
+
+def log_header(table: Table) -> tuple[int | None, Row]:
+    """Its place, which is None where the table has none and it is made up."""
+    source = table.source
+    if not table.top:
+        raise source.refusal("It is empty. A match log has a header such as round,a,b,result and one match a row.")
+    if (place := table.header(header_score)) is not None:
+        return place, table.top[place]
+    if guessed := header_for(table.top):
+        source.remark("There is no header, so each result was read with the first name's score first.")
+        return None, guessed
+    widest = max(table.top[:10], key=lambda row: len(row.filled))
+    raise source.refusal(
+        f"The two sides are not among {listing([quoted(cell) for cell in widest.filled[:9]], 9)}. "
+        "Call their columns a and b, white and black, home and away, or winner and loser. "
+        "A crosstable has the columns Name, Round 1, Round 2 and so on.",
+        widest.number,
+    )
 
 
 class _Log:
@@ -81,7 +86,9 @@ class _Log:
             raise self._source.refusal("No row has two players. List one match a row, under the header.")
         if self._columns.sides[1] == "opponent":
             self._check_not_doubled()
-        return self._ledger.archive()
+        archive, place = self._ledger.archive(), self._columns.batch
+        batches = set() if place is None else {row.cell(place) for row in self._rows()} - {""}
+        return replace(archive, batch=batches.pop()[:20]) if len(batches) == 1 else archive
 
     def take_heading(self, row: Row) -> bool:
         """A row that says only "Round 2" starts that round."""
@@ -105,11 +112,11 @@ class _Log:
         self._follow_round(row)
         # In our own export the state tells a bye, and Bye may be somebody's name.
         ours = state in _OUR_MATCH_STATES and self._columns.points is not None
-        present = [side for side, name in enumerate(names) if name and (ours or name.casefold() not in _NOBODY)]
+        present = [side for side, name in enumerate(names) if name and (ours or name.casefold() not in NOBODY)]
         if names[0] and not names[1]:
             present = [0]
         if len(present) == 2 and state not in ("bye", "skip"):
-            self._match(row, state)
+            self._match(row)
         elif len(present) == 1 and not ours:
             self._alone(row, present[0], state)
         else:
@@ -147,20 +154,21 @@ class _Log:
             self._ledger.rate(player, read_rating(self._source, row.cell(rating), row.number))
         return player
 
-    def _match(self, row: Row, state: str) -> None:
+    def _match(self, row: Row) -> None:
+        # An arena may set a model against itself. Between people that is a slip, which the ledger refuses.
+        if self._columns.of_votes and len({*map(name_key, self._names(row))}) == 1:
+            self._source.remark(AGAINST_ITSELF, row.number)
+            return
         a, b = self._player(row, 0), self._player(row, 1)
         points = self._results.uneven(row)
-        result = None if points else self._results.read(row)
-        if result and says_forfeit(state):
-            result = as_forfeit(result)
-        elif state and not points and written_result(state) == Result(Outcome.VOID):
-            result = Result(Outcome.VOID)
-        if self._columns.sides[1] == "opponent" and self._is_mirror(row, a, b, result):
+        games = [(None, 1)] if points else self._results.games(row)
+        if self._columns.sides[1] == "opponent" and self._is_mirror(row, a, b, games[0][0]):
             return
         if points:
             self._ledger.apart(self._round, a, b, points, row.number)
-        else:
-            self._ledger.match(self._round, a, b, result, row.number)
+            return
+        for result, times in games:
+            self._ledger.match(self._round, a, b, result, row.number, times)
 
     def _is_mirror(self, row: Row, a: int, b: int, result: Result | None) -> bool:
         waiting = self._unmirrored.get((self._round, b, a))

@@ -10,8 +10,9 @@ from tourney.files.read import log_columns
 from tourney.files.read.chess import read_chess
 from tourney.files.read.ledger import NO_GAME, REEXPORT, Card, Game, from_cards, read_round
 from tourney.files.read.match_log import read_log
+from tourney.files.read.records import records_table
 from tourney.files.read.roster_columns import HEADERS
-from tourney.files.read.source import PathLike, Source, content, quoted
+from tourney.files.read.source import RECORDS, PathLike, Source, content, quoted
 from tourney.files.read.tables import MOST_COLUMNS, Row, Table, as_table, header_key
 from tourney.files.read.values import check_room, read_name, read_rating
 
@@ -25,15 +26,27 @@ _LETTER_FIRST = re.compile(r"([a-z]{1,2})([0-9]{1,5})")  # W 3, as in our own ex
 
 
 def read_results(path: PathLike, encoding: str | None = None, contacts: bool = False) -> Archive:
-    """A match log or a crosstable, TRF-16 or PGN."""
-    source, found = content(path, encoding)
-    if archive := read_chess(source, found, Path(path).suffix.lower(), contacts):
+    """A match log or a crosstable, JSON records, TRF-16 or PGN."""
+    return as_archive(*content(path, encoding), Path(path).suffix.lower(), contacts)
+
+
+def as_archive(source: Source, found: str | bytes, extension: str, contacts: bool = False) -> Archive:
+    if isinstance(found, str) and RECORDS.match(found):
+        return read_log(records_table(source, found))
+    if archive := read_chess(source, found, extension, contacts):
         return archive
-    table = as_table(source, found, _header_score)
+    table = results_table(source, found)
+    return read_log(table) if (header := chart_header(table)) is None else _read_chart(table, header)
+
+
+def results_table(source: Source, found: str | bytes) -> Table:
+    return as_table(source, found, _header_score)
+
+
+def chart_header(table: Table) -> int | None:
+    """None unless the table is a crosstable."""
     header = table.header(_header_score)
-    if header is None or log_columns.header_score(table.top[header].cells):
-        return read_log(table)
-    return _read_chart(table, header)
+    return None if header is None or log_columns.header_score(table.top[header].cells) else header
 
 
 def _header_score(cells: Sequence[str]) -> int:

@@ -1,14 +1,20 @@
 """Where input comes from: its bytes and text, and the refusals and remarks that point into it."""
 
+import codecs
+import io
 import os
 import re
 import stat
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from tourney.domain.errors import InputFileError
-from tourney.domain.limits import MAX_FILE_BYTES
+from tourney.domain.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH
 from tourney.domain.names import printable
-from tourney.domain.wording import listing
+from tourney.domain.wording import count, listing
 
 PathLike = str | os.PathLike[str]
 
@@ -26,6 +32,10 @@ _NAME_IT = "save it as CSV UTF-8, or name its encoding: --encoding cp1252 (Weste
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;]{0,20}m")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\s,;]{0,20}")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_ROWS_NAMED = 5
+PIECE_BYTES = 1 << 17
+_ENCODING_SAMPLE = 1 << 20  # of a file that is read in pieces
+RECORDS = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')  # how JSON Lines start, or a JSON list of objects
 
 
 class Source:
@@ -35,6 +45,8 @@ class Source:
         self.name = printable(name)
         self.unit = unit
         self._remarks: dict[str, set[int]] = {}
+        self._unnamed = Counter[str]()
+        self.alike = 0  # where like rows are read once, how many the row in hand stands for
 
     def refusal(self, cause: str, row: int | None = None) -> InputFileError:
         place = self.name if row is None else f"{self.name}, {self.unit} {row}"
@@ -43,15 +55,22 @@ class Source:
     def remark(self, text: str, row: int | None = None) -> None:
         """Equal remarks become one that lists its rows."""
         rows = self._remarks.setdefault(text, set())
-        if row is not None:
+        if row is not None and self.alike:
+            named = len(rows) < _ROWS_NAMED and row not in rows
+            self._unnamed[text] += self.alike - named
+            rows.update([row] * named)
+        elif row is not None:
             rows.add(row)
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        return tuple(self._place(rows) + text if rows else text for text, rows in self._remarks.items())
+        return tuple(
+            self._place(rows, self._unnamed[text]) + text if rows else text for text, rows in self._remarks.items()
+        )
 
-    def _place(self, rows: set[int]) -> str:
-        return f"{self.unit.capitalize()}{'s' * (len(rows) > 1)} {listing([str(row) for row in sorted(rows)])}: "
+    def _place(self, rows: set[int], unnamed: int) -> str:
+        named = [*map(str, sorted(rows)), *[count(unnamed, "other")] * bool(unnamed)]
+        return f"{self.unit.capitalize()}{'s' * (len(named) > 1)} {listing(named)}: "
 
 
 def quoted(text: str) -> str:
@@ -60,36 +79,55 @@ def quoted(text: str) -> str:
     return f"“{shown[:60]}…”" if len(shown) > 60 else f"“{shown}”"
 
 
-def too_large(source: Source) -> InputFileError:
-    return source.refusal(f"It is larger than {MAX_FILE_BYTES >> 20} MB. Keep only this event's part of it.")
+def too_large(source: Source, way_out: str = "Keep only this event's part of it.") -> InputFileError:
+    return source.refusal(f"It is larger than {MAX_FILE_BYTES >> 20} MB. {way_out}")
 
 
 def load(path: PathLike) -> tuple[Source, bytes]:
     source = Source(os.fspath(path))
-    if (data := bytes_of(source, path, MAX_FILE_BYTES)) is None:
-        raise too_large(source)
-    for signature, cause in _OTHER_KINDS.items():
-        if data.startswith(signature):
-            raise source.refusal(cause)
-    return source, data
+    with _opened(source, path) as file:
+        return source, _whole(source, file, _start(source, file))
 
 
-def bytes_of(source: Source, path: PathLike, most: int) -> bytes | None:
-    """None if it has more than so many."""
+@contextmanager
+def _opened(source: Source, path: PathLike) -> Iterator[BinaryIO]:
     try:
-        status = Path(path).stat()
-        if stat.S_ISDIR(status.st_mode):
+        if stat.S_ISDIR(Path(path).stat().st_mode):
             raise source.refusal("This is a folder. Name a file inside it.")
-        if status.st_size > most:
-            return None
         with Path(path).open("rb") as file:
-            data = file.read(most + 1)  # a pipe has no size to ask for
+            yield file
     except (FileNotFoundError, NotADirectoryError, ValueError):
         raise source.refusal("There is no such file. Check its name and its folder.") from None
     except OSError as error:
         raise source.refusal(
             f"It cannot be opened ({error.strerror}). Close other programs that use it, or try a copy."
         ) from None
+
+
+def _start(source: Source, file: BinaryIO) -> bytes:
+    data = file.read(_ENCODING_SAMPLE)
+    for signature, cause in _OTHER_KINDS.items():
+        if data.startswith(signature):
+            raise source.refusal(cause)
+    return data
+
+
+def _whole(source: Source, file: BinaryIO, start: bytes) -> bytes:
+    if (data := _at_most(file, MAX_FILE_BYTES, start)) is None:
+        raise too_large(source)
+    return data
+
+
+def bytes_of(source: Source, path: PathLike, most: int) -> bytes | None:
+    """None if it has more than so many."""
+    with _opened(source, path) as file:
+        return _at_most(file, most)
+
+
+def _at_most(file: BinaryIO, most: int, start: bytes = b"") -> bytes | None:
+    if os.fstat(file.fileno()).st_size > most:
+        return None
+    data = start + file.read(most + 1)  # a pipe has no size to ask for
     return data if len(data) <= most else None
 
 
@@ -99,34 +137,68 @@ def content(path: PathLike, encoding: str | None = None) -> tuple[Source, str | 
     return source, data if data.startswith(_WORKBOOKS) else decode(source, data, encoding)
 
 
-def decode(source: Source, data: bytes, named: str | None = None) -> str:
-    import chardet  # slow to import
+def in_pieces(source: Source, path: PathLike, encoding: str | None = None) -> Iterator[str | bytes]:
+    """As `content`, but text of any length comes a piece at a time. Only JSON on one line is cut within a line."""
+    with _opened(source, path) as file:
+        start = _start(source, file)
+        if start.startswith(_WORKBOOKS):
+            yield _whole(source, file, start)
+            return
+        decoder, waiting, sample = _Decoder(source, start, encoding), "", io.BytesIO(start)
+        while data := sample.read(PIECE_BYTES) or file.read(PIECE_BYTES):
+            waiting += decoder.text(data, final=False)
+            if len(data) < PIECE_BYTES:  # A small file stays whole.
+                continue
+            # A return at the very end may be half of a line end.
+            end = waiting.rfind("\n") + 1 or waiting.rstrip("\r").rfind("\r") + 1
+            if end or len(waiting) > MAX_LINE_LENGTH:
+                piece, waiting = (waiting[:end], waiting[end:]) if end else (waiting, "")
+                yield tidy(piece)
+        yield tidy(waiting + decoder.text(b""))
 
-    plain = re.sub(_COLOUR_CODE.pattern.encode(), b"", data).rstrip(b"\x1a")  # a terminal's marks pass for binary
-    encoding = named or chardet.detect(plain, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
-    if encoding is None:
-        raise source.refusal(f"This is not text or a workbook. If it is text, {_NAME_IT}.")
-    try:
-        text = data.decode(encoding)
-    except UnicodeError:
-        raise source.refusal(f"This is not text in {encoding}, or a workbook. If it is text, {_NAME_IT}.") from None
-    except (LookupError, ValueError):
-        raise source.refusal(f"There is no encoding {quoted(encoding)}. Try utf-8, utf-16 or cp1252.") from None
-    sample = text[:4096].rstrip("\x00")
-    if len(_CONTROL.findall(sample)) > max(2, len(sample) // 50):
-        raise source.refusal("This is not text or a workbook. Save it as CSV UTF-8 or .xlsx and try again.")
-    if not named and not encoding.lower().startswith("utf") and (rest := _BEYOND_ASCII.search(text)):
-        word = re.split(r"\W", text[max(0, rest.start() - 20) : rest.start()])[-1] + rest[0]
-        source.remark(
-            f"The file is not UTF-8 and was read as {encoding}, which gives {quoted(word)}. "
-            f"If names look wrong, {_NAME_IT}."
-        )
-    return tidy(text)
+
+def decode(source: Source, data: bytes, named: str | None = None) -> str:
+    return tidy(_Decoder(source, data, named).text(data))
+
+
+class _Decoder:
+    def __init__(self, source: Source, sample: bytes, named: str | None) -> None:
+        import chardet  # slow to import
+
+        plain = re.sub(_COLOUR_CODE.pattern.encode(), b"", sample).rstrip(b"\x1a")  # a terminal's marks pass for binary
+        encoding = named or chardet.detect(plain, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
+        if encoding is None:
+            raise source.refusal(f"This is not text or a workbook. If it is text, {_NAME_IT}.")
+        self._source, self._encoding = source, "utf-8" if encoding == "ascii" and not named else encoding
+        self._is_guess, self._is_checked = not named and not self._encoding.lower().startswith("utf"), False
+        try:
+            b"text".decode(self._encoding, "ignore")  # Some codecs are not for text.
+            self._decoder = codecs.getincrementaldecoder(self._encoding)()
+        except (LookupError, ValueError):
+            raise source.refusal(f"There is no encoding {quoted(encoding)}. Try utf-8, utf-16 or cp1252.") from None
+
+    def text(self, data: bytes, final: bool = True) -> str:
+        source, encoding = self._source, self._encoding
+        try:
+            text = self._decoder.decode(data, final)
+        except UnicodeError:
+            raise source.refusal(f"This is not text in {encoding}, or a workbook. If it is text, {_NAME_IT}.") from None
+        sample, self._is_checked = "" if self._is_checked else text[:4096].rstrip("\x00"), True
+        if len(_CONTROL.findall(sample)) > max(2, len(sample) // 50):
+            raise source.refusal("This is not text or a workbook. Save it as CSV UTF-8 or .xlsx and try again.")
+        if self._is_guess and (rest := _BEYOND_ASCII.search(text)):
+            word = re.split(r"\W", text[max(0, rest.start() - 20) : rest.start()])[-1] + rest[0]
+            source.remark(
+                f"The file is not UTF-8 and was read as {encoding}, which gives {quoted(word)}. "
+                f"If names look wrong, {_NAME_IT}."
+            )
+            self._is_guess = False
+        return text
 
 
 def tidy(text: str) -> str:
     """Text with one kind of line end, and without the marks that editors and terminals leave."""
     text = text.removeprefix("ï»¿").lstrip("\ufeff").rstrip("\x00\x1a").replace("\r\r\n", "\n").replace("\r\n", "\n")
-    for line_end in "\r\u2028\u2029":
+    for line_end in "\r" if RECORDS.match(text) else "\r\u2028\u2029":  # JSON allows the others within a string.
         text = text.replace(line_end, "\n")
     return _COLOUR_CODE.sub("", text.replace("\n\ufeff", "\n"))  # a mark mid-file: two files were joined

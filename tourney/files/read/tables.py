@@ -78,7 +78,9 @@ class Table:
     def below(self, header: int) -> Iterator[Row]:
         """The rows under a header, checked against its width."""
         rows = islice(vars(self).get("rows", self), header, None)
-        labels = next(rows).cells
+        yield from self._under(next(rows).cells, rows)
+
+    def _under(self, labels: Sequence[str], rows: Iterable[Row]) -> Iterator[Row]:
         words = [label for label in labels if label]
         for row in rows:
             if len(words) > 1 and words[0] in row.cells and row.filled == words:
@@ -98,6 +100,12 @@ class Table:
         filled = [labels.cell(p) or f"Column {p + 1}" for p in others if any(row.cell(p) for row in (labels, *rows))]
         if filled:
             self.source.remark(columns_left_out(filled))
+
+    def continued(self, header: Row, text: str, after: int) -> tuple[Iterator[Row], int]:
+        """The rows of more text, which follows record number `after`; and the number of its own last record."""
+        records = [*_records(self.source, text, self.delimiter or _ONE_CELL, after)]
+        rows = _rows(self.source, records, MAX_TABLE_ROWS, after)
+        return self._under(header.cells, rows), after + len(records)
 
     def as_lines(self) -> "Table":
         """The same text with one cell a line, for when its commas belong to names."""
@@ -229,10 +237,10 @@ def _sample(text: str, score: HeaderScore) -> tuple[str, str]:
     return "\n".join([first, *islice(as_wide, 1)]), candidates
 
 
-def _records(source: Source, text: str, delimiter: str) -> Iterator[list[str]]:
+def _records(source: Source, text: str, delimiter: str, after: int = 0) -> Iterator[list[str]]:
     lines = io.StringIO(text)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = start = 0
+    number, start = after, 0
     while start < len(text):
         number += 1
         try:
@@ -259,9 +267,9 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if in_quotes else cell
 
 
-def _rows(source: Source, records: Iterable[list[str]], max_rows: int) -> Iterator[Row]:
+def _rows(source: Source, records: Iterable[list[str]], max_rows: int, after: int = 0) -> Iterator[Row]:
     row_count = cell_count = 0
-    for number, record in enumerate(records, 1):
+    for number, record in enumerate(records, after + 1):
         cell_count += len(record) or 1
         if cell_count > MAX_TABLE_CELLS:
             raise source.refusal(

@@ -70,6 +70,12 @@ def number(text: str) -> float | None:
     return float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else None
 
 
+def grouped_number(text: str) -> float | None:
+    """As `number`, where 1,200 and 1.200 can only mean twelve hundred."""
+    grouped = _GROUPED.fullmatch(text)
+    return number(text.replace(grouped[1], "") if grouped else text)
+
+
 @lru_cache(4096)
 def rating_value(text: str) -> float | None:
     """1850 from 1850, 1,850, 1.850 or a provisional 1850P12. 0 for unrated; None if it is no rating."""

@@ -48,14 +48,14 @@ def check_place(out: Path, event_file: Path | None) -> bool:
     return True
 
 
-def check_not_filled_in(out: Path, blank: bytes) -> None:
+def check_not_filled_in(out: Path, blank: bytes, what: str = "places") -> None:
     """A blank form must not replace one that someone may have written in."""
     try:
         if out.stat().st_size == len(blank) and out.read_bytes() == blank:
             return
     except OSError as error:
         raise _unwritable(out, error) from error
-    raise ExportError(f"{printable(str(out))} may hold places that were filled in. Choose another name, or delete it.")
+    raise ExportError(f"{printable(str(out))} may hold {what} that were filled in. Choose another name, or delete it.")
 
 
 def write_whole(out: Path, content: bytes) -> None:

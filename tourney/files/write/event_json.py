@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from tourney.domain.errors import InputFileError
+from tourney.domain.limits import MAX_LINE_LENGTH
 from tourney.event.creation import Tables
+from tourney.files.read.records import starts_a_log
 from tourney.files.read.source import PathLike, Source, decode, load, quoted
 from tourney.store import schema
 
@@ -41,13 +43,15 @@ _line = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def is_json(path: PathLike) -> bool:
+    """And no log of games, so that it is meant for a whole event."""
     try:
-        if Path(path).suffix.lower() == ".json":
-            return True
-        if not Path(path).is_file():  # A pipe can be read only once.
-            return False
+        extension = Path(path).suffix.lower()
+        if extension in (".jsonl", ".ndjson") or not Path(path).is_file():  # A pipe can be read only once.
+            return extension == ".json"
         with Path(path).open("rb") as file:
-            return _START_OF_JSON.match(file.read(256).replace(b"\x00", b"")) is not None
+            start = file.read(MAX_LINE_LENGTH)
+        looks_so = extension == ".json" or _START_OF_JSON.match(start[:256].replace(b"\x00", b"")) is not None
+        return looks_so and not starts_a_log(start)
     except (OSError, ValueError):
         return False  # Whoever reads it next says why that fails.
 

@@ -12,6 +12,7 @@ from tourney.domain.standing import Standing, Standings
 from tourney.event.judging import Judging
 from tourney.files.write.destination import ExportError
 from tourney.formats.format import ANONYMOUS
+from tourney.formats.leaderboard import Leaderboard
 from tourney.views import html, plot
 from tourney.views.bracket import lay_out
 from tourney.views.bracket_figure import Figure, figures
@@ -19,6 +20,7 @@ from tourney.views.bundles import graders_sheet
 from tourney.views.crosstable import by_opponent, by_round
 from tourney.views.honours import prizes_sheet
 from tourney.views.judging import judges_sheet
+from tourney.views.leaderboard import Forest, Grid, leaderboard_sheet, scale_of
 from tourney.views.lists import side_headings
 from tourney.views.pairings import Pairings, next_step, pairings_for
 from tourney.views.progress import Course
@@ -36,6 +38,7 @@ _MOST_ROUNDS = 3 * _ROUNDS_ACROSS
 _PLAYERS_ACROSS = 20
 _PLAYERS_ACROSS_WHEN_CUT = 12
 _PLOTTED_ROUNDS = 40
+_MOST_PLOTTED = 50
 
 Context = dict[str, Any]
 
@@ -83,6 +86,18 @@ def render(event: Judging, what: str, round_: int | None) -> tuple[str, tuple[st
         elif pairings.round and pairings.next_step:
             remarks.append(pairings.next_step)
     return html.render("paper/report.html", left_out=left_out, **context), (*remarks, *left_out.values())
+
+
+def leaderboard(board: Leaderboard) -> tuple[str, list[str]]:
+    sheet, proofs = (
+        _within_limits(leaderboard_sheet(board, drawn, for_page=True)) for drawn in (Basis.ESTIMATE, Basis.GUARANTEE)
+    )
+    left_out = [f"The tables show the first {MOST_PLAYERS:,} of {len(board):,} players. The CSV has everyone."]
+    left_out *= len(board) > MOST_PLAYERS
+    context: Context = {"board": board, "title": board.name, "scale": scale_of(board), "left_out": left_out}
+    context |= {"forest": Forest.of(board[:_MOST_PLOTTED]), "grid": Grid.of(board, _PLAYERS_ACROSS)}
+    context |= {"sheet": sheet, "proofs": board.guaranteed_bounds and proofs}
+    return html.render("paper/leaderboard.html", **context), left_out
 
 
 def _prize_list(event: Judging) -> tuple[str, tuple[str, ...]]:

@@ -6,31 +6,27 @@ from itertools import cycle, islice
 import numpy as np
 
 from tourney.domain.errors import TourneyError
-from tourney.domain.kinds import whole
 from tourney.domain.match import Origin, State, Suggestion
 from tourney.domain.player import Status
 from tourney.domain.wording import count
-from tourney.formats.contest import Suggested
+from tourney.formats.contest import Suggested, suggested
 from tourney.stages.free.stage import FreeStage
 from tourney.stages.rounds import results, tables, verdicts
 from tourney.stats.arrays import Mask
 from tourney.store.queries import MatchRow
 
-MAX_SUGGESTED = 10_000
 Pairs = set[frozenset[int]]
 
 
-def suggest(stage: FreeStage, how_many: int, name: str | None) -> list[Suggestion]:
+def suggest(stage: FreeStage, how_many: int, name: str | None, batch: bool = False) -> list[Suggestion]:
     """Among those who are here, leaving out the pairs that are booked already."""
-    how_many, roster = whole(how_many, "The count", 1, MAX_SUGGESTED), stage.roster
+    roster = stage.roster
     seat = None if name is None else roster.seat_of[roster.find_all([name], withdrawn_too=False)[0].id]
-    if stage.read.ending() is not None:
-        return []
     able = roster.having(Status.ACTIVE)
     if seat is not None:
         able[seat] = True
-    fresh = _unbooked(stage.contest.suggest(able, _lot(stage), seat), _booked_pairs(stage))
-    return [Suggestion(roster.names[m.a], roster.names[m.b], m.reason) for m in islice(fresh, how_many)]
+    found = suggested(stage.contest, able, _lot(stage), how_many, seat, batch, _booked_pairs(stage))
+    return [] if stage.read.ending() else [Suggestion(roster.names[m.a], roster.names[m.b], m.reason) for m in found]
 
 
 def book_for_the_idle(stage: FreeStage) -> str:

@@ -1,16 +1,28 @@
 """Loading a log of games."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
 
 from tourney.api import Event
+from tourney.domain.errors import TourneyError
+from tourney.domain.kinds import typed_number
+from tourney.domain.match import Suggestion
 from tourney.domain.offers import Offer
+from tourney.files.write.export import write_batch
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Option, Step
+from tourney.tui.dialogs.dialog import ask
 from tourney.tui.dialogs.form import Field, Form, Values, named_path
 from tourney.tui.flows import roster
 
 _EVIDENCE = "A log can rule players out only if no game was left out of it because of its result."
+EVIDENCE = Field("evidence", "Count as evidence", "no", hint=_EVIDENCE, choices=("no", "yes"))
+Batch = tuple[list[Suggestion], int]  # and the games so far
 _GROWN = {"let the app tell": None, "grown: an earlier log again": True, "new: none was loaded before": False}
 _UNKNOWN = ("refuse the log", "add them as players")
 
@@ -47,10 +59,14 @@ async def load(desk: Desk) -> None:
     # Another log may take this one's place in the form, so the organizer vouches each time.
     fields = [
         Field(
-            "path", "File", await desk.read(Event.last_log), "games.csv", "CSV, a workbook, TRF or PGN.", is_path=True
+            "path",
+            "File",
+            await desk.read(Event.last_log),
+            "games.csv",
+            "CSV, a workbook, JSON Lines, TRF or PGN.",
+            is_path=True,
         ),
-        *[Field("evidence", "Count as evidence", "no", hint=_EVIDENCE, choices=("no", "yes"))]
-        * desk.offers(Offer.FREE_ORDER),
+        *[EVIDENCE] * desk.offers(Offer.FREE_ORDER),
         Field("unknown", "Unknown names", _UNKNOWN[0], hint="← → changes this.", choices=_UNKNOWN),
         Field(
             "grown",
@@ -61,3 +77,32 @@ async def load(desk: Desk) -> None:
         ),
     ]
     await desk.ask(Form("Load a log of games", fields, preview, "preview"))
+
+
+async def save_batch(
+    app: App[Any], beside: Path, suggest: Callable[[int], Awaitable[Batch]], tell: Callable[[str], object]
+) -> None:
+    async def save(values: Values) -> None:
+        found, games = await suggest(typed_number(values["size"]))
+        if not found:
+            raise TourneyError("Only one is left who could be the best, so no comparison is needed.")
+        tell(str(await asyncio.to_thread(write_batch, found, games, named_path(values["path"]))))
+
+    fields = [
+        Field("size", "Comparisons", 100, hint="The leader meets each rival as often as it takes to tell them apart."),
+        Field(
+            "path",
+            "Save as",
+            beside.with_name(f"{beside.stem}-next.csv"),
+            hint="Fill in its column result.",
+            is_path=True,
+        ),
+    ]
+    await ask(app, Form("The next comparisons", fields, save))
+
+
+async def save_event_batch(desk: Desk) -> None:
+    async def suggest(size: int) -> Batch:
+        return await desk.read(lambda event: (event.suggest(size, batch=True), event.standings().games or 0))
+
+    await save_batch(desk.app, desk.event.path or Path("demo"), suggest, desk.tell)

@@ -72,6 +72,7 @@ def menu_options(desk: Desk) -> list[Option]:
         options.append(Option("a", "Add a round…", partial(add_round, desk)))
     if desk.offers(Offer.FREE_ORDER):
         options.append(Option("b", "Book matches for everyone who is free", partial(desk.act, _book_all)))
+        options.append(Option("n", "The next comparisons, as a file to fill in…", partial(logs.save_event_batch, desk)))
     if floor.draws_ahead:
         options.append(Option("d", "Draw rounds ahead…", partial(_draw_ahead, desk)))
     if (playing_on := floor.settings[setting_named("keep_playing")]) is not None:

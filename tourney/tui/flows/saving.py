@@ -1,27 +1,38 @@
 """Asking where a file is to go."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
+
+from textual.app import App
 
 from tourney.api import Event
 from tourney.domain.change import Change
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Confirm
-from tourney.tui.dialogs.form import Field, Form, Values, typed_path
+from tourney.tui.dialogs.dialog import ask
+from tourney.tui.dialogs.form import Field, Form, Values, named_path
 
 
 async def save_as(desk: Desk, title: str, ending: str, write: Callable[[Event, Path], Change]) -> None:
-    """Ask where, suggesting a name beside the event's own, and ask again before replacing a file."""
+    """Suggests a name beside the event's own."""
+    own = desk.event.path or Path("demo")
+    name = own.with_name(f"{own.stem}-{ending}")
+    await ask_where(desk.app, title, name, lambda out: desk.act(lambda event: write(event, out)))
+
+
+async def ask_where(
+    app: App[Any], title: str, name: Path, save: Callable[[Path], Awaitable[Any]], hint: str = ""
+) -> None:
+    """Asks again before replacing a file."""
 
     async def named(values: Values) -> None:
-        out = typed_path(values["path"])
-        save = partial(desk.act, lambda event: write(event, out))
+        out = named_path(values["path"])
         if os.path.isfile(out):  # noqa: PTH113 - never raises
-            await desk.ask(Confirm("Replace that file?", f"{out} already exists.", "replace it", save))
+            await ask(app, Confirm("Replace that file?", f"{out} already exists.", "replace it", partial(save, out)))
         else:
-            await save()
+            await save(out)
 
-    own = desk.event.path or Path("demo")
-    await desk.ask(Form(title, [Field("path", "Save as", own.with_name(f"{own.stem}-{ending}"), is_path=True)], named))
+    await ask(app, Form(title, [Field("path", "Save as", name, hint=hint, is_path=True)], named))

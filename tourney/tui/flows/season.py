@@ -1,7 +1,7 @@
 """A table over many events."""
 
 import asyncio
-import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,10 @@ from tourney.domain.kinds import typed_number
 from tourney.domain.names import printable
 from tourney.domain.season import SeasonStanding
 from tourney.files.write.export import write_season
-from tourney.tui.dialogs.choice import Confirm
 from tourney.tui.dialogs.dialog import ask
 from tourney.tui.dialogs.form import Field, Form, Values, named_path
 from tourney.tui.dialogs.sheet import RowOption, SheetDialog
+from tourney.tui.flows.saving import ask_where
 from tourney.views.honours import season_sheet
 
 
@@ -28,25 +28,15 @@ async def begin(app: App[Any]) -> None:
         season = await asyncio.to_thread(api.season, files, typed_number(values["best"]), values["points"] or None)
 
         async def show(told: str = "") -> None:
-            save = RowOption[SeasonStanding](
-                "x", "export", lambda _: ask(app, Form("Export the season", [where], named))
-            )
+            where = partial(ask_where, app, "Export the season", Path("season.xlsx"), write, "End it in .xlsx or .csv.")
+            save = RowOption[SeasonStanding]("x", "export", lambda _: where())
             await ask(app, SheetDialog("Season", season_sheet(season), [save], told=told))
 
-        async def named(values: Values) -> None:
-            out = named_path(values["path"])
-
-            async def write() -> None:
-                await show(str(await asyncio.to_thread(write_season, season, out)))
-
-            if os.path.isfile(out):  # noqa: PTH113 - never raises
-                await ask(app, Confirm("Replace that file?", f"{out} already exists.", "replace it", write))
-            else:
-                await write()
+        async def write(out: Path) -> None:
+            await show(str(await asyncio.to_thread(write_season, season, out)))
 
         await show()
 
-    where = Field("path", "Save as", Path("season.xlsx"), hint="End it in .xlsx or .csv.", is_path=True)
     fields = [
         Field("files", "Events", "*.tourney", hint="A folder, or a name with * for any text.", is_path=True),
         Field("best", "Best", blank="all count", hint="With 5, only each player's best five events count."),

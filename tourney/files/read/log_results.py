@@ -1,0 +1,255 @@
+"""The result that the cells of a log's row tell together."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
+
+from tourney.domain.limits import MAX_COUNT
+from tourney.domain.names import name_key
+from tourney.domain.result import Outcome, Result
+from tourney.files.cells import unguard
+from tourney.files.read.log_columns import A_WON, B_WON, DRAW, THINGS, LogColumns
+from tourney.files.read.source import Source, quoted
+from tourney.files.read.tables import Row, header_key
+from tourney.files.read.values import (
+    AS_TEXT,
+    SIDE_THAT_WON,
+    as_forfeit,
+    from_scores,
+    grouped_number,
+    is_unplayed,
+    looks_like_date,
+    number,
+    says_forfeit,
+    spelling,
+    uneven_points,
+    written_result,
+)
+
+_TIES = re.compile(r"(tie|draw) .*|(both|equally) ?(bad|good)|both|neither|equal|same")
+_VERDICT = re.compile(r"\[{0,2}([AB]) ?(>>?|=) ?(?!\1)[AB]\]{0,2}")  # as a model that judges writes it
+_TRUTH = {"true": 1, "yes": 1, "false": 0, "no": 0, "": 0}
+_NUMBERS = {1.0: A_WON, 0.5: DRAW, 0.0: B_WON, 2.0: B_WON}
+# January 2000 is what 1-0 turns into, and no other score does. Any other date has two readings.
+_ONE_NIL = re.compile(r"jan(uary)?[-. ]+(20)?00|2000-01-01|0?1[/.]0?1[/.]2000", re.IGNORECASE)
+_name_key = lru_cache(4096)(name_key)
+_WON_BY = re.compile(r" (?:won|wins|beat)\b.*", re.IGNORECASE)  # "Larkby won by 3 wickets"
+_SETS = re.compile(r"\d+[-:–]\d+(\(\d+\))?([ ,;/]+\d+[-:–]\d+(\(\d+\))?)+( ret\.?)?", re.IGNORECASE)
+
+
+class LogResults:
+    def __init__(self, source: Source, columns: LogColumns, rows: Callable[[], Iterable[Row]]) -> None:
+        self._source, self._columns = source, columns
+        # Where 2 means that the second side won, 0 could be a draw or a loss.
+        self._has_twos = cache(lambda place: any(row.cell(place) == "2" for row in rows()))
+
+    def uneven(self, row: Row) -> tuple[float, float] | None:
+        """The points of a ½-0, unless a winner is named."""
+        columns = self._columns
+        if columns.a_is_winner or row.cell(columns.winner):
+            return None
+        if columns.is_chess and columns.scores:
+            return uneven_points("-".join(map(row.cell, columns.scores)))
+        return uneven_points(row.cell(columns.results[0])) if columns.results else None
+
+    def games(self, row: Row) -> list[tuple[Result | None, int]]:
+        """Each result that the row stands for, and how often. None is a match still to be played."""
+        columns, state = self._columns, row.cell(self._columns.state)
+        if columns.counts:
+            counted = [(result, self._how_often(row, place)) for place, result in columns.counts]
+            return [(result, times) for result, times in counted if times] or [(None, 1)]
+        result = self._read(row)
+        if result and says_forfeit(state):
+            result = as_forfeit(result)
+        elif state and written_result(state) == Result(Outcome.VOID):
+            result = Result(Outcome.VOID)
+        return [(result, 1 if columns.times is None else self._how_often(row, columns.times, blank=1))]
+
+    def _how_often(self, row: Row, place: int, blank: int = 0) -> int:
+        text = row.cell(place)
+        times = _TRUTH.get(text.casefold(), grouped_number(text)) if text else blank
+        if times is None or not 0 <= times <= MAX_COUNT or times % 1:
+            raise self._source.refusal(
+                f"{quoted(text)} is not a number of games. Write a whole number from 0 to {MAX_COUNT:,}.", row.number
+            )
+        return int(times)
+
+    def _read(self, row: Row) -> Result | None:
+        columns = self._columns
+        if columns.a_is_winner and not (columns.results or columns.scores):
+            return A_WON
+        told: list[Result] = []
+        unread: list[str] = []
+        for place in columns.results:
+            if (text := row.cell(place)) and (result := self._result(row, place)):
+                told.append(result)
+            elif not is_unplayed(text) and not (place in columns.games and re.fullmatch(r"\d\d?", text)):
+                unread.append(text)
+        if len(told) == 1 and not (unread or columns.scores or columns.a_is_winner or row.cell(columns.winner)):
+            return told[0]
+        scores = [row.cell(place) for place in columns.scores or ()]
+        if scored := _from_two_cells(scores):
+            told.append(scored)
+        winner = self._winner(row, told)
+        # A column that says outright who won decides, and the others are detail.
+        outright = winner or next((result for result in told if result.games is None), None)
+        if not scored and not all(map(is_unplayed, scores)):
+            if not outright:
+                raise self._source.refusal(
+                    f"{quoted(scores[0])} and {quoted(scores[1])} are not two scores. Give a number from 0 up on "
+                    "each side, or leave both empty for a match not yet played.",
+                    row.number,
+                )
+            unread += filter(None, scores)
+        for text in unread:
+            if outright and says_forfeit(text):
+                winner = as_forfeit(outright)
+            elif (outright or told) and _became_date(text):
+                self._source.remark("A spreadsheet made a date of the score; only who won is kept.", row.number)
+            elif (outright or told) and _SETS.fullmatch(text):
+                self._source.remark("The score is given set by set; only who won is kept.", row.number)
+            elif outright:
+                self._source.remark("A detail of the result was left out; who won is kept.", row.number)
+            else:
+                raise self._source.refusal(_not_a_result(text), row.number)
+        if outright and outright.outcome in SIDE_THAT_WON and (winner or len(told) > 1):
+            # Beside a named winner, a tie or an abandoned match was settled in some other way.
+            level = [r for r in told if r.outcome not in SIDE_THAT_WON and (winner or r.games)]
+            if level and all(r.outcome.played for r in told if not winner):
+                self._source.remark("The score is level but a winner is named; the win is kept.", row.number)
+                told = [result for result in told if result not in level]
+        return self._agreed(row, winner, told)
+
+    def _result(self, row: Row, place: int) -> Result | None:
+        text = row.cell(place)
+        result = written_result(text)
+        if result is None:
+            return self._worded(row, place)
+        if result.games == (0, 0) and self._columns.is_chess:
+            self._source.remark("0-0 between White and Black was read as a double forfeit.", row.number)
+            return Result(Outcome.BOTH_ABSENT)
+        if result == DRAW and text.isalpha() and (named := self._by_name(row, text)):
+            return named  # a player called D
+        if place in self._columns.games and result in (A_WON, B_WON):
+            return Result.from_score(*((1, 0) if result == A_WON else (0, 1)))
+        return result
+
+    def _worded(self, row: Row, place: int) -> Result | None:
+        text = row.cell(place)
+        word, value = spelling(text), number(text)
+        if _ONE_NIL.fullmatch(text):
+            self._source.remark("January 2000 was read as 1-0, which a spreadsheet turns into it.", row.number)
+            return A_WON
+        if value is not None:
+            if place in self._columns.games or (value == 0 and self._has_twos(place)):
+                return None
+            if self._has_twos(place):
+                self._source.remark("The results 1 and 2 were read as the side that won.")
+            return Result.from_share(value) if 0 < value < 1 else _NUMBERS.get(value)
+        subject = _subject(text)
+        if named := self._by_name(row, text) or self._by_name(row, subject) or self._by_side(subject):
+            return named
+        if word in ("w", "win", "won"):
+            return A_WON
+        return B_WON if word in ("l", "loss", "lost", "lose") else DRAW if word == "x" else _voted(text)
+
+    def _by_name(self, row: Row, text: str) -> Result | None:
+        names = [unguard(row.cell(place)) for place in self._columns.names]
+        wanted = unguard(text)
+        if wanted not in names:
+            names, wanted = [*map(_name_key, names)], _name_key(wanted)
+        return (A_WON, B_WON)[names.index(wanted)] if wanted in names else None
+
+    def _by_side(self, text: str) -> Result | None:
+        """ "White", "H", "model_b", "Player 2 wins". A is the away side only where there is one."""
+        words = [w for w in header_key(text).split() if w not in ("win", "wins", "won", "player", "team", "p", "model")]
+        words = [word for word in words if word not in THINGS]
+        for side, result in zip(self._columns.sides, (A_WON, B_WON), strict=True):
+            if side and words in ([side], [side[0]]):
+                return result
+        return None
+
+    def _winner(self, row: Row, told: list[Result]) -> Result | None:
+        if self._columns.a_is_winner:
+            # With a draw, the two names have to go somewhere.
+            return None if any(result.outcome not in SIDE_THAT_WON for result in told) else A_WON
+        text = row.cell(self._columns.winner)
+        if not text:
+            return None
+        if self._columns.is_vote and (value := number(text)) is not None:
+            return self._by_name(row, text) or self._preferred(row, value)
+        winner = self._by_name(row, text) or self._by_side(text) or written_result(text) or _voted(text)
+        if winner is None and not is_unplayed(text):
+            names = " nor ".join(quoted(row.cell(place)) for place in self._columns.names)
+            raise self._source.refusal(
+                f"The winner {quoted(text)} is neither {names}. Write one of the two names, or draw.", row.number
+            )
+        return winner
+
+    def _preferred(self, row: Row, value: float) -> Result:
+        if value == 0 and self._columns.zero_is_tie:
+            return DRAW
+        if not 1 <= value <= 2:
+            raise self._source.refusal(
+                f"A preference of {value:g} could mean either side. Write 1 for the first, 2 for the second, "
+                "or 1.5 for a tie.",
+                row.number,
+            )
+        return Result.from_share(2 - value)
+
+    def _agreed(self, row: Row, winner: Result | None, told: list[Result]) -> Result | None:
+        results = [winner, *told] if winner else told
+        if len(results) < 2:
+            return results[0] if results else None
+        unplayed = [result for result in results if not result.outcome.played]
+        if unplayed and unplayed[0].outcome not in SIDE_THAT_WON and not winner:
+            return unplayed[0]  # a void match may still show its score
+        if len({SIDE_THAT_WON.get(result.outcome) for result in results}) > 1:
+            a, b = (quoted(row.cell(place)) for place in self._columns.names)
+            said = " but also that ".join(dict.fromkeys(result.describe(a, b) for result in results))
+            raise self._source.refusal(f"It says that {said}. Correct one of them.", row.number)
+        if unplayed:
+            return unplayed[0]
+        return next((result for result in results if result.games or result.share), results[0])
+
+
+def names_in(cell: str) -> set[str]:
+    """The keys of the names by which this cell could tell a winner."""
+    return {_name_key(unguard(text)) for text in (cell.strip(), _subject(cell.strip()))}
+
+
+def _subject(text: str) -> str:
+    return _WON_BY.sub("", text[:500])
+
+
+def _voted(text: str) -> Result | None:
+    if verdict := _VERDICT.fullmatch(text):
+        return DRAW if verdict[2] == "=" else A_WON if verdict[1] == "A" else B_WON
+    return DRAW if _TIES.fullmatch(header_key(text)) else None
+
+
+def _from_two_cells(texts: Sequence[str]) -> Result | None:
+    if all(map(is_unplayed, texts)):
+        return None
+    if any(number(text) is not None for text in texts):
+        return from_scores(*texts)
+    return written_result("-".join(texts))  # + and -
+
+
+def _became_date(text: str) -> bool:
+    """In full, as day and month, or as the count of days that a spreadsheet keeps."""
+    return looks_like_date(text) or bool(re.fullmatch(r"\d{1,4}[-/.]\d\d?\.?|[345]\d{4}", text))
+
+
+def _not_a_result(text: str) -> str:
+    if _became_date(text):
+        return (
+            f"The result {quoted(text)} looks like a date. A spreadsheet makes one of a score such as 2-1, "
+            f"and which side won is then lost. {AS_TEXT}"
+        )
+    if text == "0":
+        return "Beside results of 2, a 0 could be a draw or a loss. Write 1-0, 0-1 or draw."
+    return (
+        f"{quoted(text)} is not a result. Use 1-0, 0-1, draw, a score such as 2-1, a-absent, b-absent, "
+        "both-absent or void, or leave it empty for a match not yet played."
+    )

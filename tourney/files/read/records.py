@@ -1,0 +1,110 @@
+"""JSON Lines, or a JSON list of objects, as a table with a column for each key."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from tourney.domain.limits import MAX_TABLE_ROWS
+from tourney.files.read.log_columns import header_score
+from tourney.files.read.source import Source
+from tourney.files.read.tables import MOST_COLUMNS, Row, Table
+
+Record = Mapping[Any, Any]
+Key = tuple[Any, ...]  # the way down through nested objects
+_SAMPLED = 2000  # records, for their keys
+_DEEPEST = 3
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def records_table(source: Source, text: str) -> Table:
+    if is_list(text):
+        found = partial(iter, [*json_records(source, text)])
+    elif text.count("\n") > MAX_TABLE_ROWS:
+        raise source.refusal(f"There are more than {MAX_TABLE_ROWS:,} lines. Keep only this event's rows.")
+    else:
+        found = partial(json_records, source, text)
+    keys = keys_of(record for _, record in found())
+
+    def rows() -> Iterator[Row]:
+        yield header_of(keys)
+        for number, record in found():
+            yield Row(number, tuple(as_cell(_inner(record, key)).strip() for key in keys))
+
+    return Table(source, rows)
+
+
+def starts_a_log(start: bytes) -> bool:
+    """Whether JSON begins with an object that names two sides."""
+    try:
+        first, _ = _DECODER.raw_decode(start.decode(json.detect_encoding(start), "replace").lstrip("[ \t\r\n"))
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(first, dict) and header_score(header_of(keys_of([first])).cells) > 0
+
+
+def is_list(text: str) -> bool:
+    return text[:1000].lstrip().startswith("[")
+
+
+def json_records(source: Source, text: str, first_line: int = 1) -> Iterator[tuple[int, Record]]:
+    """Each with its line, or with its place in a list."""
+    listed = first_line == 1 and is_list(text)
+    source.unit = "record" if listed else "line"
+    lines = ((number, line) for number, line in enumerate(io.StringIO(text), first_line) if line.strip())
+    parsed = ((number, _parsed(source, line, number)) for number, line in lines)
+    for number, record in enumerate(_parsed(source, text, None), 1) if listed else parsed:
+        if not isinstance(record, dict):
+            raise source.refusal('It is not an object such as {"a": "Ada", "b": "Bram", "result": "1-0"}.', number)
+        yield number, record
+
+
+def _parsed(source: Source, text: str, line: int | None) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except (ValueError, RecursionError) as error:
+        place = f" on line {error.lineno}" if line is None and isinstance(error, json.JSONDecodeError) else ""
+        raise source.refusal(
+            f"This is not valid JSON{place}. A log has one whole object a line, or is one list of objects.", line
+        ) from None
+
+
+def keys_of(records: Iterable[Record]) -> list[Key]:
+    found: dict[Key, None] = {}
+    for record in islice(records, _SAMPLED):
+        found |= dict.fromkeys(islice(_keys(record, ()), MOST_COLUMNS))
+    return [*found][:MOST_COLUMNS]
+
+
+def _keys(record: Record, above: Key) -> Iterator[Key]:
+    for key, value in record.items():
+        if isinstance(value, dict) and len(above) < _DEEPEST:
+            yield from _keys(value, (*above, key))
+        else:
+            yield (*above, key)
+
+
+def header_of(keys: Sequence[Key]) -> Row:
+    return Row(1, tuple(".".join(map(str, key)) for key in keys))
+
+
+def column_of(records: Sequence[Record], key: Key) -> list[str]:
+    values = [record.get(key[0]) for record in records] if len(key) == 1 else [_inner(r, key) for r in records]
+    return [value if type(value) is str else as_cell(value) for value in values]
+
+
+def _inner(value: Any, key: Key) -> object:
+    for part in key:
+        value = value.get(part) if isinstance(value, Mapping) else None
+    return value
+
+
+def as_cell(value: object) -> str:
+    """What is missing is empty, and so is whatever no cell could hold."""
+    if isinstance(value, list) and [*map(type, value[:3])] == [int, int]:
+        return "{}–{}".format(*value)  # a score
+    if value is None or isinstance(value, list | dict) or (isinstance(value, float) and value != value):
+        return ""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)

@@ -1,0 +1,295 @@
+"""Logs added up by pair. Rows that tell their result in the same words are read once, whoever played them."""
+
+import os
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import compress
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from tourney.domain.errors import InputFileError, TourneyError
+from tourney.domain.limits import MAX_PLAYERS
+from tourney.domain.names import name_key, printable
+from tourney.domain.result import Result
+from tourney.domain.wording import count, listing
+from tourney.files.cells import unguard
+from tourney.files.read.ledger import Ledger
+from tourney.files.read.log_columns import LogColumns, header_score
+from tourney.files.read.log_results import LogResults, names_in
+from tourney.files.read.match_log import AGAINST_ITSELF, NOBODY, log_header
+from tourney.files.read.records import as_cell
+from tourney.files.read.source import PathLike, Source, quoted
+from tourney.files.read.streams import Block, Stream, stream_file, stream_rows
+from tourney.files.read.tables import Row, Table, columns_left_out, header_word
+from tourney.formats.leaderboard import Totals
+from tourney.formats.rounds import Code, Counted
+from tourney.stats.arrays import Ints, Mask
+from tourney.stats.meetings import fraction_sums
+
+Logs = PathLike | Iterable[Any]
+Where = str | Iterable[str] | Mapping[str, object]
+Cell = TypeVar("Cell", bound=Hashable)
+
+_NO_PLAYER = -1
+_MOST_UNREADABLE = 0.1  # of the rows. Beyond, the log is in a layout that is being misread.
+_FEW = 3
+_CAUSES_TOLD = 5
+_REMEMBERED = 1 << 14  # cells, or rows of totals, before they are tidied away
+
+
+def read_totals(logs: Logs, where: Where = (), *, strict: bool = False, encoding: str | None = None) -> Totals:
+    """A row whose result cannot be read is left out and reported, or if `strict` refused."""
+    conditions, files = _conditions(where), _files(logs)
+    sums, readers = _Sums(), []
+    for source, stream in _streams(logs, files, encoding):
+        sums.ledger.source = source
+        readers.append(reader := _Reader(sums, stream, conditions, strict))
+        reader.read()
+    games, names = sums.counted(), [player.name for player in sums.ledger.players]
+    remarks = [
+        f"{reader.source.name}: {remark}" if len(readers) > 1 else remark
+        for reader in readers
+        for remark in reader.source.remarks
+    ]
+    if not len(games.played.a):
+        cause = "No row has a game that was played between two players."
+        raise InputFileError(" ".join([f"{listing([r.source.name for r in readers])}: {cause}", *remarks[:_FEW]]))
+    # Whoever is only in rows that were left out has no place. The rest go by name, so the rows' order is of no account.
+    kept = sorted(np.union1d(games.a, games.b).tolist(), key=lambda player: name_key(names[player]))
+    seat = np.zeros(len(names), np.int64)
+    seat[kept] = np.arange(len(kept))
+    title = printable(Path(files[0]).stem) if files else "Leaderboard"
+    return Totals(
+        ", ".join([title, *(printable(f"{column}={value}") for column, value in conditions)]),
+        [names[player] for player in kept],
+        games._replace(a=seat[games.a], b=seat[games.b]).added_up(),
+        any(reader.columns.a_is_winner for reader in readers),
+        sum(reader.left_out for reader in readers),
+        remarks,
+    )
+
+
+def _files(logs: Logs) -> list[PathLike]:
+    if isinstance(logs, str | os.PathLike):
+        return [logs]
+    if not isinstance(logs, Iterable) or hasattr(logs, "columns"):
+        raise TourneyError("Give a file's path, or rows of (a, b, result). A data frame has itertuples(index=False).")
+    if not isinstance(logs, list | tuple) or not all(isinstance(log, str | os.PathLike) for log in logs):
+        return []
+    if len({*map(os.path.realpath, logs)}) < len(logs):
+        raise TourneyError("A log is named twice, and its games would count twice. Name each once.")
+    return [*logs]
+
+
+def _streams(logs: Logs, files: Sequence[PathLike], encoding: str | None) -> Iterator[tuple[Source, Stream]]:
+    if not files and isinstance(logs, Iterable):
+        source = Source("The rows")
+        yield source, stream_rows(source, logs)
+    for file in files:
+        source = Source(os.fspath(file))
+        yield source, stream_file(source, file, encoding)
+
+
+def _conditions(where: Where) -> list[tuple[str, str]]:
+    if isinstance(where, Mapping):
+        return [(str(column), as_cell(value)) for column, value in where.items()]
+    texts = [where] if isinstance(where, str) else [*map(str, where)]
+    for text in texts:
+        if "=" not in text[1:]:
+            raise TourneyError(f"Choose rows as COLUMN=VALUE, such as language=English, not {quoted(text)}.")
+    return [(column, value) for column, _, value in (text.partition("=") for text in texts)]
+
+
+class _Codes(dict[Cell, int], Generic[Cell]):
+    """A number for each cell, worked out on first sight."""
+
+    def __init__(self, work_out: Callable[[Cell], int]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, cell: Cell) -> int:
+        self[cell] = code = self._work_out(cell)
+        return code
+
+    def of(self, cells: Iterable[Cell]) -> Ints:
+        if len(self) > _REMEMBERED + MAX_PLAYERS:
+            self.clear()
+        return np.fromiter(map(self.__getitem__, cells), np.int64)
+
+
+class _Sums:
+    def __init__(self) -> None:
+        self.ledger = Ledger(Source(""))
+        self.keys = _Codes[str](lambda _: len(self.keys))  # of names, which namesakes share
+        self.key_of: list[int] = []  # by player
+        self._parts = [Counted._make([*np.zeros((4, 0), np.int64), np.zeros((0, 2))])]
+        self._loose = 0
+
+    def add(self, games: Counted) -> None:
+        self._parts.append(games)
+        self._loose += len(games.a)
+        if self._loose > max(4 * _REMEMBERED, 2 * len(self._parts[0].a)):
+            self.counted()
+
+    def counted(self) -> Counted:
+        self._parts, self._loose = [Counted._make(map(np.concatenate, zip(*self._parts, strict=True))).added_up()], 0
+        return self._parts[0]
+
+
+class _Reader:
+    def __init__(self, sums: _Sums, stream: Stream, conditions: Sequence[tuple[str, str]], strict: bool) -> None:
+        self._sums, self._stream, self._strict = sums, stream, strict
+        self.source = source = sums.ledger.source
+        if not header_score(stream.header.cells):
+            log_header(Table(source, lambda: iter([stream.header] * bool(stream.header.cells))))  # It says why not.
+        self.columns = columns = LogColumns(source, stream.header, totals=True)
+        self._results = LogResults(source, columns, tuple)
+        self._wanted: dict[int, set[str]] = {}
+        for column, value in conditions:
+            self._wanted.setdefault(self._place_of(column), set()).add(name_key(value))
+        self._filters = {place: _Codes[str](_is_among(values)) for place, values in self._wanted.items()}
+        self._named = [place for place in (*columns.names, *columns.ids) if place is not None]
+        self._places = [*dict.fromkeys([*self._named, *columns.telling, *self._wanted])]
+        used = {*columns.used, *self._wanted}
+        if others := [label for place, label in enumerate(stream.header.cells) if label and place not in used]:
+            source.remark(columns_left_out(others))
+        self._players = _Codes[Any](self._player)
+        self._first_row: Callable[[Any], int] = lambda _: 0
+        self._ones_and_twos: dict[tuple[int, str], int] = {}
+        self._causes: list[InputFileError] = []
+        self.rows = self.left_out = self._unreadable = self._not_played = 0
+
+    def read(self) -> None:
+        source, seen = self.source, 0
+        for block in self._stream.blocks(self._places):
+            seen += len(block.numbers)
+            if (block := self._chosen(block)).numbers:
+                self._take(block.numbers, dict(zip(self._places, block.columns, strict=True)))
+        if self._unreadable > max(_FEW, _MOST_UNREADABLE * self.rows) or 0 < self._unreadable == self.rows:
+            others = f" In all, {self._unreadable:,} of {self.rows:,} rows cannot be read." * (self._unreadable > 1)
+            raise InputFileError(f"{self._causes[0]}{others}")
+        for (place, text), row in self._ones_and_twos.items():
+            if text == "2" and (zero := self._ones_and_twos.get((place, "0"))):
+                twos = LogResults(source, self.columns, lambda: [self._row(row, {place: "2"})])  # noqa: B023
+                twos.games(self._row(zero, {place: "0"}))  # refused, as it is in an import
+        if self._wanted:
+            source.remark(f"{self.rows:,} of {count(seen, source.unit)} were chosen.")
+        if self._not_played:
+            source.remark(f"Forfeited or void, and so left out of the ratings: {count(self._not_played, 'game')}.")
+
+    def _place_of(self, column: str) -> int:
+        labels = [*self._stream.header.cells, *self._stream.others]
+        if (word := header_word(column)) and word in (words := [*map(header_word, labels)]):
+            return words.index(word)
+        known = listing([quoted(label) for label in labels if label], 20)
+        raise self.source.refusal(f"There is no column {quoted(column)} to choose rows by. It has {known}.")
+
+    def _chosen(self, block: Block) -> Block:
+        if not self._filters:
+            return block
+        tests = [passes.of(block.columns[self._places.index(place)]) for place, passes in self._filters.items()]
+        kept = np.all(tests, axis=0).tolist()
+        return Block([*compress(block.numbers, kept)], [[*compress(column, kept)] for column in block.columns])
+
+    def _take(self, numbers: Sequence[int], cells: Mapping[int, Sequence[str]]) -> None:
+        columns = self.columns
+        a, b = (self._side(numbers, cells, *places) for places in zip(columns.names, columns.ids, strict=True))
+        is_game = (a != _NO_PLAYER) & (b != _NO_PLAYER) & (a != b)
+        kinds = self._kinds(cells, a, b, is_game)
+        _, firsts, kind_of, sizes = np.unique(kinds, return_index=True, return_inverse=True, return_counts=True)
+        times, shares = np.zeros((len(firsts), Code.UNPLAYED), np.int64), np.zeros(len(firsts))
+        for kind in firsts.argsort().tolist():
+            first, self.source.alike = int(firsts[kind]), int(sizes[kind])
+            row = self._row(numbers[first], {place: column[first] for place, column in cells.items()})
+            for result, how_often in self._games(row, bool(is_game[first])):
+                times[kind, Code[result.outcome.name]] += how_often
+                shares[kind] = result.share or 0
+        self.source.alike = 0
+        for code in np.flatnonzero(times.any(axis=0)):
+            rows = np.flatnonzero(by_row := times[kind_of, code])
+            fractions = fraction_sums(shares)[kind_of[rows]] * by_row[rows, None]
+            self._sums.add(Counted(a[rows], b[rows], np.full(len(rows), code), by_row[rows], fractions))
+
+    def _side(self, numbers: Sequence[int], cells: Mapping[int, Sequence[str]], name: int, id_: int | None) -> Ints:
+        column = cells[name] if id_ is None else [*zip(cells[name], cells[id_], strict=True)]
+        self._first_row = lambda cell: numbers[column.index(cell)]
+        return self._players.of(column)
+
+    def _player(self, cell: str | tuple[str, str]) -> int:
+        name, id_ = map(str.strip, (cell, "") if isinstance(cell, str) else cell)
+        if not name or name.casefold() in NOBODY:
+            return _NO_PLAYER
+        sums = self._sums
+        try:
+            player = sums.ledger.player(unguard(name), self._first_row(cell), name[:1] == "'", id_)
+        except InputFileError:
+            if len(sums.key_of) >= MAX_PLAYERS or id_:
+                raise
+            return _NO_PLAYER  # Its rows say why.
+        if player == len(sums.key_of):
+            sums.key_of.append(sums.keys[name_key(unguard(name))])
+        return player
+
+    def _kinds(self, cells: Mapping[int, Sequence[str]], a: Ints, b: Ints, is_game: Mask) -> Ints:
+        """Equal for rows that must read alike: the same words for the result, which name the same sides."""
+        telling = [cells[place] for place in self.columns.telling] or [[""] * len(a)]
+        wordings = _Codes[Any](lambda _: len(wordings))
+        kinds = wordings.of(telling[0] if len(telling) == 1 else zip(*telling, strict=True))
+        known, key_of = self._sums.keys, np.array([*self._sums.key_of, _NO_PLAYER])
+        worded = ([each] if isinstance(each, str) else each for each in wordings)
+        named = [[known[key] for cell in each for key in names_in(cell) if key in known] for each in worded]
+        alone = ~is_game
+        if any(named):
+            key = np.array([keys[0] if keys else _NO_PLAYER for keys in named])[kinds]
+            alone |= np.array([len({*keys}) > 1 for keys in named])[kinds] | (key_of[a] == key_of[b])
+            kinds = 3 * kinds + (key == key_of[a]) + 2 * (key == key_of[b])
+        # Games against oneself are all alike, and any other odd row is read by itself.
+        return np.where((a == b) & (a != _NO_PLAYER), -1, np.where(alone, -2 - np.arange(len(a)), kinds))
+
+    def _row(self, number: int, cells: Mapping[int, str]) -> Row:
+        return Row(number, tuple(cells.get(place, "").strip() for place in range(max(self._places) + 1)))
+
+    def _games(self, row: Row, is_game: bool) -> Iterator[tuple[Result, int]]:
+        source, labels = self.source, self._stream.header
+        if not row.filled or all(row.cell(place) == labels.cell(place) for place in self._named + self.columns.telling):
+            return  # The header comes again where files were joined.
+        self.rows += source.alike
+        try:
+            if not is_game:
+                return self._leave_out(self._why_no_game(row), row)
+            games = [(None, 1)] if self._results.uneven(row) else self._results.games(row)
+        except InputFileError as refusal:
+            return self._cannot_read(refusal, row)
+        for place in self.columns.results:
+            if row.cell(place) in ("0", "2") and place not in self.columns.games:
+                self._ones_and_twos.setdefault((place, row.cell(place)), row.number)
+        for result, times in games:
+            if result is None:
+                self._leave_out("Left out, as there is no result.", row)
+            else:
+                self._not_played += times * source.alike * (not result.outcome.played)
+                yield result, times
+
+    def _why_no_game(self, row: Row) -> str:
+        names = [row.cell(place) for place in self.columns.names]
+        if not all(name and name.casefold() not in NOBODY for name in names):
+            return "Left out, as it does not name two players."
+        for name in names:
+            self._sums.ledger.player(unguard(name), row.number, name[:1] == "'")  # A bad name is refused.
+        return AGAINST_ITSELF
+
+    def _cannot_read(self, refusal: InputFileError, row: Row) -> None:
+        if self._strict:
+            raise InputFileError(f"{refusal} As evidence, a log may not leave a game out.") from None
+        self._unreadable += self.source.alike
+        self._causes += [refusal] * (len(self._causes) <= _CAUSES_TOLD)
+        cause = str(refusal).removeprefix(str(self.source.refusal("", row.number)))
+        self._leave_out(f"Left out. {cause if len(self._causes) <= _CAUSES_TOLD else 'It cannot be read.'}", row)
+
+    def _leave_out(self, remark: str, row: Row) -> None:
+        self.left_out += self.source.alike
+        self.source.remark(remark, row.number)
+
+
+def _is_among(values: set[str]) -> Callable[[str], int]:
+    return lambda cell: name_key(unguard(cell.strip())) in values

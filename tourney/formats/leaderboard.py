@@ -1,0 +1,249 @@
+"""Standings from a log's totals, with no event. The guarantee is that of a log in free order."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tourney.domain.errors import TourneyError
+from tourney.domain.kinds import number, typed_number
+from tourney.domain.limits import MAX_RATING
+from tourney.domain.match import Suggestion
+from tourney.domain.names import name_key, printable
+from tourney.domain.player import Status
+from tourney.domain.standing import Standing, Standings
+from tourney.domain.wording import count, listing, percent, quoted
+from tourney.formats import settings_for
+from tourney.formats.contest import suggested
+from tourney.formats.free_elimination import FreeElimination
+from tourney.formats.proving import repetition_warning
+from tourney.formats.rounds import Code, Counted, Field
+from tourney.stats.arrays import Ints
+from tourney.stats.cycles import find_cycle
+from tourney.stats.estimates import estimate
+from tourney.stats.meetings import Meetings
+from tourney.stats.strength import Strengths, fit_strengths
+from tourney.stats.suspicions import groups, side_bias
+
+Anchor = str | tuple[str, float] | Mapping[str, float]
+_SETTINGS = settings_for("elimination", {"name": "Leaderboard", "seed": 0, "schedule": "free"})
+_ELO = number(lambda elo: abs(elo) <= MAX_RATING, f"a number from −{MAX_RATING:,} to {MAX_RATING:,}")
+_GROUPS_NAMED = 4
+ASSUMPTIONS = (
+    "The guarantee assumes that someone at least draws even with every other, that no game was left out because of "
+    "its result, and that the games are independent. Several votes on one prompt, or by one judge, are not."
+)
+
+
+@dataclass(frozen=True)
+class Totals:
+    """What was read of one or more logs."""
+
+    title: str
+    names: list[str]
+    games: Counted
+    winner_first: bool = False  # The sides say who won, and so cannot show a bias.
+    left_out: int = 0  # rows, besides those that were not chosen
+    remarks: Sequence[str] = ()
+
+    @cached_property
+    def meetings(self) -> Meetings:
+        a, b, outcome, times, fractions = self.games.played
+        return Meetings.counted(len(self.names), a, b, 1 - outcome, times, fractions)
+
+    @cached_property
+    def strengths(self) -> Strengths:
+        return fit_strengths(self.meetings)
+
+    @cached_property
+    def contest(self) -> FreeElimination:
+        contest = FreeElimination(_SETTINGS, Field.of(len(self.names)))
+        contest.take_counted(self.games, self.strengths)
+        contest.decide()
+        return contest
+
+    def seat_of(self, name: str) -> int:
+        keys = [*map(name_key, self.names)]
+        if name_key(name) in keys:
+            return keys.index(name_key(name))
+        close = [self.names[keys.index(key)] for key in get_close_matches(name_key(name)[:200], keys, 3)]
+        guess = f" Did you mean {listing(close, conjunction='or')}?" * bool(close)
+        raise TourneyError(f"Nobody called “{printable(name)[:60]}” has a game in this log.{guess}")
+
+
+class Record(NamedTuple):
+    """Of a, who is ranked higher, against b."""
+
+    a: str
+    b: str
+    wins: int
+    draws: int
+    losses: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leaderboard(Standings):
+    """The players in order of Elo."""
+
+    anchor: str | None  # whose Elo was given. The intervals are then those of the differences from it.
+    rows_left_out: int
+    remarks: list[str]  # on the reading: what was left out or assumed
+    totals: Totals = field(repr=False, compare=False)
+
+    def head_to_head(self, top: int | None = None) -> list[Record]:
+        """Each pair that has met, in order of rank. With `top`, only among the first so many."""
+        met, place = self.totals.meetings, np.argsort([player.id for player in self])
+        upper, lower = np.minimum(place[met.a], place[met.b]), np.maximum(place[met.a], place[met.b])
+        wins, losses = np.where(place[met.a] == upper, (met.wins, met.losses), (met.losses, met.wins))
+        rows = np.column_stack([upper, lower, wins, met.draws, losses])[np.lexsort((lower, upper))]
+        rows = rows if top is None else rows[rows[:, 1] < top]
+        return [Record(self[a].name, self[b].name, *record) for a, b, *record in rows.tolist()]
+
+    def suggest(self, count: int = 1, player: str | None = None, *, batch: bool = False) -> list[Suggestion]:
+        """As an event's. There are none once the log leaves only one who could be the best."""
+        totals, everyone = self.totals, np.ones(len(self), bool)
+        seat = None if player is None else totals.seat_of(str(player))
+        found = suggested(totals.contest, everyone, np.random.default_rng(self.games), count, seat, batch)
+        settled = totals.contest.ending() is not None
+        return [] if settled else [Suggestion(totals.names[m.a], totals.names[m.b], m.reason) for m in found]
+
+
+def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False) -> Leaderboard:
+    names, meetings, strengths = totals.names, totals.meetings, totals.strengths
+    everyone, order = np.ones(len(names), bool), np.argsort(-strengths.mean.round(9), kind="stable")
+    anchored = None if anchor is None else _anchored(totals, anchor)
+    contest = totals.contest if as_evidence else None
+    proved = None if contest is None else contest.proved_ranks()
+    possible = None if contest is None else contest.contenders
+    estimates = estimate(strengths, everyone, order=order, possible=possible, proved_ranks=proved, anchor=anchored)
+    columns = _records(meetings) | (_proofs(contest) if contest else _scores(strengths))
+    by_seat = [
+        own | {name: each[seat] for name, each in columns.items()} for seat, own in enumerate(estimates.fields())
+    ]
+    players = [
+        Standing(seat + 1, place, names[seat], Status.ACTIVE, place=place, **by_seat[seat])
+        for place, seat in enumerate(order.tolist(), 1)
+    ]
+    ending = contest.ending() if contest else None
+    winner = names[ending.winner] if ending and ending.certified else None
+    notes = [*_never_met(totals, order), *_favoured_side(totals), *_circle(totals)]
+    return Leaderboard(
+        name=totals.title,
+        format="leaderboard",
+        round=0,
+        confidence=_SETTINGS.confidence if contest else None,
+        epsilon=None,
+        finished=False,
+        ended_by=None,
+        winner=winner,
+        certified=winner is not None,
+        summary=_summary(players, winner, as_evidence, refuted=ending is not None and winner is None),
+        notes=[*notes, *repetition_warning(meetings), *[ASSUMPTIONS] * as_evidence],
+        guaranteed_bounds=as_evidence,
+        players=players,
+        games=int(meetings.games.sum()),
+        anchor=None if anchored is None else names[anchored[0]],
+        rows_left_out=totals.left_out,
+        remarks=[*totals.remarks],
+        totals=totals,
+    )
+
+
+def _anchored(totals: Totals, anchor: Anchor) -> tuple[int, float]:
+    given: Any = next(iter(anchor.items())) if isinstance(anchor, Mapping) and len(anchor) == 1 else anchor
+    if isinstance(given, str) and "=" in given:
+        name, _, elo = given.rpartition("=")
+        given = name, typed_number(elo)
+    if not isinstance(given, tuple | list) or len(given) != 2:
+        raise TourneyError(f"Give the anchor as NAME=ELO, such as Ada=1500, not {quoted(anchor)}.")
+    return totals.seat_of(str(given[0])), _ELO.check(given[1], "The anchor's Elo")
+
+
+def _records(met: Meetings) -> dict[str, list[Any]]:
+    def total(for_a: Ints, for_b: Ints) -> list[int]:
+        sums = np.bincount(met.a, for_a, met.players) + np.bincount(met.b, for_b, met.players)
+        return [*map(int, sums)]
+
+    return {
+        "wins": total(met.wins, met.losses),
+        "draws": total(met.draws, met.draws),
+        "losses": total(met.losses, met.wins),
+    }
+
+
+def _scores(strengths: Strengths) -> dict[str, list[Any]]:
+    everyone = np.ones(len(strengths.mean), bool)
+    score, low, high = strengths.scores(everyone)
+    return {"contender": everyone.tolist(), "score": score.tolist(), "low": low.tolist(), "high": high.tolist()}
+
+
+def _proofs(contest: FreeElimination) -> dict[str, list[Any]]:
+    score, low, high = contest.bounds()
+    return {
+        "contender": contest.contenders.tolist(),
+        "out_in_round": [number or None for number in contest.out_in.tolist()],
+        "evidence_against": (contest.case_against() + 0.0).tolist(),
+        "score": score.tolist(),
+        "low": low.tolist(),
+        "high": high.tolist(),
+        "proved_ranks": [*map(tuple, contest.proved_ranks().tolist())],
+        "behind": (contest.behind() * ~contest.contenders).tolist(),
+    }
+
+
+def _summary(players: Sequence[Standing], winner: str | None, as_evidence: bool, refuted: bool) -> str:
+    first, second = players[:2]
+    lead = f"{first.name} and {second.name} are level at the top" if first.elo == second.elo else f"{first.name} leads"
+    if winner:
+        other = f" {first.name} has the higher Elo, but loses too often to someone." * (winner != first.name)
+        return f"{winner} is the best, certified at {percent(_SETTINGS.confidence or 0)} confidence.{other}"
+    if refuted:
+        return f"{lead}. Everyone has lost too often to someone, so there seems to be no best, and none is certified."
+    if as_evidence:
+        return f"{lead}. The best is not certified: {sum(player.contender for player in players):,} are not ruled out."
+    return f"{lead}. These are estimates: the log was not given as evidence, so nobody is ruled out."
+
+
+def _never_met(totals: Totals, order: Ints) -> list[str]:
+    group = groups(totals.meetings)[order]
+    _, firsts, sizes = np.unique(group, return_index=True, return_counts=True)
+    if len(firsts) == 1:
+        return []
+    named = [
+        f"that of {totals.names[order[first]]} ({count(size, 'player')})"
+        for first, size in sorted(zip(firsts.tolist(), sizes.tolist(), strict=True))
+    ]
+    return [
+        f"There are {len(named):,} groups that never met, even through others: {listing(named, _GROUPS_NAMED)}. "
+        "The log says nothing of how they compare, so each is taken to be about average. Add games between them."
+    ]
+
+
+def _favoured_side(totals: Totals) -> list[str]:
+    a, b, outcome, times, _ = totals.games.played
+    bias = None if totals.winner_first else side_bias(len(totals.names), a, b, 1 - outcome / 2, times)
+    if bias is None:
+        return []
+    side, score = ("first", bias.first_scores) if bias.first_scores > 0.5 else ("second", 1 - bias.first_scores)
+    if not (outcome == (Code.B_WON if side == "first" else Code.A_WON)).any():
+        return [f"The {side} side never loses. Unless the log always lists the winner {side}, the judging is broken."]
+    effect = "The sides were shared evenly, so it narrows the gaps and hardly affects the order."
+    if bias.lopsided is not None:
+        share = bias.first_share if side == "first" else 1 - bias.first_share
+        effect = (
+            f"{totals.names[bias.lopsided]} had that side in {share:.0%} of their games. Neither the ratings nor the "
+            "guarantee allow for this, so draw the sides by lot."
+        )
+    return [f"The {side} side is favoured, beyond chance: between equals it scores about {score:.0%}. {effect}"]
+
+
+def _circle(totals: Totals) -> list[str]:
+    if not (cycle := [totals.names[seat] for seat in find_cycle(totals.meetings)]):
+        return []
+    return [
+        f"Results run in a circle, beyond chance: {' beats '.join([*cycle, cycle[0]])}. No one order fits these, "
+        "so their Elo depends on whom each has met."
+    ]

@@ -1,0 +1,100 @@
+"""A leaderboard's table, its head-to-head grid, and the geometry of its plot."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from tourney.domain.standing import Standing
+from tourney.formats.leaderboard import Leaderboard
+from tourney.views.sheet import Basis, Cell, Column, Sheet
+from tourney.views.standings import RANK, one_side, standings_sheet
+
+_DATA = (
+    *("rank", "name", "elo", "elo_low", "elo_high", "best_rank", "worst_rank", "shortlisted", "chance"),
+    *("wins", "draws", "losses", "score", "low", "high", "bounds"),
+)
+_PROOFS = ("contender", "evidence_against", "behind")
+_CLEAR_LEAD = 0.05
+_MOST_TICKS = 8
+
+
+def leaderboard_sheet(board: Leaderboard, drawn: Basis = Basis.ESTIMATE, for_page: bool = False) -> Sheet[Standing]:
+    sheet = one_side(board, drawn) if for_page else standings_sheet(board, drawn=drawn)
+    columns = [column for column in sheet.columns if column.heading != "Status" or board.guaranteed_bounds]
+    released = (*_DATA, *_PROOFS * board.guaranteed_bounds)
+    return replace(sheet, columns=columns, group=None, released=released)
+
+
+def scale_of(board: Leaderboard) -> str:
+    anchor = next((player for player in board if player.name == board.anchor), None)
+    if anchor is None:
+        return "The average Elo is 1500."
+    return f"{anchor.name} is fixed at {anchor.elo:g}, and the intervals are of the difference from it."
+
+
+class Score(NamedTuple):
+    """One player's against another."""
+
+    wins: int
+    draws: int
+    losses: int
+
+    @property
+    def games(self) -> int:
+        return sum(self)
+
+    @property
+    def share(self) -> float:
+        return (self.wins + self.draws / 2) / self.games
+
+    @property
+    def shown(self) -> str:
+        """Only a clean sweep is rounded to all or nothing."""
+        return f"{min(max(self.share, 0.01), 0.99) if self.share % 1 else self.share:.0%}"
+
+
+@dataclass(frozen=True)
+class Grid:
+    players: Sequence[Standing]
+    scores: dict[tuple[str, str], Score]
+    about: str
+
+    @classmethod
+    def of(cls, board: Leaderboard, most: int) -> "Grid":
+        scores = {}
+        for a, b, wins, draws, losses in board.head_to_head(most):
+            scores[a, b], scores[b, a] = Score(wins, draws, losses), Score(losses, draws, wins)
+        among = f", among the first {most} of {len(board):,}" * (len(board) > most)
+        return cls(board[:most], scores, f"Each row’s score against each column, with a draw as half{among}.")
+
+    def sheet(self) -> Sheet[Standing]:
+        columns = [Column(str(p.rank), partial(self._cell, p), ">", priority=1, width=4) for p in self.players]
+        name = Column[Standing]("Head to head", name="name", cut="middle")
+        return Sheet([RANK, name, *columns], self.players, verdict=self.about)
+
+    def _cell(self, opponent: Standing, player: Standing) -> Cell:
+        if (score := self.scores.get((player.name, opponent.name))) is None:
+            return [("·" if player is opponent else "–", "faint")]
+        return [(score.shown, "" if abs(score.share - 0.5) < _CLEAR_LEAD else "good" if score.share > 0.5 else "bad")]
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Each player's Elo and interval, along one axis from 0 to 1."""
+
+    rows: list[tuple[Standing, float, float, float]]  # with the low end, the estimate and the high end
+    ticks: list[tuple[float, int]]
+
+    @classmethod
+    def of(cls, players: Sequence[Standing]) -> "Forest":
+        elos = [(player.elo_low or 0, player.elo or 0, player.elo_high or 0) for player in players]
+        low, high = min(map(min, elos)), max(map(max, elos))
+        steps = (size * 10**power for power in range(7) for size in (1, 2, 5))
+        step = next(step for step in steps if math.ceil(high / step) - math.floor(low / step) < _MOST_TICKS)
+        least = math.floor(low / step) * step
+        width = max(math.ceil(high / step) * step - least, step)
+        along = [[(elo - least) / width for elo in each] for each in elos]
+        rows = [(player, low, dot, high) for player, (low, dot, high) in zip(players, along, strict=True)]
+        return cls(rows, [(tick / width, least + tick) for tick in range(0, width + 1, step)])
