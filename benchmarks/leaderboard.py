@@ -1,9 +1,10 @@
 """`leaderboard`: its order beside evalica's, what its intervals cover, and how often it certifies or warns in error.
 
-Simulated fields are spread by 150 Elo, and 30% of the votes between equals are ties. In an uneven one, how often a model
-is in a vote is log-normal. `llm_crowd`, from the folder in `TOURNEY_FIELDS`, is 1,499 of Dmitry Ustalov's LLMFAO crowd votes
-(CC BY 4.0); for its coverage each pair's votes are drawn again from its record, and the truth is evalica's fit of the
-record. At near-ties the rivals are 2 Elo behind, and the log is looked at 8 times as it doubles. The bound allows 5%.
+Simulated fields are spread by 150 Elo, and 30% of the votes between equals are ties. In an uneven one, how often a
+model is in a vote is log-normal. `llm_crowd`, from the folder in `TOURNEY_FIELDS`, is 1,499 of Dmitry Ustalov's LLMFAO
+crowd votes (CC BY 4.0); for its coverage each pair's votes are drawn again from its record, and the truth is evalica's
+fit of the record. At near-ties the rivals are 2 Elo behind, and the log is looked at 8 times as it doubles. The bound
+allows 5%.
 """
 
 import csv
