@@ -1,0 +1,40 @@
+"""A leaderboard in the app, and batches of comparisons."""
+
+from pathlib import Path
+
+import tourney
+from tests.organizer import organizing
+
+VOTES = "model_a,model_b,winner\n" + "[/],Bram,a\nBram,Chen,a\nChen,[/],b\nBram,[/],tie\n" * 4 + "Chen,Chen,tie\n"
+
+
+async def test_a_log_is_ranked_looked_through_and_exported():
+    Path("votes.csv").write_text(VOTES)
+    async with organizing() as organizer:
+        await organizer.press("l", *"votes.csv", "tab", "tab", *"Bran=1000", "tab", "right", "enter")
+        assert "Did you mean Bram?" in organizer.dialog
+        await organizer.press("up", *"Bram=1000", "enter")
+        for text in ("3 players, 16 games", "[/] leads", "Guarantee", "8-4-0", "1000", "1 row was left out"):
+            assert text in organizer.dialog
+        await organizer.press("h")
+        assert "1 [/] · 75% 100%" in organizer.dialog
+        await organizer.press("i")
+        assert "Row 18: Left out, as both sides are the same." in organizer.dialog
+        await organizer.press("escape", "x", "enter")
+        assert "Wrote the leaderboard to votes.html" in organizer.dialog
+        await organizer.press("n", *"40", "enter")
+        assert "Wrote 40 comparisons to votes-next.csv" in organizer.dialog
+        await organizer.press("n", "enter")
+        assert "may hold results" in organizer.dialog
+    assert len(Path("votes-next.csv").read_text("utf-8").splitlines()) == 41
+
+
+async def test_an_event_in_free_order_writes_a_batch_and_offers_its_file_again():
+    Path("votes.csv").write_text(VOTES)
+    event = tourney.import_event("arena.tourney", "votes.csv", schedule="free")
+    async with organizing(event) as organizer:
+        await organizer.press("m", "n", *"5", "enter")
+        form = Path("arena-next.csv")
+        form.write_text(form.read_text("utf-8").replace(",,16", ",tie,16"), "utf-8")
+        event.import_results(form)
+        assert (event.standings().games, event.last_log()) == (21, "arena-next.csv")
