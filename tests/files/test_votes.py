@@ -52,6 +52,7 @@ def imported(path):
         ("model_a,model_b,winner", ["model_a", "tie (bothbad)", "model_b"]),
         ("model_a,model_b,winner", ["ADA", "both_bad", "Bram"]),
         ("left,right,winner", ["left", "tie", "right"]),
+        ("model_a,model_b,winner", ["left", "equal", "Second"]),
         ("System A,System B,Verdict", ["A>>B", "A=B", "[[B>A]]"]),
         ("model_1,model_2,choice", ["Model 1", "neither", "2"]),
         ("model_a,model_b,winner_model_a,winner_model_b,winner_tie", ["1,0,0", "0,0,1", "0,1,0"]),
@@ -98,7 +99,7 @@ def test_two_columns_of_wins_are_a_score_only_where_they_could_be_one_match(save
 
 
 def test_a_huge_count_is_added_up_at_once_and_refused_by_an_import(saved):
-    path = saved('a,b,a_wins,draws,b_wins\nAda,Bram,900000000,"1,200",0')
+    path = saved('a,b,a_wins,draws,b_wins\nAda,Bram,"900,000,000",1\u00a0200,0')
     assert added_up(path) == {("Ada", "Bram", WIN): 900_000_000, ("Ada", "Bram", DRAW): 1200}
     with pytest.raises(tourney.TourneyError, match="row 2: There are more than 1,000,000"):
         read_results(path)
@@ -149,7 +150,7 @@ def test_rows_that_cannot_be_used_are_counted_and_named(saved):
     totals = read_totals(path)
     assert (totals.names, totals.left_out) == (["Ada", "Bram"], 12)
     assert [remark[:62] for remark in totals.remarks] == [
-        "Rows 32 and 7 others: Left out, as both sides are the same.",
+        "Row 32 and 7 others: Left out, as both sides are the same.",
         "Row 40: Left out, as it does not name two players.",
         "Row 41: Left out, as there is no result.",
         "Row 42: Left out. The winner “Chen” is neither “Ada” nor “Bram",

@@ -124,4 +124,5 @@ def test_a_batch_spends_most_on_the_closest_rival_and_nothing_on_those_who_are_o
     batch = board.suggest(400, batch=True)
     met = Counter(name for each in batch for name in (each.a, each.b))
     assert met["Ada"] == len(batch) == 400 and met["Bram"] > 2 * met["Chen"] > met["Dara"] == 0
+    assert "not played" not in board.suggest()[0].reason
     assert 160 < sum(each.a == "Ada" for each in batch) < 240

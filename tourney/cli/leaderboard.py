@@ -15,6 +15,7 @@ from tourney.views.leaderboard import Grid, leaderboard_sheet, scale_of
 from tourney.views.records import leaderboard_record
 
 _IN_THE_GRID = 10
+_HINT = "If no game was left out because of its result, --as-evidence says who is ruled out."
 
 
 @click.command()
@@ -64,5 +65,5 @@ def leaderboard(
         print_sheet(replace(sheet, verdict="", warnings=()), width=width)
         click.echo()
         print_sheet(grid.sheet(), width=width)
-        for sentence in (*[scale_of(board)] * bool(anchor), "", *sheet.sentences):
+        for sentence in (*[scale_of(board)] * bool(anchor), "", *sheet.sentences, *[_HINT] * (not as_evidence)):
             say(sentence)

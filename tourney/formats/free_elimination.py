@@ -260,7 +260,7 @@ class FreeElimination(GuaranteedContest):
         if seat is not None:
             yield from self._opponents_for(seat, able, rivals, rng)
             return
-        top, played = mean[contenders].max(initial=-np.inf), self.tally.played
+        top, played = mean[contenders].max(initial=-np.inf), self.tally.played + self.games
         for anchor in rivals[np.argsort(-(mean + deviation)[rivals], kind="stable")].tolist():
             rivals = rivals[rivals != anchor]
             for rival in rivals.tolist():

@@ -129,7 +129,7 @@ def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False
     ]
     ending = contest.ending() if contest else None
     winner = names[ending.winner] if ending and ending.certified else None
-    notes = [*_never_met(totals, order), *_favoured_side(totals), *_circle(totals)]
+    notes = [*_never_met(totals, order), *_favoured_side(totals), *_circle(totals, as_evidence)]
     return Leaderboard(
         name=totals.title,
         format="leaderboard",
@@ -204,7 +204,7 @@ def _summary(players: Sequence[Standing], winner: str | None, as_evidence: bool,
         return f"{lead}. Everyone has lost too often to someone, so there seems to be no best, and none is certified."
     if as_evidence:
         return f"{lead}. The best is not certified: {sum(player.contender for player in players):,} are not ruled out."
-    return f"{lead}. These are estimates: the log was not given as evidence, so nobody is ruled out."
+    return f"{lead}. These are estimates, with no guarantee."
 
 
 def _never_met(totals: Totals, order: Ints) -> list[str]:
@@ -240,10 +240,10 @@ def _favoured_side(totals: Totals) -> list[str]:
     return [f"The {side} side is favoured, beyond chance: between equals it scores about {score:.0%}. {effect}"]
 
 
-def _circle(totals: Totals) -> list[str]:
+def _circle(totals: Totals, as_evidence: bool) -> list[str]:
     if not (cycle := [totals.names[seat] for seat in find_cycle(totals.meetings)]):
         return []
     return [
         f"Results run in a circle, beyond chance: {' beats '.join([*cycle, cycle[0]])}. No one order fits these, "
-        "so their Elo depends on whom each has met."
+        "so their Elo depends on whom each has met." + " The proved ranks assume that there is no circle." * as_evidence
     ]

@@ -16,6 +16,7 @@ _DATA = (
     *("wins", "draws", "losses", "score", "low", "high", "bounds"),
 )
 _PROOFS = ("contender", "evidence_against", "behind")
+_CRAMPED = {"Elo": 1, "Chance": 3, "W-D-L": 4}
 _CLEAR_LEAD = 0.05
 _MOST_TICKS = 8
 
@@ -23,6 +24,8 @@ _MOST_TICKS = 8
 def leaderboard_sheet(board: Leaderboard, drawn: Basis = Basis.ESTIMATE, for_page: bool = False) -> Sheet[Standing]:
     sheet = one_side(board, drawn) if for_page else standings_sheet(board, drawn=drawn)
     columns = [column for column in sheet.columns if column.heading != "Status" or board.guaranteed_bounds]
+    if drawn is Basis.ESTIMATE:  # The Elo is what a leaderboard is for.
+        columns = [replace(c, cramped=_CRAMPED.get(c.heading, c.cramped)) for c in columns]
     released = (*_DATA, *_PROOFS * board.guaranteed_bounds)
     return replace(sheet, columns=columns, group=None, released=released)
 

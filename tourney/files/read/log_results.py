@@ -28,6 +28,7 @@ from tourney.files.read.values import (
 
 _TIES = re.compile(r"(tie|draw) .*|(both|equally) ?(bad|good)|both|neither|equal|same")
 _VERDICT = re.compile(r"\[{0,2}([AB]) ?(>>?|=) ?(?!\1)[AB]\]{0,2}")  # as a model that judges writes it
+_PLAIN_SIDES = ("1", "a", "left", "first"), ("2", "b", "right", "second")  # A log may mix their words.
 _TRUTH = {"true": 1, "yes": 1, "false": 0, "no": 0, "": 0}
 _NUMBERS = {1.0: A_WON, 0.5: DRAW, 0.0: B_WON, 2.0: B_WON}
 # January 2000 is what 1-0 turns into, and no other score does. Any other date has two readings.
@@ -164,8 +165,9 @@ class LogResults:
         """ "White", "H", "model_b", "Player 2 wins". A is the away side only where there is one."""
         words = [w for w in header_key(text).split() if w not in ("win", "wins", "won", "player", "team", "p", "model")]
         words = [word for word in words if word not in THINGS]
-        for side, result in zip(self._columns.sides, (A_WON, B_WON), strict=True):
-            if side and words in ([side], [side[0]]):
+        sides = self._columns.sides
+        for side, result, others in zip(sides, (A_WON, B_WON), _PLAIN_SIDES, strict=True):
+            if side and (words in ([side], [side[0]]) or (side in others and " ".join(words) in others[1:])):
                 return result
         return None
 

@@ -9,11 +9,12 @@ from typing import Any
 
 from tourney.domain.limits import MAX_TABLE_ROWS
 from tourney.files.read.log_columns import header_score
-from tourney.files.read.source import Source
+from tourney.files.read.source import RECORDS, Source
 from tourney.files.read.tables import MOST_COLUMNS, Row, Table
 
 Record = Mapping[Any, Any]
 Key = tuple[Any, ...]  # the way down through nested objects
+LINES_EXTENSIONS = (".jsonl", ".ndjson")
 _SAMPLED = 2000  # records, for their keys
 _DEEPEST = 3
 _DECODER = json.JSONDecoder(strict=False)
@@ -29,7 +30,7 @@ def records_table(source: Source, text: str) -> Table:
     keys = keys_of(record for _, record in found())
 
     def rows() -> Iterator[Row]:
-        yield header_of(keys)
+        yield from [header_of(keys)] * bool(keys)
         for number, record in found():
             yield Row(number, tuple(as_cell(_inner(record, key)).strip() for key in keys))
 
@@ -43,6 +44,10 @@ def starts_a_log(start: bytes) -> bool:
     except (ValueError, RecursionError):
         return False
     return isinstance(first, dict) and header_score(header_of(keys_of([first])).cells) > 0
+
+
+def is_records(text: str, extension: str) -> bool:
+    return extension in LINES_EXTENSIONS or RECORDS.match(text) is not None
 
 
 def is_list(text: str) -> bool:

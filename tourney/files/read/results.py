@@ -10,9 +10,9 @@ from tourney.files.read import log_columns
 from tourney.files.read.chess import read_chess
 from tourney.files.read.ledger import NO_GAME, REEXPORT, Card, Game, from_cards, read_round
 from tourney.files.read.match_log import read_log
-from tourney.files.read.records import records_table
+from tourney.files.read.records import is_records, records_table
 from tourney.files.read.roster_columns import HEADERS
-from tourney.files.read.source import RECORDS, PathLike, Source, content, quoted
+from tourney.files.read.source import PathLike, Source, content, quoted
 from tourney.files.read.tables import MOST_COLUMNS, Row, Table, as_table, header_key
 from tourney.files.read.values import check_room, read_name, read_rating
 
@@ -31,7 +31,7 @@ def read_results(path: PathLike, encoding: str | None = None, contacts: bool = F
 
 
 def as_archive(source: Source, found: str | bytes, extension: str, contacts: bool = False) -> Archive:
-    if isinstance(found, str) and RECORDS.match(found):
+    if isinstance(found, str) and is_records(found, extension):
         return read_log(records_table(source, found))
     if archive := read_chess(source, found, extension, contacts):
         return archive

@@ -70,7 +70,7 @@ class Source:
 
     def _place(self, rows: set[int], unnamed: int) -> str:
         named = [*map(str, sorted(rows)), *[count(unnamed, "other")] * bool(unnamed)]
-        return f"{self.unit.capitalize()}{'s' * (len(named) > 1)} {listing(named)}: "
+        return f"{self.unit.capitalize()}{'s' * (len(rows) > 1)} {listing(named)}: "
 
 
 def quoted(text: str) -> str:

@@ -15,9 +15,19 @@ from tourney.files.cells import guard
 from tourney.files.read.chess import is_pgn, is_trf, pgn_records
 from tourney.files.read.log_columns import LogColumns
 from tourney.files.read.match_log import log_header
-from tourney.files.read.records import Key, Record, as_cell, column_of, header_of, is_list, json_records, keys_of
+from tourney.files.read.records import (
+    Key,
+    Record,
+    as_cell,
+    column_of,
+    header_of,
+    is_list,
+    is_records,
+    json_records,
+    keys_of,
+)
 from tourney.files.read.results import as_archive, chart_header, results_table
-from tourney.files.read.source import RECORDS, PathLike, Source, in_pieces, too_large
+from tourney.files.read.source import PathLike, Source, in_pieces, too_large
 from tourney.files.read.tables import Row, Table
 
 _ROWS_A_BLOCK = 4096
@@ -44,7 +54,7 @@ def stream_file(source: Source, path: PathLike, encoding: str | None) -> Stream:
     if isinstance(start, bytes):
         return _of_table(results_table(source, start), start, iter(()))
     texts: Iterator[str] = chain([start], rest)
-    if RECORDS.match(start):
+    if is_records(start, extension):
         texts = iter([_joined(source, texts)]) if is_list(start) else texts
         return _of_records(chain.from_iterable(json_records(source, *each) for each in _with_lines(texts)))
     if is_trf(start, extension):

@@ -150,9 +150,6 @@ class _Reader:
         self._filters = {place: _Codes[str](_is_among(values)) for place, values in self._wanted.items()}
         self._named = [place for place in (*columns.names, *columns.ids) if place is not None]
         self._places = [*dict.fromkeys([*self._named, *columns.telling, *self._wanted])]
-        used = {*columns.used, *self._wanted}
-        if others := [label for place, label in enumerate(stream.header.cells) if label and place not in used]:
-            source.remark(columns_left_out(others))
         self._players = _Codes[Any](self._player)
         self._first_row: Callable[[Any], int] = lambda _: 0
         self._ones_and_twos: dict[tuple[int, str], int] = {}
@@ -176,6 +173,9 @@ class _Reader:
             source.remark(f"{self.rows:,} of {count(seen, source.unit)} were chosen.")
         if self._not_played:
             source.remark(f"Forfeited or void, and so left out of the ratings: {count(self._not_played, 'game')}.")
+        used = {*self.columns.used, *self._wanted}
+        if unused := [label for place, label in enumerate(self._stream.header.cells) if label and place not in used]:
+            source.remark(columns_left_out(unused))
 
     def _place_of(self, column: str) -> int:
         labels = [*self._stream.header.cells, *self._stream.others]

@@ -72,7 +72,7 @@ def number(text: str) -> float | None:
 
 def grouped_number(text: str) -> float | None:
     """As `number`, where 1,200 and 1.200 can only mean twelve hundred."""
-    grouped = _GROUPED.fullmatch(text)
+    grouped = re.fullmatch(r"[1-9]\d{0,2}([,.'’]|\s)\d{3}(?:\1\d{3}){0,3}(?:(?!\1)[.,]0+)?", text)
     return number(text.replace(grouped[1], "") if grouped else text)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from tourney.domain.errors import InputFileError
 from tourney.domain.limits import MAX_LINE_LENGTH
 from tourney.event.creation import Tables
-from tourney.files.read.records import starts_a_log
+from tourney.files.read.records import LINES_EXTENSIONS, starts_a_log
 from tourney.files.read.source import PathLike, Source, decode, load, quoted
 from tourney.store import schema
 
@@ -46,7 +46,7 @@ def is_json(path: PathLike) -> bool:
     """And no log of games, so that it is meant for a whole event."""
     try:
         extension = Path(path).suffix.lower()
-        if extension in (".jsonl", ".ndjson") or not Path(path).is_file():  # A pipe can be read only once.
+        if extension in LINES_EXTENSIONS or not Path(path).is_file():  # A pipe can be read only once.
             return extension == ".json"
         with Path(path).open("rb") as file:
             start = file.read(MAX_LINE_LENGTH)

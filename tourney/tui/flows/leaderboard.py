@@ -49,10 +49,11 @@ class Board(Dialog[None]):
         self._table: Table[Any] = Table()
         self._table.show(sheet := self._sheets[self._drawn])
         self._told = prose(sheet.verdict, "emphasis")
-        left_out = [f"{count(board.rows_left_out, 'row was', 'rows were')} left out: i says why."] * bool(
+        left_out = f", and why {count(board.rows_left_out, 'row was', 'rows were')} left out" * bool(
             board.rows_left_out
         )
-        warnings = [prose("\n".join([*left_out, *sheet.warnings]), "note")] * bool(left_out or sheet.warnings)
+        notes = [f"i shows {count(len(board.notes) + len(board.remarks), 'note')} in full{left_out}.", *sheet.warnings]
+        warnings = [prose("\n".join(notes), "note")] * bool(left_out or sheet.warnings)
         title = f"{board.name}: {count(len(board), 'player')}, {count(board.games or 0, 'game')}"
         super().__init__(title, self._told, LeadLines(sheet.leads, spare=0), self._table, *warnings)
         self.own_keys = [
