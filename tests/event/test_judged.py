@@ -325,3 +325,12 @@ def test_an_entry_s_table_is_its_location():
     event = a_fair()
     event.set_player("Acorn", table=16)
     assert event.showing(1).location == "16" and event.players()[0].attributes == {"location": "16"}
+
+
+@pytest.mark.parametrize("own_tastes", [True, False])
+def test_judges_who_each_have_their_own_order_bring_a_warning(own_tastes):
+    event, rng = a_fair(entries=(entries := [f"Entry {number:02}" for number in range(14)])), random.Random(1)
+    orders = {judge: rng.sample(entries, 14) if own_tastes else entries for judge in JUDGES}
+    for judge in JUDGES * 30:
+        vote(event, judge, lambda *pair, judge=judge: min(pair, key=orders[judge].index))
+    assert any("tastes differ widely" in note for note in event.standings().notes) == own_tastes

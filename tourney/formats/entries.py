@@ -25,6 +25,7 @@ class Estimates:
     elo: Floats  # a row an entry: the estimate, and the ends of its 95% interval
     agreement: Floats  # by grader or judge; NaN for one who compared nothing
     disagrees: Mask  # likewise
+    taste: float = 0.0  # of judges: the correlation between one's votes on one entry
 
 
 @dataclass(frozen=True)

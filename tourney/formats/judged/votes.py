@@ -1,6 +1,6 @@
 """From the judges' votes to a ranking. Every figure is an estimate: docs/proofs/judged.md says of what."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -94,13 +94,14 @@ def rank(votes: Votes, staying: Ints, rng: np.random.Generator) -> Outcome:
     """Of the entries in `staying`, numbered in its order. Votes on the others still link them."""
     trust, agreement, disagrees = _beside_the_rest(votes)
     trust = trust[votes.judge]
-    strengths = votes.fit(votes.weights(votes.taste(trust)) * trust).only(staying)
+    strengths = votes.fit(votes.weights(taste := votes.taste(trust)) * trust).only(staying)
     judged = votes.by_entry()[staying]
     # An entry that nobody has seen stands in the middle, and must not win by that.
     order = by_score(strengths.mean.round(9), rng)
     order = np.concatenate([first := order[judged[order] > 0][:1], order[~np.isin(order, first)]])
     score = np.where(judged > 0, strengths.scores(np.ones(len(staying), bool))[0].round(9), NEUTRAL_SCORE)
-    return Outcome(order, score, judged, estimates_for(order, judged, strengths, agreement, disagrees, rng))
+    estimates = estimates_for(order, judged, strengths, agreement, disagrees, rng)
+    return Outcome(order, score, judged, replace(estimates, taste=taste))
 
 
 def quick_fit(votes: Votes) -> Strengths:

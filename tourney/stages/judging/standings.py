@@ -30,6 +30,7 @@ _SCORES = {Choice.A.value: 1.0, Choice.TIE.value: 0.5, Choice.B.value: 0.0}
 _LITTLE_UPSET, _LITTLE_CROSSING, _LITTLE_MOVEMENT = 0.1, 0.01, 0.03
 _FEW_JUDGES = 3
 _MANY_SKIPS = 8
+_STRONG_TASTE = 0.2
 
 
 # The same votes are fitted for the verdict, the standings and the list of judges.
@@ -186,6 +187,8 @@ class JudgingSnapshot(EntriesSnapshot):
                 notes.append(Notice(f"{about}: {listing(names)}.", players=names))
         if voters < _FEW_JUDGES:
             notes.append(f"This is the taste of {count(voters, 'judge')}. Others might well choose otherwise.")
+        elif self.outcome.estimates and self.outcome.estimates.taste > _STRONG_TASTE:
+            notes.append("The judges' tastes differ widely. Others might choose otherwise, whatever the estimates say.")
         if self.ending is None and len(entries) > 1:
             notes += self._outlook(owed=bool({*thin} - {*skipped}))
         return notes
