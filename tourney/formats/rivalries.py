@@ -38,7 +38,7 @@ class Rivalries(Memory):
         self.error = error
 
     def bet(self, evidence: Evidence) -> None:
-        if self.players:
+        if self.players and evidence.seated.any():  # An imported round seats nobody.
             self.capital.bet((evidence.least[:, None] - evidence.most) * (evidence.seated & evidence.seated[:, None]))
             self.declare(self.capital.by_stake)
 

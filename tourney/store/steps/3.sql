@@ -51,3 +51,11 @@ CREATE TABLE contents (
     digest TEXT PRIMARY KEY,
     content BLOB NOT NULL
 ) STRICT;
+
+-- The same trigger, which now costs next to nothing while no phone has reported a game, as in any import.
+DROP TRIGGER drop_game_that_is_entered;
+CREATE TRIGGER drop_game_that_is_entered AFTER INSERT ON matches
+WHEN EXISTS (SELECT 1 FROM phone_games) AND new.result IN ('1-0', '0-1', 'draw')
+BEGIN
+    DELETE FROM phone_games WHERE a_id = min(new.a_id, new.b_id) AND b_id = max(new.a_id, new.b_id);
+END;
