@@ -98,6 +98,11 @@ def test_two_columns_of_wins_are_a_score_only_where_they_could_be_one_match(save
     assert imported(plain) == imported(in_rounds) == added_up(in_rounds) == {("Ada", "Bram", WIN): 1}
 
 
+def test_namesakes_are_numbered_as_an_import_numbers_them(saved):
+    path = saved("white,black,result,white id,black id\nAda,Bram,1-0,1,2\nBram,Ada,0-1,3,1")
+    assert added_up(path) == imported(path) == {("Ada", "Bram", WIN): 1, ("Bram (2)", "Ada", LOSS): 1}
+
+
 def test_a_huge_count_is_added_up_at_once_and_refused_by_an_import(saved):
     path = saved('a,b,a_wins,draws,b_wins\nAda,Bram,"900,000,000",1\u00a0200,0')
     assert added_up(path) == {("Ada", "Bram", WIN): 900_000_000, ("Ada", "Bram", DRAW): 1200}

@@ -55,7 +55,7 @@ def test_a_logs_capital_has_a_mean_of_at_most_one_at_a_tie(mark, scores):
         duels = Duels(3, 3)
         duels.add(np.zeros(6, np.int64), np.array([1, 1, 1, 1, 2, 2]), np.take(scores, pattern).astype(float))
         chance = high ** sum(pattern) * (1 - high) ** (6 - sum(pattern))
-        mean += chance * np.exp(duels.against_all(np.ones(3, bool), mark)[0])
+        mean += chance * np.exp(duels.against_all(np.ones(3, bool), [mark])[0, 0])
     assert mean == pytest.approx(1) if scores == (0, 1) else mean <= 1
 
 

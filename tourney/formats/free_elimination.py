@@ -158,8 +158,7 @@ class FreeElimination(GuaranteedContest):
     def _weigh_logs(self) -> None:
         struck = self.field.struck
         for book, opponents in enumerate([np.ones_like(struck), ~struck][: 1 + struck.any()]):
-            capitals = np.column_stack([self.logged.against_all(opponents, mark) for mark in _MARKS])
-            self.from_logs[:, book:] = capitals[:, None]
+            self.from_logs[:, book:] = self.logged.against_all(opponents, _MARKS)[:, None]
 
     def _order_pairs(self, rows: Ints) -> None:
         if (players := len(self.orderings.above)) and len(rows):

@@ -46,26 +46,35 @@ class Duels(Memory):
 
     def against_each(self, rows: Ints | Mask, mark: float) -> Floats:
         """For each row, the log capital against the player expecting at least `mark` from that opponent."""
-        return _mixed(self._by_stake(rows, mark))
+        return _mixed(_by_stake(self.counts[rows], mark))
 
-    def against_all(self, opponents: Mask, mark: float) -> Floats:
-        """For each player, the log capital against their expecting at least `mark` from every one of these."""
+    def against_all(self, opponents: Mask, marks: Floats) -> Floats:
+        """By player and mark, the log capital against their expecting at least that from every one of these."""
         player, opponent = self.sides()
-        rows = opponents[opponent]
-        player, by_stake = player[rows], self._by_stake(rows, mark)
-        by_rival = _mixed(by_stake)
-        # A near-best player loses only to a few, and a weak one to nearly all, at much the same stake.
-        few = [
-            np.bincount(player, np.logaddexp(np.log1p(-np.exp(share)), share + by_rival), self.players)
-            for share in _LOG_SHARE_OF_RIVALS
-        ]
-        alike = _mixed(np.column_stack([np.bincount(player, column, self.players) for column in by_stake.T]))
-        capital: Floats = np.logaddexp.reduce([*few, alike]) - np.log(len(few) + 1)
-        return capital
+        player, counts = player[opponents[opponent]], self.counts[opponents[opponent]]
+        in_all: Floats = np.column_stack([np.bincount(player, column, self.players) for column in counts.T]).astype(
+            float
+        )
+        # In a large field, most pairs share their record with others.
+        as_bytes = counts.view(f"V{counts.itemsize * counts.shape[1]}").ravel()
+        _, firsts, record_of = np.unique(as_bytes, return_index=True, return_inverse=True)
 
-    def _by_stake(self, rows: Ints | Mask, mark: float) -> Floats:
-        levels = self.counts.shape[1]
-        return self.counts[rows] @ log_factor(_STAKES, np.arange(levels)[:, None] / (levels - 1), mark)
+        def capital(mark: float) -> Floats:
+            by_rival = _mixed(_by_stake(counts[firsts], mark))
+            # A near-best player loses only to a few, and a weak one to nearly all, at much the same stake.
+            few = [
+                np.bincount(player, np.logaddexp(np.log1p(-np.exp(share)), share + by_rival)[record_of], self.players)
+                for share in _LOG_SHARE_OF_RIVALS
+            ]
+            mixed: Floats = np.logaddexp.reduce([*few, _mixed(_by_stake(in_all, mark))]) - np.log(len(few) + 1)
+            return mixed
+
+        return np.column_stack([*map(capital, marks)])
+
+
+def _by_stake(counts: Floats, mark: float) -> Floats:
+    levels = counts.shape[1]
+    return counts @ log_factor(_STAKES, np.arange(levels)[:, None] / (levels - 1), mark)
 
 
 def _mixed(by_stake: Floats) -> Floats:

@@ -192,8 +192,7 @@ class _Reader:
         return Block([*compress(block.numbers, kept)], [[*compress(column, kept)] for column in block.columns])
 
     def _take(self, numbers: Sequence[int], cells: Mapping[int, Sequence[str]]) -> None:
-        columns = self.columns
-        a, b = (self._side(numbers, cells, *places) for places in zip(columns.names, columns.ids, strict=True))
+        a, b = self._sides(numbers, cells)
         is_game = (a != _NO_PLAYER) & (b != _NO_PLAYER) & (a != b)
         kinds = self._kinds(cells, a, b, is_game)
         _, firsts, kind_of, sizes = np.unique(kinds, return_index=True, return_inverse=True, return_counts=True)
@@ -210,10 +209,13 @@ class _Reader:
             fractions = fraction_sums(shares)[kind_of[rows]] * by_row[rows, None]
             self._sums.add(Counted(a[rows], b[rows], np.full(len(rows), code), by_row[rows], fractions))
 
-    def _side(self, numbers: Sequence[int], cells: Mapping[int, Sequence[str]], name: int, id_: int | None) -> Ints:
-        column = cells[name] if id_ is None else [*zip(cells[name], cells[id_], strict=True)]
-        self._first_row = lambda cell: numbers[column.index(cell)]
-        return self._players.of(column)
+    def _sides(self, numbers: Sequence[int], cells: Mapping[int, Sequence[str]]) -> Ints:
+        """In the order of reading, which decides the spelling that is kept, and the numbers of namesakes."""
+        both: list[Any] = [None] * (2 * len(numbers))
+        for side, (name, id_) in enumerate(zip(self.columns.names, self.columns.ids, strict=True)):
+            both[side::2] = cells[name] if id_ is None else zip(cells[name], cells[id_], strict=True)
+        self._first_row = lambda cell: numbers[both.index(cell) // 2]
+        return self._players.of(both).reshape(-1, 2).T
 
     def _player(self, cell: str | tuple[str, str]) -> int:
         name, id_ = map(str.strip, (cell, "") if isinstance(cell, str) else cell)
