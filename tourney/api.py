@@ -105,7 +105,7 @@ class Event(Hall):
         from tourney.files.read.results import read_results
 
         self.require(Offer.MATCHES)
-        archive = read_results(source, encoding)
+        archive = read_results(source, encoding, in_rounds=self.offers(Offer.ROUNDS))
 
         def load(ledger: Ledger) -> str:
             stage = ledger.rounds(Offer.MATCHES)
@@ -209,7 +209,7 @@ def import_event(
     given |= {"as_evidence": True} if as_evidence else {}
     if is_json(source):
         return _import_own(file, source, encoding, given, via)
-    archive = read_results(source, encoding, contacts)
+    archive = read_results(source, encoding, contacts, in_rounds=settings.get("schedule") != "free")
     if settings.get("rounds") is None and Settings.rounds in format_named(format or DEFAULT_FORMAT).needs:
         settings["rounds"] = max(archive.planned_rounds or 1, archive.rounds)
     stated: dict[str, object] = {**archive.scoring}

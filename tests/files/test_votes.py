@@ -98,6 +98,18 @@ def test_two_columns_of_wins_are_a_score_only_where_they_could_be_one_match(save
     assert imported(plain) == imported(in_rounds) == added_up(in_rounds) == {("Ada", "Bram", WIN): 1}
 
 
+@pytest.mark.parametrize(
+    ("text", "score", "games"),
+    [("a,b,a_wins,draws,b_wins\nAda,Bram,2,1,0", (2, 0), 3), ("a,b,result,count\nAda,Bram,1-0,4", None, 4)],
+)
+def test_in_rounds_a_row_is_still_the_one_match_that_the_first_release_read(saved, text, score, games):
+    with tourney.import_event(None, saved(text)) as event:
+        assert [(match.result, match.games) for match in event.matches(all=True)] == [("1-0", score)]
+        assert any("--schedule free" in remark for remark in event.import_remarks)
+    with tourney.import_event(None, saved(text), schedule="free") as event:
+        assert event.standings().games == games
+
+
 def test_namesakes_are_numbered_as_an_import_numbers_them(saved):
     path = saved("white,black,result,white id,black id\nAda,Bram,1-0,1,2\nBram,Ada,0-1,3,1")
     assert added_up(path) == imported(path) == {("Ada", "Bram", WIN): 1, ("Bram (2)", "Ada", LOSS): 1}

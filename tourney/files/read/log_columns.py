@@ -64,8 +64,11 @@ A_WON, B_WON, DRAW = Result(Outcome.A_WON), Result(Outcome.B_WON), Result(Outcom
 class LogColumns:
     """For a row that `header_score` has accepted."""
 
-    def __init__(self, source: Source, header: Row, totals: bool = False) -> None:
-        """For `totals`, two columns of wins are games, where an event might take them for one match's score."""
+    def __init__(self, source: Source, header: Row, totals: bool = False, in_rounds: bool = False) -> None:
+        """For `totals`, two columns of wins are games, where an event might take them for one match's score.
+
+        For an event `in_rounds`, a row between two people is one match wherever it can be.
+        """
         places, roles = _places(header.cells), _HEADERS.columns(header.cells)
         sides, self.names = _sides(places) or (("", ""), (0, 1))
         self.sides, words = sides, {*header_key(header.cells[self.names[0]]).split()}
@@ -92,13 +95,16 @@ class LogColumns:
         ]
         if sides[0] == "chosen":  # Its scores and ratings are those of the two answers.
             self.scores, self.ratings = None, (None, None)
-        self.counts = self._counts(header, roles, totals)
+        one_match = in_rounds and not self.of_votes
+        self.counts = self._counts(header, roles, totals or (bool(roles["ties"]) and not in_rounds))
+        if one_match and self.round is None and not self.counts and (roles["ties"] or roles["times"]):
+            source.remark("Each row was read as one match. If it adds up many, import it with --schedule free.")
         if self.counts:
             self.scores, self.results = None, []
         self.is_vote = not (self.results or self.scores or self.counts or self.winner is not None or self.a_is_winner)
         if self.is_vote:
             self.winner = next(iter(roles["vote"]), None)
-        plain = self.round is None and not self.counts and sides[1] != "opponent"
+        plain = self.round is None and not self.counts and sides[1] != "opponent" and not one_match
         self.times = next(iter(roles["times"]), None) if plain else None
         telling = [*self.results, *(self.scores or ()), *(place for place, _ in self.counts), self.winner, self.times]
         self.telling = [place for place in (*telling, self.state) if place is not None]  # of the result
@@ -124,9 +130,7 @@ class LogColumns:
                 found.setdefault(side.pop(), place)
         pairs = [[found.get(side, -1) for side in sides] for sides in (self.sides, ("a", "b"), ("1", "2"))]
         wins = next((pair for pair in pairs if min(pair) >= 0), roles["wins"][:1] + roles["losses"][:1])
-        is_score = self.scores and (
-            [*self.scores] != wins or self.round is not None or not (totals or self.of_votes or roles["ties"])
-        )
+        is_score = self.scores and ([*self.scores] != wins or self.round is not None or not (totals or self.of_votes))
         if len(wins) < 2 or is_score:
             return []
         return [(wins[0], A_WON), *((place, DRAW) for place in roles["ties"]), (wins[1], B_WON)]

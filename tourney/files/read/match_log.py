@@ -33,10 +33,10 @@ AGAINST_ITSELF = "Left out, as both sides are the same."
 _SKIPS = {"skip", "skipped", "absent", "not paired", "z"}
 
 
-def read_log(table: Table) -> Archive:
+def read_log(table: Table, in_rounds: bool = False) -> Archive:
     source = table.source
     place, header = log_header(table)
-    columns = LogColumns(source, header)
+    columns = LogColumns(source, header, in_rounds=in_rounds)
     if place is not None and (columns.state is None or columns.points is None):  # with both it is our own export
         table.leave_out(place, columns.used)
     log = _Log(Ledger(source), columns, partial(iter, table) if place is None else partial(table.below, place))

@@ -25,18 +25,22 @@ _OPPONENT_FIRST = re.compile(r"([0-9]{1,5})([wbs])(.*)")  # 3w1, where s is Germ
 _LETTER_FIRST = re.compile(r"([a-z]{1,2})([0-9]{1,5})")  # W 3, as in our own export
 
 
-def read_results(path: PathLike, encoding: str | None = None, contacts: bool = False) -> Archive:
+def read_results(
+    path: PathLike, encoding: str | None = None, contacts: bool = False, in_rounds: bool = False
+) -> Archive:
     """A match log or a crosstable, JSON records, TRF-16 or PGN."""
-    return as_archive(*content(path, encoding), Path(path).suffix.lower(), contacts)
+    return as_archive(*content(path, encoding), Path(path).suffix.lower(), contacts, in_rounds)
 
 
-def as_archive(source: Source, found: str | bytes, extension: str, contacts: bool = False) -> Archive:
+def as_archive(
+    source: Source, found: str | bytes, extension: str, contacts: bool = False, in_rounds: bool = False
+) -> Archive:
     if isinstance(found, str) and is_records(found, extension):
         return read_log(records_table(source, found))
     if archive := read_chess(source, found, extension, contacts):
         return archive
     table = results_table(source, found)
-    return read_log(table) if (header := chart_header(table)) is None else _read_chart(table, header)
+    return read_log(table, in_rounds) if (header := chart_header(table)) is None else _read_chart(table, header)
 
 
 def results_table(source: Source, found: str | bytes) -> Table:
