@@ -68,6 +68,8 @@ def main():
     if not given.event.exists():
         tourney.create(given.event, players=task["prompts"], paired=True, epsilon=given.epsilon).close()
     with tourney.open(given.event) as event:
+        if {player.name for player in event.players()} != {*task["prompts"]}:
+            sys.exit(f"{given.event} was made for other prompts than those in {given.task}. Name a new event.")
         report = event.run(Judge(given.url, given.model, task).play, jobs=given.jobs, max_cost=given.max_tokens)
         print(f"{report.recorded} matches, {report.cost or 0:,.0f} tokens, {report.failures} failed calls.")
         print(event.standings().summary)

@@ -7,6 +7,7 @@ import numpy as np
 import openpyxl
 import pytest
 
+import tourney
 from tests.arena import WINNERS, Arena
 
 ARENA = Arena(np.array([1700.0, 1620, 1500, 1400, 1280]))
@@ -70,7 +71,7 @@ def test_buying_batches_for_a_log_ends_with_a_certified_best(votes):
         answer(votes, logs, name := f"{board['games']}.csv", rng)
         logs += f" {name}"
     assert board["winner"] == BEST and 300 < board["games"] <= 1500
-    assert "only one who could be the best" in votes.run(f"next {logs}").stderr
+    assert "No two are left who could be the best" in votes.run(f"next {logs}").stderr
 
 
 def test_an_event_takes_each_batch_once_under_the_same_name(votes):
@@ -82,3 +83,36 @@ def test_an_event_takes_each_batch_once_under_the_same_name(votes):
         assert "no new games" in votes.run("played e.tourney --from answers.csv").stderr
     assert votes.json("standings e.tourney")["games"] == 500
     votes.run("check e.tourney")
+
+
+def test_where_leaves_out_takes_lists_and_names_a_mistyped_value(terminal):
+    (terminal.folder / "log.csv").write_text(
+        "a,b,result,turn\n" + "Ada,Bram,1-0,1\n" * 3 + "Ada,Bram,0-1,2\nAda,Bram,draw,3\n"
+    )
+    assert terminal.json("leaderboard log.csv --where turn!=1")["games"] == 2
+    assert tourney.leaderboard("log.csv", where={"turn": [1, 2]}).games == 4
+    assert "COLUMN!=VALUE" in terminal.refusal("leaderboard log.csv --where turn>=1")
+    assert (
+        "No row has “9”. Some have “1”, “2” and “3”."
+        in terminal.run("leaderboard log.csv --where turn=1 --where turn=9").stderr
+    )
+    answers = terminal.run("next log.csv --batch 4 --csv").stdout.replace(",,", ",tie,")
+    (terminal.folder / "answers.csv").write_text(answers)
+    assert terminal.json("leaderboard log.csv answers.csv --where turn=2")["games"] == 5
+
+
+@pytest.mark.parametrize("out", ["board.csv", "board.xlsx", "board.json", "board.html"])
+def test_a_copy_of_a_log_neither_counts_twice_nor_is_written_over(votes, out):
+    (votes.folder / "copy.csv").write_bytes((votes.folder / "votes.csv").read_bytes())
+    assert "copy.csv is a copy of votes.csv" in votes.refusal("leaderboard votes.csv copy.csv")
+    assert "holds results" in votes.refusal("leaderboard votes.csv --out copy.csv")
+    votes.run(f"leaderboard votes.csv --out {out}")
+    assert "replacing the file" in votes.run(f"leaderboard votes.csv --out {out}").stderr
+
+
+def test_in_a_perfect_circle_no_rank_is_proved():
+    board = tourney.leaderboard(
+        [("Ada", "Bram", "1-0"), ("Bram", "Chen", "1-0"), ("Chen", "Ada", "1-0")] * 60, as_evidence=True
+    )
+    assert [(each.contender, each.proved_ranks, each.shortlisted) for each in board] == [(False, None, True)] * 3
+    assert "no best" in board.summary and board.suggest() == []

@@ -82,7 +82,7 @@ def test_a_callable_and_a_command_get_the_same_seeds_and_store_the_same():
     assert run_command(by_command, [*python(script), "{seed}"]).cost == report.cost == 0.3
     assert done(by_call) == done(by_command)
     assert [(m.share, m.cost) for m in done(by_call)] == [(0.7, 0.1)] * 3 and len({m.note for m in done(by_call)}) == 3
-    assert "The matches have cost 0.3 in all." in by_call.standings().notes
+    assert "The matches on record have cost 0.3." in by_call.standings().notes
 
 
 def test_only_a_function_that_names_the_keyword_is_given_the_match():
@@ -213,3 +213,10 @@ def test_a_referee_that_stops_working_gets_longer_pauses(pauses):
     with pytest.raises(MatchFailedError, match="after 12 tries"):
         event.run(lambda a, b: "draw" if next(calls) < 3 else 1 / 0)
     assert len(done(event)) == 3 and pauses == sorted(pauses) and 20 < sum(pauses) < 21
+
+
+def test_a_winner_within_epsilon_is_not_said_to_have_scored_more():
+    event = tourney.create(None, players=["Ada", "Bram"], paired=True, epsilon=0.1, seed=1)
+    event.run(lambda a, b: "draw")
+    standings = event.standings()
+    assert standings.certified and "may be as good" in standings.summary and "scored less" not in standings.summary

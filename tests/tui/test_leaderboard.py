@@ -38,3 +38,11 @@ async def test_an_event_in_free_order_writes_a_batch_and_offers_its_file_again()
         form.write_text(form.read_text("utf-8").replace(",,16", ",tie,16"), "utf-8")
         event.import_results(form)
         assert (event.standings().games, event.last_log()) == (21, "arena-next.csv")
+
+
+async def test_long_names_that_differ_in_the_middle_can_be_told_apart():
+    big, small = (f"an-invented-lab/Invented-Model-3.1-{size}-Instruct-Turbo" for size in ("70B", "8B"))
+    Path("long.csv").write_text(f"a,b,result\n{big},{small},1-0\n")
+    async with organizing() as organizer:
+        await organizer.press("l", *"long.csv", "enter")
+        assert "…70B-" in organizer.dialog and "…8B-" in organizer.dialog

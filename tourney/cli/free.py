@@ -100,7 +100,7 @@ def next_(
     if of_log := api.is_log(file):
         board = api.leaderboard([file, *more], where=where, encoding=encoding)
         found, games, told = board.suggest(wanted, player, batch=is_batch), board.games, board.remarks
-        none_left = "The log leaves only one who could be the best. leaderboard --as-evidence has the verdict."
+        none_left = "No two are left who could be the best. leaderboard --as-evidence has the verdict."
     elif more or where or encoding:
         raise click.UsageError("More files, --where and --encoding are for a log, and FILE is an event.")
     else:

@@ -34,6 +34,7 @@ def import_(ctx: click.Context, /, file: Path, source: Path, encoding: str | Non
             say(line)
         if packed_into(standings.round) in event.import_remarks:
             say("For a league without rounds, in which any two may play, import it with --schedule free instead.")
+            say("To rank it and nothing more, tourney leaderboard needs no event.")
 
 
 @command("export", "club.tourney club.html", "club.tourney matches.csv --what matches")

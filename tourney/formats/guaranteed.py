@@ -14,7 +14,7 @@ from tourney.formats.rounds import Field
 from tourney.formats.tally import UNEVEN_NOTE, Tally
 from tourney.stats.arrays import Floats, Ints, Mask
 from tourney.stats.orderings import narrowed
-from tourney.stats.strength import Strengths
+from tourney.stats.strength import Z_95, Strengths
 
 GUARANTEE_SETTINGS = (Settings.confidence, Settings.epsilon, Settings.bounds, Settings.evidence, KEEP_PLAYING)
 
@@ -114,7 +114,8 @@ class GuaranteedContest(ProvingContest):
         strength = results.strengths.mean
         first, second = seats[np.argsort(-strength[seats], kind="stable")[:2]].tolist()
         level = strength[first] - strength[second] < _LEVEL and self.games[[first, second]].min() >= _LEVEL_AFTER
-        if not level or self.settings.epsilon is not None:
+        doubt = Z_95 * np.hypot(*results.strengths.deviation[[first, second]])
+        if not level or strength[first] - strength[second] > doubt or self.settings.epsilon is not None:
             return None
         return (
             f"{results.names[first]} and {results.names[second]} are nearly level, and may never be told apart. "

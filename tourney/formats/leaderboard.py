@@ -116,10 +116,15 @@ def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False
     everyone, order = np.ones(len(names), bool), np.argsort(-strengths.mean.round(9), kind="stable")
     anchored = None if anchor is None else _anchored(totals, anchor)
     contest = totals.contest if as_evidence else None
-    proved = None if contest is None else contest.proved_ranks()
-    possible = None if contest is None else contest.contenders
+    ending = contest.ending() if contest else None
+    winner = names[ending.winner] if ending and ending.certified else None
+    refuted = ending is not None and winner is None
+    proved, possible = (contest.proved_ranks(), contest.contenders) if contest and not refuted else (None, None)
     estimates = estimate(strengths, everyone, order=order, possible=possible, proved_ranks=proved, anchor=anchored)
     columns = _records(meetings) | (_proofs(contest) if contest else _scores(strengths))
+    if refuted:  # An event keeps its last player, but here they have fared no better than the rest.
+        out = {"contender": False, "out_in_round": 1, "evidence_against": 1.0, "proved_ranks": None, "behind": None}
+        columns |= {name: [value] * len(names) for name, value in out.items()}
     by_seat = [
         own | {name: each[seat] for name, each in columns.items()} for seat, own in enumerate(estimates.fields())
     ]
@@ -127,8 +132,6 @@ def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False
         Standing(seat + 1, place, names[seat], Status.ACTIVE, place=place, **by_seat[seat])
         for place, seat in enumerate(order.tolist(), 1)
     ]
-    ending = contest.ending() if contest else None
-    winner = names[ending.winner] if ending and ending.certified else None
     notes = [*_never_met(totals, order), *_favoured_side(totals), *_circle(totals, as_evidence)]
     return Leaderboard(
         name=totals.title,
@@ -140,7 +143,7 @@ def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False
         ended_by=None,
         winner=winner,
         certified=winner is not None,
-        summary=_summary(players, winner, as_evidence, refuted=ending is not None and winner is None),
+        summary=_summary(players, winner, as_evidence, refuted),
         notes=[*notes, *repetition_warning(meetings), *[ASSUMPTIONS] * as_evidence],
         guaranteed_bounds=as_evidence,
         players=players,

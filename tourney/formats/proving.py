@@ -6,7 +6,7 @@ import numpy as np
 
 from tourney.domain.kinds import SWITCH
 from tourney.domain.settings import Changes, Setting, Settings
-from tourney.domain.standing import Standings
+from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, listing, percent
 from tourney.formats.contest import Contest, Results
 from tourney.formats.evidence import Totals
@@ -28,6 +28,7 @@ _ABOUT_SCORES = (
     "Someone who often wins narrowly and sometimes loses badly can be ruled out."
 )
 _SLOW_AFTER = 5  # matches for the busiest player, before which nobody expects a verdict
+_WITHIN_EPSILON = "A rival who is not ruled out may be as good, or better by less than that."
 _MANY_UNKNOWN = 0.05
 _MANY_DRAWS = 0.5
 _LUCK = 0.7  # the deviation of the logarithm of the rounds that a known field takes
@@ -102,7 +103,8 @@ class ProvingContest(Contest):
         by_seat = sorted(standings, key=lambda player: player.id)
         left = sorted((by_seat[seat] for seat in np.flatnonzero(self.leavers)), key=lambda player: -(player.wins or 0))
         names = listing([f"{player.name} ({player.record})" for player in left], 4)
-        return self.meaning + (f" It says nothing of {names}, who withdrew." if left else "")
+        meaning = _WITHIN_EPSILON if standings.ended_by == EndedBy.EPSILON else self.meaning
+        return meaning + (f" It says nothing of {names}, who withdrew." if left else "")
 
     def warnings(self, results: Results) -> list[str]:
         about = [_ABOUT_SCORES] * self.by_scores

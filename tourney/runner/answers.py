@@ -56,6 +56,8 @@ def _result(fields: Mapping[object, object], match: Match, best_of: int | None) 
     except TourneyError as refusal:
         if named:
             return named
+        if str(told).strip() in ("0", "1"):
+            raise TourneyError(f"a bare {told} could mean either side. Give A's share from 0.0 to 1.0") from None
         raise TourneyError(f"{refusal} The winner's name will do too") from None
     if named and _is_number(str(told)):  # Players may be called after a setting, such as a temperature.
         raise TourneyError(f'{quoted(told)} is both a name and a share. Write {{"winner": NAME}}, or one like 0.7-0.3')

@@ -1,8 +1,10 @@
 """Logs added up by pair. Rows that tell their result in the same words are read once, whoever played them."""
 
+import filecmp
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import compress
+from contextlib import suppress
+from itertools import combinations, compress
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -35,6 +37,7 @@ _NO_PLAYER = -1
 _MOST_UNREADABLE = 0.1  # of the rows. Beyond, the log is in a layout that is being misread.
 _FEW = 3
 _CAUSES_TOLD = 5
+_VALUES_TOLD = 8
 _REMEMBERED = 1 << 14  # cells, or rows of totals, before they are tidied away
 
 
@@ -79,6 +82,11 @@ def _files(logs: Logs) -> list[PathLike]:
         return []
     if len({*map(os.path.realpath, logs)}) < len(logs):
         raise TourneyError("A log is named twice, and its games would count twice. Name each once.")
+    for first, second in combinations(filter(os.path.isfile, logs), 2):
+        with suppress(OSError):  # Reading it says what is wrong.
+            if filecmp.cmp(first, second, shallow=False):
+                copy, original = (printable(os.fspath(log)) for log in (second, first))
+                raise TourneyError(f"{copy} is a copy of {original}, and its games would count twice. Leave it out.")
     return [*logs]
 
 
@@ -92,13 +100,17 @@ def _streams(logs: Logs, files: Sequence[PathLike], encoding: str | None) -> Ite
 
 
 def _conditions(where: Where) -> list[tuple[str, str]]:
+    """A column that ends in ! must not have the value."""
     if isinstance(where, Mapping):
-        return [(str(column), as_cell(value)) for column, value in where.items()]
+        several = {column: each if isinstance(each, list | tuple | set) else [each] for column, each in where.items()}
+        return [(str(column), as_cell(value)) for column, values in several.items() for value in values]
     texts = [where] if isinstance(where, str) else [*map(str, where)]
     for text in texts:
-        if "=" not in text[1:]:
-            raise TourneyError(f"Choose rows as COLUMN=VALUE, such as language=English, not {quoted(text)}.")
-    return [(column, value) for column, _, value in (text.partition("=") for text in texts)]
+        if "=" not in text[1:] or text.partition("=")[0].rstrip().endswith(("<", ">")):
+            raise TourneyError(f"Choose rows as COLUMN=VALUE or COLUMN!=VALUE, such as turn=1, not {quoted(text)}.")
+    return [
+        (column.rstrip(), value) for column, _, value in (text.replace("==", "=", 1).partition("=") for text in texts)
+    ]
 
 
 class _Codes(dict[Cell, int], Generic[Cell]):
@@ -144,10 +156,13 @@ class _Reader:
             log_header(Table(source, lambda: iter([stream.header] * bool(stream.header.cells))))  # It says why not.
         self.columns = columns = LogColumns(source, stream.header, totals=True)
         self._results = LogResults(source, columns, tuple)
-        self._wanted: dict[int, set[str]] = {}
-        for column, value in conditions:
-            self._wanted.setdefault(self._place_of(column), set()).add(name_key(value))
-        self._filters = {place: _Codes[str](_is_among(values)) for place, values in self._wanted.items()}
+        self._wanted: dict[int, _Choice] = {}
+        if columns.batch is not None and conditions:
+            source.remark("These are the answers to a batch, so every row counts, whatever was chosen of the log.")
+        for column, value in conditions if columns.batch is None else ():
+            choice = self._wanted.setdefault(self._place_of(column), _Choice())
+            (choice.without if column.endswith("!") else choice.only)[name_key(value)] = value
+        self._filters = {place: _Codes[str](choice.passes) for place, choice in self._wanted.items()}
         self._named = [place for place in (*columns.names, *columns.ids) if place is not None]
         self._places = [*dict.fromkeys([*self._named, *columns.telling, *self._wanted])]
         self._players = _Codes[Any](self._player)
@@ -169,6 +184,13 @@ class _Reader:
             if text == "2" and (zero := self._ones_and_twos.get((place, "0"))):
                 twos = LogResults(source, self.columns, lambda: [self._row(row, {place: "2"})])  # noqa: B023
                 twos.games(self._row(zero, {place: "0"}))  # refused, as it is in an import
+        for choice in self._wanted.values():
+            if unmet := [
+                quoted(value) for key, value in (choice.only | choice.without).items() if key not in choice.met
+            ]:
+                source.remark(
+                    f"No row has {listing(unmet, 6, 'or')}. Some have {listing([*map(quoted, choice.seen)], 9)}."
+                )
         if self._wanted:
             source.remark(f"{self.rows:,} of {count(seen, source.unit)} were chosen.")
         if self._not_played:
@@ -293,5 +315,19 @@ class _Reader:
         self.source.remark(remark, row.number)
 
 
-def _is_among(values: set[str]) -> Callable[[str], int]:
-    return lambda cell: name_key(unguard(cell.strip())) in values
+class _Choice:
+    """Of rows, by their values in one column."""
+
+    def __init__(self) -> None:
+        self.only: dict[str, str] = {}  # as they were given, by their keys
+        self.without: dict[str, str] = {}
+        self.met: set[str] = set()
+        self.seen: list[str] = []  # a few, for whoever has mistyped one
+
+    def passes(self, cell: str) -> int:
+        key = name_key(unguard(cell.strip()))
+        if key in self.only or key in self.without:
+            self.met.add(key)
+        if key and len(self.seen) < _VALUES_TOLD:
+            self.seen.append(cell)
+        return (key in self.only or not self.only) and key not in self.without

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,6 +12,7 @@ from typing import Any
 from tourney.domain.bundle import Bundle
 from tourney.domain.change import Change
 from tourney.domain.contacts import is_contact, without_contacts
+from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_FILE_BYTES
 from tourney.domain.match import Suggestion
 from tourney.domain.names import printable
@@ -129,8 +131,10 @@ def write_leaderboard(board: Leaderboard, out: Path, logs: Iterable[Path]) -> Ch
     from tourney.files.write import pages
     from tourney.files.write.workbook import as_xlsx
 
-    if check_place(out, None) and any(log.exists() and out.samefile(log) for log in logs):
+    if (replaced := check_place(out, None)) and any(log.exists() and out.samefile(log) for log in logs):
         raise ExportError(f"{printable(str(out))} is the log itself, which is never replaced. Choose another name.")
+    if replaced and _holds_results(out):
+        raise ExportError(f"{printable(str(out))} holds results, which are never replaced. Choose another name.")
     extension, sheet, remarks = out.suffix.lower(), leaderboard_sheet(board), list[str]()
     if extension in (".html", ".htm"):
         page, remarks = pages.leaderboard(board)
@@ -146,7 +150,22 @@ def write_leaderboard(board: Leaderboard, out: Path, logs: Iterable[Path]) -> Ch
     else:
         raise ExportError(f"The name {quoted(out.name)} does not end in .html, .csv, .xlsx or .json. Choose one.")
     write_whole(out, content)
-    return Change.of(f"Wrote the leaderboard to {printable(str(out))}", *remarks)
+    summary = f"Wrote the leaderboard to {printable(str(out))}"
+    return Change.of(summary + ", replacing the file that was there" * replaced, *remarks)
+
+
+def _holds_results(file: Path) -> bool:
+    """The head-to-head sheet of a leaderboard's own workbook does not count."""
+    from python_calamine import CalamineWorkbook
+
+    from tourney.files.read.totals import read_totals
+
+    try:
+        read_totals(file)
+    except TourneyError:
+        return False
+    content = io.BytesIO(file.read_bytes() if file.suffix.lower() == ".xlsx" else b"")
+    return not zipfile.is_zipfile(content) or CalamineWorkbook.from_filelike(content).sheet_names[0] != "Leaderboard"
 
 
 def write_batch(suggestions: Sequence[Suggestion], games: int, out: Path) -> Change:

@@ -131,7 +131,8 @@ class Rounds(Stage):
             )
         if self.contest.guaranteed and self.read.last_round() > (current := self.contest.round + 1):
             notes.append(
-                f"Scores and bounds wait for round {current:,}. Wins and points also count the rounds after it."
+                f"Scores and bounds {'end before' if self.read.ending() else 'wait for'} round {current:,}. "
+                "Wins and points also count the rounds after it."
             )
         if postponed := len(self.read.waiting(State.POSTPONED)):
             notes.append(f"{count(postponed, 'postponed match', 'postponed matches')} still to be played.")

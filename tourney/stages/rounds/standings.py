@@ -215,7 +215,7 @@ def gather(stage: Rounds) -> RoundSnapshot:
     ending, placements = _as_it_ended(stage) if stage.is_past else (stage.read.ending(), stage.read.placements())
     notes = stage.notes()
     if (cost := stage.read.cost()) is not None:
-        notes.append(f"The matches have cost {shown(cost)} in all.")
+        notes.append(f"The matches on record have cost {shown(cost)}.")
     states = (State.POSTPONED, State.PLAYING, State.QUEUED) if ending and not stage.is_past else ()
     unplayed = [row for state in states for row in stage.read.waiting(state)]
     return RoundSnapshot(

@@ -1,7 +1,9 @@
 """Fitting columns and their cells to a terminal. Nothing here is ever read as markup."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -16,6 +18,7 @@ GAP = 2
 _LEAST_BAR = 13
 _AMPLE_BAR = 32  # past which its figures are given in full
 _LEAST_TEXT = 8
+_MOST_TOLD_APART = 500  # rows, since each has to be read
 _TONES = {Basis.ESTIMATE: "guess", Basis.GUARANTEE: "primary"}
 _STROKES = {Basis.ESTIMATE: "╌╌○╌", Basis.GUARANTEE: "┣━●┫"}  # the left end, the line, the dot and the right end
 
@@ -60,7 +63,7 @@ def lay_out(sheet: Sheet[Row], width: int, headed: bool) -> list[Slot[Row]]:
             slots.append(_bar_slot(sheet, column, column.bar, max(_LEAST_BAR + room, 0)))
         if taken:
             heading = fitted([(_heading(sheet, column), "muted")], taken, column.align)
-            slots.append(Slot(heading, partial(_cell, shown, taken), column.basis))
+            slots.append(Slot(heading, partial(_cell, shown, taken, _told_apart(shown, rows, taken)), column.basis))
     return slots
 
 
@@ -89,8 +92,25 @@ def _heading(sheet: Sheet[Row], column: Column[Row], heading: str = "") -> str:
     return heading if column.basis in sheet.banners else column.marked(heading)
 
 
-def _cell(column: Column[Row], width: int, row: Row) -> list[Piece]:
-    return fitted(column.in_brief(row), width, column.align, column.cut)
+def _cell(column: Column[Row], width: int, instead: Mapping[str, str], row: Row) -> list[Piece]:
+    pieces = [(instead.get(text, text), tone) for text, tone in column.in_brief(row)]
+    return fitted(pieces, width, column.align, column.cut)
+
+
+def _told_apart(column: Column[Row], rows: Sequence[Row], width: int) -> dict[str, str]:
+    """Names that would look the same when cut, as those of models do, are cut to where they differ instead."""
+    if column.cut != "middle" or len(rows) > _MOST_TOLD_APART:
+        return {}
+    width -= 2 * bool(column.mark)
+    alike: dict[str, list[str]] = {}
+    for name in {name for name in map(column.text, rows) if cell_len(name) > width}:
+        alike.setdefault(shortened(name, width), []).append(name)
+    instead: dict[str, str] = {}
+    for names in (names for names in alike.values() if len(names) > 1):
+        shared = os.path.commonprefix(names)  # noqa: RUF071 - of texts, not of paths
+        start = max(len(re.sub(r"[^\W_]*$", "", shared)), len(shared) - width // 3)
+        instead |= {name: clipped(f"{name[: width // 3]}…{name[start:]}", width) for name in names}
+    return instead
 
 
 def _bar_slot(sheet: Sheet[Row], column: Column[Row], bar: Bar[Row], width: int) -> Slot[Row]:
