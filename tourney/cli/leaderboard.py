@@ -10,7 +10,7 @@ import click
 from tourney import api
 from tourney.cli.options import ANY_PATH, csv_flag, encoding_option, json_flag, where_option
 from tourney.cli.output import print_csv, print_json, print_sheet, say
-from tourney.files.write.export import write_leaderboard
+from tourney.files.write.leaderboard import write_leaderboard
 from tourney.views.leaderboard import Grid, leaderboard_sheet, scale_of
 from tourney.views.records import leaderboard_record
 

@@ -1,6 +1,5 @@
 """The standings' columns. One that is added here appears in the commands, the app, the pages and the spreadsheet."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter
@@ -8,10 +7,12 @@ from operator import attrgetter
 from tourney.domain.player import Status
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import odds, percent, spanning
+from tourney.views.entries import entry_columns
 from tourney.views.leads import SHORTLISTED, has_shortlist, leads, least_behind, strength, with_proved_ranks
 from tourney.views.places import Places
 from tourney.views.progress import elo_scale
 from tourney.views.sheet import ALWAYS, ASIDE, AT_A_GLANCE, IN_FULL, Bar, Basis, Cell, Column, Sheet, Span, meter
+from tourney.views.standing_columns import POINTS, Wording, chance_column, is_out, score_column, tone_of
 
 _ESTIMATES = ("shortlisted", "elo", "elo_low", "elo_high")
 _OF_PLAYERS = (
@@ -25,7 +26,6 @@ _OF_ENTRIES = (
 )
 _TIERS_SHOWN = 4
 
-Wording = Callable[[Standing], str]
 RANK = Column[Standing]("#", align=">", name="rank", tone="muted")
 
 
@@ -44,11 +44,11 @@ def standings_sheet(
         "Entry" if of_entries else "Player",
         name="name",
         cut="middle",
-        tone=lambda player: "accent" if player.name in winners else _tone(player),
+        tone=lambda player: "accent" if player.name in winners else tone_of(player),
         mark=(lambda p: SHORTLISTED if p.shortlisted else " ") if has_shortlist(standings) else None,
     )
     places = Places(standings)
-    figures = _of_entries(standings, fate) if of_entries else _of_players(places, fate, drawn)
+    figures = entry_columns(standings, fate) if of_entries else _of_players(places, fate, drawn)
     banners = {Basis.ESTIMATE: "Estimates", Basis.GUARANTEE: f"Guarantee at {percent(standings.confidence or 0)}"}
     return Sheet(
         [places.column(), name, *_about(standings), *figures, *_RANK_RANGE, *places.data()],
@@ -60,7 +60,7 @@ def standings_sheet(
         released=_OF_ENTRIES if of_entries else _OF_PLAYERS,
         group=lambda player: _group(places, player),
         group_column=Column("Tier", align=">", name="likely_tier") if standings.tiers else places.in_plain_text(),
-        faded=_is_out,
+        faded=is_out,
         drawn=drawn,
         crowded=drawn is Basis.ESTIMATE and places.crowded,
     )
@@ -94,9 +94,9 @@ def _about(standings: Standings) -> list[Column[Standing]]:
 def _of_players(places: Places, fate: Wording, drawn: Basis) -> list[Column[Standing]]:
     standings = places.standings
     sure = standings.guaranteed_bounds
-    points = replace(_POINTS, short="Pts", meaning="From the stage before the bracket." * places.in_a_bracket)
+    points = replace(POINTS, short="Pts", meaning="From the stage before the bracket." * places.in_a_bracket)
     scored = any(player.points is not None for player in standings) or not standings.players
-    record = Column[Standing]("W-D-L", attrgetter("record"), ">", tone=_tone, long="Won, drawn, lost")
+    record = Column[Standing]("W-D-L", attrgetter("record"), ">", tone=tone_of, long="Won, drawn, lost")
     estimates = _estimates(standings)
     proofs = _proofs(standings, drawn) if sure else _SCORE_AS_DATA
     if drawn is Basis.GUARANTEE:
@@ -129,7 +129,7 @@ def _estimates(standings: Standings) -> list[Column[Standing]]:
         "Elo",
         strength,
         ">",
-        tone=_tone,
+        tone=tone_of,
         basis=Basis.ESTIMATE,
         meaning=f"The range, or striped bar: where a model of {source} is 95% sure that the player’s strength lies, "
         "with no guarantee. Whoever is 200 ahead scores about 3 points in 4.",
@@ -143,7 +143,7 @@ def _estimates(standings: Standings) -> list[Column[Standing]]:
         "Ranks",
         attrgetter("shown_ranks"),
         ">",
-        tone=_tone,
+        tone=tone_of,
         basis=Basis.ESTIMATE,
         meaning="The places that the player’s strength could plausibly deserve, by the same model.",
         priority=AT_A_GLANCE,
@@ -151,7 +151,7 @@ def _estimates(standings: Standings) -> list[Column[Standing]]:
         width=_ranks_width(standings),
         long="Plausible ranks",
     )
-    chance = _chance("this player is the strongest", AT_A_GLANCE)
+    chance = chance_column("this player is the strongest", AT_A_GLANCE)
     if standings.tiers:
         chance = replace(chance, heading="Best", priority=2)  # not the chance of the tier beside it
         if standings.confidence:  # Where points decide the tiers, the model's chances of each would mislead.
@@ -201,7 +201,9 @@ def _proofs(standings: Standings, drawn: Basis) -> list[Column[Standing]]:
     )
     average = "The dot: the average result of the matches that count as evidence, from 0 for always losing to 1 for "
     return [
-        replace(_score(f"{average}always winning.", estimated=False), basis=Basis.GUARANTEE, long="Average so far"),
+        replace(
+            score_column(f"{average}always winning.", estimated=False), basis=Basis.GUARANTEE, long="Average so far"
+        ),
         bounds,
         *[ranks] * (bool(known) or drawn is Basis.GUARANTEE),
         *[behind] * any(player.behind for player in standings),
@@ -214,65 +216,6 @@ def _ranks_width(standings: Standings) -> int:
     return len(spanning((last - 1, last)))
 
 
-def _of_entries(standings: Standings, fate: Wording) -> list[Column[Standing]]:
-    field = max(len(standings.contenders), 1)
-
-    def span(entry: Standing) -> Span | None:
-        if entry.rank_range is None:
-            return None
-        best, worst = entry.rank_range
-        return Span((best - 1) / field, (entry.rank - 0.5) / field if entry.judged else None, worst / field)
-
-    ranks = Column[Standing](
-        "Ranks",
-        attrgetter("shown_ranks"),
-        basis=Basis.ESTIMATE,
-        meaning="The striped bar, with first place on the left: where the model is 95% sure that the entry belongs. "
-        "It is an estimate, with no guarantee.",
-        bar=Bar("plausible ranks", span, ("1", f"{field:,}"), "rank"),
-    )
-    if any(entry.rank_range for entry in standings):
-        score = _score("A model’s estimate of the share of the other entries that this one beats.", estimated=True)
-        chance = _chance("this entry is the best", 2)
-        figures = [ranks, _tier_chance(standings), chance] if standings.tiers else [score, ranks, chance]
-    elif standings.votes is not None:
-        figures = []
-    else:
-        points = "One for each entry that it was ranked above, scaled up where rankings are short or missing."
-        score = _score("The share of the entries in its bundles that it was ranked above.", estimated=False)
-        figures = [
-            replace(_POINTS, cell=lambda e: "" if e.points is None else f"{round(e.points, 1):g}", meaning=points),
-            replace(score, priority=2, brief=lambda e: "" if e.score is None else meter(e.score, 20, "primary")),
-        ] * standings.has_results
-    return [
-        *[_TITLE] * any(entry.title or entry.link for entry in standings),
-        *_OF_VOTES * (standings.votes is not None),
-        *figures,
-        Column(
-            "Status",
-            fate,
-            tone="muted",
-            priority=3 if standings.votes is None else IN_FULL,
-            short="Judged",
-            brief=lambda e: f"{e.judged or '–':>6}",
-        ),
-    ]
-
-
-def _tier_chance(standings: Standings) -> Column[Standing]:
-    return Column(
-        "Top tier",
-        lambda entry: odds(entry.tier_chances[0]) if entry.tier_chances else "",
-        ">",
-        name="top_tier_chance",
-        value=lambda entry: entry.tier_chances and entry.tier_chances[0],
-        basis=Basis.ESTIMATE,
-        meaning="A model’s estimate that this entry truly belongs in the first tier.",
-        priority=AT_A_GLANCE,
-        short=f"Top {(standings.tiers or [1])[0]}",
-    )
-
-
 def _without_rounds(fate: Wording, player: Standing) -> str:
     """In free order, `out_in_round` counts steps, which mean nothing to a reader."""
     return fate(player).replace(f" in round {player.out_in_round}", "")
@@ -282,67 +225,14 @@ def _before_a_cut(fate: Wording, player: Standing) -> str:
     return {"cannot win": "cannot go on"}.get(words := fate(player), words)
 
 
-def _is_out(player: Standing) -> bool:
-    return not player.contender and player.likely_tier is None
-
-
-def _tone(player: Standing) -> str:
-    return "muted" if _is_out(player) else ""
-
-
-_POINTS = Column[Standing](
-    "Points", lambda p: "" if p.points is None else f"{p.points:g}", ">", name="points", tone=_tone
-)
 _RANK_RANGE = (
     Column[Standing]("", name="best_rank", value=lambda player: player.rank_range and player.rank_range[0]),
     Column[Standing]("", name="worst_rank", value=lambda player: player.rank_range and player.rank_range[1]),
 )
-_OF_VOTES = [
-    Column[Standing]("W-T-L", attrgetter("record"), ">", tone=_tone, long="Votes won, tied, lost", priority=2),
-    Column[Standing]("Judges", align=">", name="judges", tone="muted", meaning="How many have seen it.", priority=3),
-    *(Column[Standing]("", name=name) for name in ("wins", "draws", "losses")),
-]
 _SCORE_AS_DATA = [Column[Standing]("", name="bounds", value=lambda _: Basis.ESTIMATE.value)]
 _AFFILIATION = Column[Standing](
     "Club or team", name="affiliation", tone="muted", priority=AT_A_GLANCE, cramped=5, cut="end", link=lambda _: None
 )
-_TITLE = Column[Standing](
-    "Title",
-    lambda entry: entry.title or entry.link or "",
-    name="title",
-    tone="muted",
-    priority=AT_A_GLANCE,
-    cut="end",
-    link=attrgetter("link"),
-)
-
-
-def _score(meaning: str, estimated: bool) -> Column[Standing]:
-    return Column(
-        "Score",
-        lambda player: "" if player.score is None else f"{player.score:.2f}",
-        ">",
-        name="score",
-        basis=Basis.ESTIMATE if estimated else Basis.FACT,
-        meaning=meaning,
-        priority=IN_FULL,
-    )
-
-
-def _chance(that: str, priority: int) -> Column[Standing]:
-    return Column(
-        "Chance",
-        lambda player: "" if player.chance is None or player.status == Status.WITHDRAWN else odds(player.chance),
-        ">",
-        name="chance",
-        tone=lambda player: "" if (player.chance or 0) >= 0.1 else "muted",
-        basis=Basis.ESTIMATE,
-        meaning=f"A model’s estimate that {that}, with no guarantee.",
-        priority=priority,
-        width=4,
-        long="Chance of being the best",
-        short="Best",
-    )
 
 
 def _with_tier_chances(chance: Column[Standing], tiers: int) -> Column[Standing]:

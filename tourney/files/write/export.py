@@ -2,8 +2,7 @@
 
 import csv
 import io
-import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,9 +11,7 @@ from typing import Any
 from tourney.domain.bundle import Bundle
 from tourney.domain.change import Change
 from tourney.domain.contacts import is_contact, without_contacts
-from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_FILE_BYTES
-from tourney.domain.match import Suggestion
 from tourney.domain.names import printable
 from tourney.domain.offers import Offer
 from tourney.domain.player import Player
@@ -24,17 +21,15 @@ from tourney.event.judging import Judging
 from tourney.files.cells import guard
 from tourney.files.read.rankings import UNJUDGED_MARK
 from tourney.files.read.source import quoted
-from tourney.files.write.destination import ExportError, check_not_filled_in, check_place, write_whole
+from tourney.files.write.destination import ExportError, check_place, write_whole
 from tourney.files.write.event_json import event_text, indented
 from tourney.formats.format import ANONYMOUS
-from tourney.formats.leaderboard import Leaderboard, Record
 from tourney.views import records
 from tourney.views.bundles import anonymous_handouts
 from tourney.views.crosstable import by_round
 from tourney.views.honours import prizes_sheet, season_sheet
 from tourney.views.judging import judges_sheet, vote_log
-from tourney.views.leaderboard import leaderboard_sheet
-from tourney.views.lists import answer_form, match_log, players_sheet
+from tourney.views.lists import match_log, players_sheet
 from tourney.views.pairings import next_step
 from tourney.views.sheet import Sheet, data_sheet
 from tourney.views.standings import standings_sheet
@@ -125,55 +120,6 @@ def write_season(season: Season, out: Path) -> Change:
     sheet = season_sheet(season)
     write_whole(out, as_xlsx({"Season": sheet})[0] if extension == ".xlsx" else as_csv(sheet).encode("utf-8-sig"))
     return Change(f"Exported the season to {printable(str(out))}")
-
-
-def write_leaderboard(board: Leaderboard, out: Path, logs: Iterable[Path]) -> Change:
-    from tourney.files.write import pages
-    from tourney.files.write.workbook import as_xlsx
-
-    if (replaced := check_place(out, None)) and any(log.exists() and out.samefile(log) for log in logs):
-        raise ExportError(f"{printable(str(out))} is the log itself, which is never replaced. Choose another name.")
-    if replaced and _holds_results(out):
-        raise ExportError(f"{printable(str(out))} holds results, which are never replaced. Choose another name.")
-    extension, sheet, remarks = out.suffix.lower(), leaderboard_sheet(board), list[str]()
-    if extension in (".html", ".htm"):
-        page, remarks = pages.leaderboard(board)
-        content = page.encode()
-    elif extension == ".xlsx":
-        pairs = data_sheet(Record._fields, board.head_to_head(), board.remarks)
-        content, cut = as_xlsx({"Leaderboard": sheet, "Head to head": pairs})
-        remarks += cut
-    elif extension == ".csv":
-        content = as_csv(sheet).encode("utf-8-sig")
-    elif extension == ".json":
-        content = indented(records.leaderboard_record(board)).encode()
-    else:
-        raise ExportError(f"The name {quoted(out.name)} does not end in .html, .csv, .xlsx or .json. Choose one.")
-    write_whole(out, content)
-    summary = f"Wrote the leaderboard to {printable(str(out))}"
-    return Change.of(summary + ", replacing the file that was there" * replaced, *remarks)
-
-
-def _holds_results(file: Path) -> bool:
-    """The head-to-head sheet of a leaderboard's own workbook does not count."""
-    from python_calamine import CalamineWorkbook
-
-    from tourney.files.read.totals import read_totals
-
-    try:
-        read_totals(file)
-    except TourneyError:
-        return False
-    content = io.BytesIO(file.read_bytes() if file.suffix.lower() == ".xlsx" else b"")
-    return not zipfile.is_zipfile(content) or CalamineWorkbook.from_filelike(content).sheet_names[0] != "Leaderboard"
-
-
-def write_batch(suggestions: Sequence[Suggestion], games: int, out: Path) -> Change:
-    form = as_csv(answer_form(suggestions, games)).encode("utf-8-sig")
-    if check_place(out, None):
-        check_not_filled_in(out, form, "results")
-    write_whole(out, form)
-    return Change(f"Wrote {count(len(suggestions), 'comparison')} to {printable(str(out))}")
 
 
 def as_csv(sheet: Sheet[Any]) -> str:

@@ -13,7 +13,7 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import typed_number
 from tourney.domain.match import Suggestion
 from tourney.domain.offers import Offer
-from tourney.files.write.export import write_batch
+from tourney.files.write.leaderboard import write_batch
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Option, Step
 from tourney.tui.dialogs.dialog import ask
