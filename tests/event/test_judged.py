@@ -218,6 +218,8 @@ def test_top_and_tiers_cut_the_ranking_and_are_estimates(format_, given, sizes):
     expected = [tier for tier, size in enumerate(sizes, 1) for _ in range(size)]
     assert [entry.tier for entry in sorted(standings, key=lambda entry: entry.name)] == expected
     assert all(sum(entry.tier_chances) == pytest.approx(1) and entry.fate.startswith("judged") for entry in standings)
+    event.set(tiers=None, top=1)
+    assert event.standings().tiers == [1, 7] and event.check() == []
 
 
 @pytest.mark.parametrize("format_", ["judged", "peer"])

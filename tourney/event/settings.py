@@ -40,7 +40,8 @@ def store(ledger: Ledger, /, **changes: object) -> None:
 
 def changeable(ledger: Ledger) -> dict[str, Setting[Any]]:
     open_now = [Changes.ANY_TIME] if ledger.stage.started else [Changes.ANY_TIME, Changes.UNTIL_START]
-    return {name: setting for name, setting in _in_use(ledger.stage).items() if setting.changes in open_now}
+    in_use = _in_use(stage := ledger.stage)
+    return {name: each for name, each in in_use.items() if each.changes in open_now or each in stage.open_settings}
 
 
 def change(ledger: Ledger, changes: Mapping[str, object]) -> str:

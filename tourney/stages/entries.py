@@ -10,6 +10,7 @@ import numpy as np
 from tourney.domain.errors import TourneyError
 from tourney.domain.names import printable
 from tourney.domain.player import Status
+from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy, Standing
 from tourney.domain.wording import listing, odds
 from tourney.formats.entries import Outcome
@@ -138,6 +139,7 @@ class EntriesSnapshot(Snapshot):
 class EntriesStage(Stage):
     called: ClassVar[str]  # to begin a sentence
     results: ClassVar[str]  # what it collects
+    open_settings = (Settings.tiers, Settings.top)  # No guarantee rests on where the ranking is cut.
 
     @property
     @abstractmethod

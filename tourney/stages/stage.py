@@ -96,6 +96,7 @@ class Stage(ABC):
     offers: ClassVar[frozenset[Offer]]
     start: ClassVar[str]  # the moment at which the field is fixed, such as "round 1 is drawn"
     next_step: ClassVar[str]  # what the organizer does while it is under way
+    open_settings: ClassVar[Sequence[Setting[Any]]] = ()  # They may change here, though elsewhere the start fixes them.
     way_past_the_limit: ClassVar[str] = ""  # if not more rounds
     idle_settings: ClassVar[Sequence[Setting[Any]]] = ()  # those of its format that it has no use for
 

@@ -15,7 +15,7 @@ from tourney.stages.judging.standings import JudgingSnapshot
 from tourney.store.judging import digest_of
 from tourney.store.queries import PlayerRow
 
-_NO_MATCHES = "A judged event has votes, not matches, rounds or bundles. Add judges with judges, and vote with vote."
+_NO_MATCHES = "A judged event has votes, not matches, rounds or bundles. Its commands are judges and vote."
 _REFUSALS = {
     Offer.CHECK_IN: "Judging has no check-in. To leave an entry out for now, withdraw it. It keeps its votes.",
     Offer.REINSTATING: "Nobody is eliminated by judges. To undo a withdrawal, use return.",
