@@ -1,7 +1,6 @@
 """Crowd-BT (Chen, Bennett, Collins-Thompson and Horvitz, 2013), with the priors and the exploration that Gavel uses."""
 
 import numpy as np
-from scipy.special import betaln, digamma
 
 from tourney.formats.judged.choosing import Turn
 from tourney.formats.judged.votes import Votes
@@ -63,6 +62,8 @@ class CrowdBT:
         return chance, mean, variance * shrink, np.array([first, 1 - first]) * (first - second) / (second - first**2)
 
     def _expected_gain(self, judge: int, winner: Ints, loser: Ints) -> Floats:
+        from scipy.special import betaln, digamma  # The tests import this module, and have no SciPy.
+
         chance, mean, variance, truthful = self._after(judge, winner, loser)
         both, before = np.array([winner, loser]), self.truthful[judge]
         ratio = variance / self.variance[both]
