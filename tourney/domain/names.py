@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Collection, Container
+from difflib import get_close_matches
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_NAME_LENGTH
@@ -62,3 +63,8 @@ def free_name(name: str, taken_keys: Container[str]) -> str:
 def unaccented(text: str) -> str:
     """Its key without accents, so that "muller" finds Müller."""
     return "".join(c for c in unicodedata.normalize("NFKD", name_key(text)) if not unicodedata.combining(c))
+
+
+def nearest_key(key: str, keys: Collection[str]) -> str | None:
+    """For a name that is not there: the first that holds it, or else one that is spelt much like it."""
+    return next(iter([other for other in keys if key in other] or get_close_matches(key, keys, 1)), None)

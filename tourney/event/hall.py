@@ -23,6 +23,7 @@ from tourney.event.reports import Agreed, Claim, OutOfDateError, OwnBundle, OwnM
 from tourney.formats.format import ANONYMOUS
 from tourney.stages.judging import panel, voting
 from tourney.stages.rounds.stored import as_match
+from tourney.store.judging import JudgeRow
 from tourney.store.phone_backup import keep_links
 from tourney.store.phones import LinkRow, PhoneRows, ServerRow
 
@@ -190,7 +191,7 @@ class Hall(Judging):
     def judge_view(self, link: str) -> JudgeView:
         """Looking is what hands a judge their next pair."""
         with self._lock:
-            name = self.look(lambda ledger: _judge(ledger, link))
+            name = self.look(lambda ledger: _judge(ledger, link).name)
             pair = self.next_pair(name)
             with self.reading():
                 judge = self.judge_called(name)
@@ -203,16 +204,15 @@ class Hall(Judging):
     def picture_by_link(self, link: str, digest: str) -> bytes | None:
         """Only that of an entry in a pair that the holder has been given."""
         with self.reading() as ledger:
-            _judge(ledger, link)
-            judge_id = -_holder(ledger, link).player_id
+            judge_id = _judge(ledger, link).id
             return self.picture(digest) if ledger.read.judging.was_shown(judge_id, digest) else None
 
     def vote_by_link(self, link: str, pair_id: int, stamp: str, said: str, correct: bool) -> None:
         """`said` is a choice, or "not-a" or "not-b" for a conflict of interest. A repeat does nothing."""
         with self._writing_as_holder(link) as (ledger, _):
-            name, stage = _judge(ledger, link), ledger.judging()
-            answered = self.votes(name)
-            own = [*voting.held(stage, panel.find(stage, name)), *answered]
+            judge = _judge(ledger, link)
+            answered = self.votes(judge.name)
+            own = [*voting.held(ledger.judging(), judge), *answered]
             # The stamp tells apart two pairs of one number, as after a restore.
             if (pair := next((each for each in own if (each.id, each.stamp) == (pair_id, stamp)), None)) is None:
                 cause = "Voting had just ended" if self.finished else "That pair has been taken back"
@@ -223,11 +223,11 @@ class Hall(Judging):
             if said not in (*Choice, *conflicts):
                 raise TourneyError("That form could not be read. Try again from this page.")
             may_change = pair.choice is None or (correct and pair == answered[-1])
-            if not may_change or self.finished or panel.find(stage, name).status != Presence.ACTIVE:
+            if not may_change or self.finished or judge.status != Presence.ACTIVE:
                 raise OutOfDateError("You have already answered that pair. To change it now, see the organizer.")
-            with self.acting_for(f"{name} (phone)"):
+            with self.acting_for(f"{judge.name} (phone)"):
                 if said in conflicts:
-                    self.conflict(name, conflicts[said])
+                    self.conflict(judge.name, conflicts[said])
                 else:
                     self.choose(pair.id, Choice(said), correct)
 
@@ -253,11 +253,11 @@ def _holder(ledger: Ledger, link: str) -> LinkRow:
     return row
 
 
-def _judge(ledger: Ledger, link: str) -> str:
+def _judge(ledger: Ledger, link: str) -> JudgeRow:
     holder_id = _holder(ledger, link).player_id
     for judge in ledger.read.judging.judges():
         if judge.id == -holder_id:
-            return printable(judge.name)
+            return judge._replace(name=printable(judge.name))
     raise UnknownLinkError
 
 

@@ -101,8 +101,7 @@ def enter_works(ledger: Ledger, works: Sequence[Work]) -> str:
     if new and rows:
         ledger.remarks.append(f"No entry is called as these files are, so they become new entries: {listing(new, 12)}.")
     added = add(ledger, map(Entrant, new), namesakes=False, absent=False, keep_evidence=False)
-    for work, owner in zip(works, owners, strict=True):
-        exhibits.attach(stage, owner or work.name, work.exhibits)
+    exhibits.attach_all(stage, (Work(owner or w.name, w.exhibits) for w, owner in zip(works, owners, strict=True)))
     kept = f"Kept {count(sum(len(work.exhibits) for work in works), 'file')}"
     return f"{added}, and {kept.lower()}" if new else f"{kept} for {count(len(works), 'entry', 'entries')}"
 

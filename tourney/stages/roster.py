@@ -3,13 +3,12 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import cached_property
 
 import numpy as np
 
 from tourney.domain.errors import TourneyError
-from tourney.domain.names import name_key, printable
+from tourney.domain.names import name_key, nearest_key, printable
 from tourney.domain.player import Status
 from tourney.domain.wording import listing
 from tourney.formats.rounds import NOBODY, Field
@@ -73,8 +72,8 @@ class Roster:
             return self.by_key[key]
         if self.part_of is not None:
             raise TourneyError(f"{self.part_of.find(name).name} did not reach this stage.")
-        similar = [other for other in self.by_key if key in other] or get_close_matches(key, self.by_key, 1)
-        hint = f"Did you mean {self.name_of(self.by_key[similar[0]].id)}?" if similar else "Check the players."
+        similar = nearest_key(key, self.by_key)
+        hint = f"Did you mean {self.name_of(self.by_key[similar].id)}?" if similar else "Check the players."
         raise TourneyError(f"There is no player called “{printable(str(name))[:60]}”. {hint}")
 
     def find_two(self, first: str, second: str) -> tuple[PlayerRow, PlayerRow]:

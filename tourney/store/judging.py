@@ -66,9 +66,6 @@ class JudgingRows:
         sql = "SELECT judge_id FROM votes WHERE id = ?1 UNION ALL SELECT judge_id FROM pairs WHERE id = ?1"
         return self._file.value(sql, [pair_id]) if 0 < pair_id < 2**63 else None
 
-    def vote(self, pair_id: int) -> VoteRow | None:
-        return self._file.row(VoteRow, "votes WHERE id = ?", pair_id)
-
     def vote_count(self) -> int:
         """Skips too."""
         return int(self._file.value("SELECT count(*) FROM votes"))

@@ -1,12 +1,11 @@
 """Who judges, and which entries they must not."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.judging import Presence
 from tourney.domain.limits import MAX_JUDGES
-from tourney.domain.names import clean_name, name_key, printable
+from tourney.domain.names import clean_name, name_key, nearest_key, printable
 from tourney.domain.wording import count, listing
 from tourney.stages.judging import JudgingStage
 from tourney.stages.roster import names_of
@@ -17,8 +16,8 @@ def find(stage: JudgingStage, name: str) -> JudgeRow:
     by_key, key = _by_key(stage), name_key(str(name))
     if key in by_key:
         return by_key[key]
-    similar = [other for other in by_key if key in other] or get_close_matches(key, by_key, 1)
-    hint = f"Did you mean {by_key[similar[0]].name}?" if similar else "Add them with judges add."
+    similar = nearest_key(key, by_key)
+    hint = f"Did you mean {by_key[similar].name}?" if similar else "Add them with judges add."
     raise TourneyError(f"There is no judge called “{printable(str(name))[:60]}”. {hint}")
 
 

@@ -171,7 +171,7 @@ class JudgingSnapshot(EntriesSnapshot):
         choosy = [judge for judge in panel if judge.skips > max(judge.votes, _MANY_SKIPS) and judge.votes]
         voters, skipped = sum(bool(judge.votes) for judge in panel), self._often_skipped({judge.id for judge in choosy})
         thin = [entry.name for entry in entries if (entry.judged or 0) < FAIR_SHOWINGS]
-        lone = [entry.name for entry in entries if entry.judges == 1 and entry.name not in thin and voters > 1]
+        lone = [entry.name for entry in entries if entry.judges == 1 < voters and (entry.judged or 0) >= FAIR_SHOWINGS]
         named = {
             f"Fewer than {FAIR_SHOWINGS} votes, so their places say little: {{}}.": thin,
             "Seen by one judge only: {}.": lone,

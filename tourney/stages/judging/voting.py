@@ -86,12 +86,11 @@ def choice_of(pair: Pair, winner: object) -> Choice:
 
 def vote(stage: JudgingStage, pair_id: int, choice: Choice, correct: bool) -> str:
     pair = pair_numbered(stage, pair_id)
-    before = stage.read.judging.vote(pair.id)
-    if before is None:
+    if pair.choice is None:
         stage.refuse_if_finished("record this vote")
         judge_id = stage.read.judging.judge_of(pair.id)
         stage.write.insert("votes", id=pair.id, judge_id=judge_id, a_id=pair.a_id, b_id=pair.b_id, choice=choice.value)
-    elif before.choice == choice:
+    elif pair.choice == choice:
         stage.remarks.append("That was already recorded.")
     elif correct:
         stage.write.update("votes", pair.id, choice=choice.value)
@@ -101,5 +100,5 @@ def vote(stage: JudgingStage, pair_id: int, choice: Choice, correct: bool) -> st
             "correction (--correct)."
         )
     stage.settle()
-    was = f" (was: {pair.describe()})" if before and before.choice != choice else ""
+    was = f" (was: {pair.describe()})" if pair.choice not in (None, choice) else ""
     return f"{pair.judge}: {replace(pair, choice=choice).describe()}{was}"
