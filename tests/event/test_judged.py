@@ -336,3 +336,9 @@ def test_judges_who_each_have_their_own_order_bring_a_warning(own_tastes):
     for judge in JUDGES * 30:
         vote(event, judge, lambda *pair, judge=judge: min(pair, key=orders[judge].index))
     assert any("tastes differ widely" in note for note in event.standings().notes) == own_tastes
+
+
+def test_renaming_an_entry_after_a_judge_sets_their_votes_on_it_aside_and_reopens_the_event():
+    vote_in_turn(event := a_fair(votes=30), 10)
+    assert "open again" in str(event.rename("Acorn", "Ada"))
+    assert event.standings().votes < 30 and event.check() == []

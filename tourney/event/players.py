@@ -154,6 +154,7 @@ def rename(ledger: Ledger, old: str, new: str) -> str:
         raise TourneyError(f"Another player is called {name}. Choose a different name, such as {suggestion}.")
     ledger.write.update("players", player.id, name=name)
     ledger.forget()
+    ledger.stage.player_changed(player, {"name": name})
     return f"Renamed {player.name} to {name}"
 
 

@@ -1,6 +1,6 @@
 """A stage in which judges vote on pairs of entries."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.judging import TEXT, Presence
@@ -92,6 +92,10 @@ class JudgingStage(EntriesStage):
         super().let_go(player_ids, open_match)
         if self.started:
             self.remarks.append("A judge who holds it gets another pair. Its votes still tell of its rivals.")
+
+    def player_changed(self, player: PlayerRow, values: Mapping[str, object]) -> None:
+        if "name" in values:  # An entry under a judge's name is a conflict.
+            self.settle()
 
     def settings_changed(self, before: Settings, changed: Collection[str]) -> None:
         self.check_panel()
