@@ -48,7 +48,7 @@ class Arena:
         return [*zip(names[log[0]].tolist(), names[log[1]].tolist(), WINNERS[log[2]].tolist(), strict=True)]
 
     def totals(self, log, times=1):
-        games = Counted(*log, np.full(log.shape[1], times), np.zeros((log.shape[1], 2)))
+        games = Counted(*log, np.full(log.shape[1], times), np.zeros((log.shape[1], 2)), 0 * log[0])
         return Totals("Arena", self.names, games.added_up())
 
     def board(self, log, times=1, **options):

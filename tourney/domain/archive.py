@@ -22,6 +22,7 @@ class PastMatch:
     result: Result | None  # None: paired but not yet played
     row: int = field(default=0, compare=False)  # of the file
     in_round: bool = field(default=True, compare=False)  # False where the round is only the reader's packing
+    cluster: str | None = None  # Games that share it, as votes on one prompt do, are one piece of evidence.
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,7 @@ class Archive:
     adjustments: tuple[PastAdjustment, ...] = ()
     apart: tuple[PastRule, ...] = ()
     batch: str = ""  # of suggestions, if the file holds the answers to one
+    winner_first: bool = False  # Its columns name the winner and the loser, and so are no sides.
 
     @property
     def rulings_left_out(self) -> list[str]:

@@ -51,7 +51,7 @@ class Totals:
 
     @cached_property
     def meetings(self) -> Meetings:
-        a, b, outcome, times, fractions = self.games.played
+        a, b, outcome, times, fractions, _ = self.games.played
         return Meetings.counted(len(self.names), a, b, 1 - outcome, times, fractions)
 
     @cached_property
@@ -226,7 +226,7 @@ def _never_met(totals: Totals, order: Ints) -> list[str]:
 
 
 def _favoured_side(totals: Totals) -> list[str]:
-    a, b, outcome, times, _ = totals.games.played
+    a, b, outcome, times, *_ = totals.games.played
     bias = None if totals.winner_first else side_bias(len(totals.names), a, b, 1 - outcome / 2, times)
     if bias is None:
         return []

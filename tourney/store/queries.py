@@ -35,6 +35,7 @@ class RoundRow(NamedTuple):
     as_evidence: int | None  # None unless the step is a log
     clock_state: str | None  # None until the organizer has started or paused it
     clock_shift: float | None  # seconds: those added, less those used before a pause
+    typed_at: str | None  # in free order, of a game that nobody booked
 
 
 class MatchRow(NamedTuple):
@@ -60,6 +61,11 @@ class MatchRow(NamedTuple):
     cost: float | None
     first_game: str | None
     replay: int | None
+    cluster: str | None
+    no_sides: int | None  # 1 where the order of the two names is known to be no side
+    case_number: int | None
+    failed_calls: int | None
+    reported_as: str | None
 
 
 class StageRow(NamedTuple):

@@ -25,7 +25,7 @@ from tourney.files.read.source import PathLike, Source, quoted
 from tourney.files.read.streams import Block, Stream, stream_file, stream_rows
 from tourney.files.read.tables import Row, Table, columns_left_out, header_word
 from tourney.formats.leaderboard import Totals
-from tourney.formats.rounds import Code, Counted
+from tourney.formats.rounds import NO_CLUSTER, Code, Counted
 from tourney.stats.arrays import Ints, Mask
 from tourney.stats.meetings import fraction_sums
 
@@ -134,7 +134,7 @@ class _Sums:
         self.ledger = Ledger(Source(""))
         self.keys = _Codes[str](lambda _: len(self.keys))  # of names, which namesakes share
         self.key_of: list[int] = []  # by player
-        self._parts = [Counted._make([*np.zeros((4, 0), np.int64), np.zeros((0, 2))])]
+        self._parts = [Counted._make([*np.zeros((4, 0), np.int64), np.zeros((0, 2)), np.zeros(0, np.int64)])]
         self._loose = 0
 
     def add(self, games: Counted) -> None:
@@ -229,7 +229,8 @@ class _Reader:
         for code in np.flatnonzero(times.any(axis=0)):
             rows = np.flatnonzero(by_row := times[kind_of, code])
             fractions = fraction_sums(shares)[kind_of[rows]] * by_row[rows, None]
-            self._sums.add(Counted(a[rows], b[rows], np.full(len(rows), code), by_row[rows], fractions))
+            alone = np.full(len(rows), NO_CLUSTER)
+            self._sums.add(Counted(a[rows], b[rows], np.full(len(rows), code), by_row[rows], fractions, alone))
 
     def _sides(self, numbers: Sequence[int], cells: Mapping[int, Sequence[str]]) -> Ints:
         """In the order of reading, which decides the spelling that is kept, and the numbers of namesakes."""

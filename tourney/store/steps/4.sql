@@ -1,0 +1,13 @@
+-- What a certificate must know of a game besides its result.
+ALTER TABLE matches ADD COLUMN cluster TEXT;
+ALTER TABLE matches ADD COLUMN no_sides INTEGER CHECK (no_sides = 1);
+ALTER TABLE matches ADD COLUMN case_number INTEGER CHECK (case_number >= 0);
+ALTER TABLE matches ADD COLUMN failed_calls INTEGER CHECK (failed_calls > 0);
+CREATE INDEX retried ON matches (round) WHERE failed_calls NOTNULL;
+ALTER TABLE rounds ADD COLUMN typed_at TEXT;
+
+-- A chess report's own codes for a result, where ours cannot tell them apart.
+ALTER TABLE matches ADD COLUMN reported_as TEXT;
+
+-- A report that waits when its opponent withdraws is now the organizer's to decide.
+DROP TRIGGER drop_games_of_withdrawn_player;
