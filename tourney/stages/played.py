@@ -7,7 +7,8 @@ from tourney.stages.rounds import results
 from tourney.stages.rounds.stage import RoundStage
 
 
-def played(stage: RoundStage, a_name: str, b_name: str, text: str) -> str:
+def played(stage: RoundStage, a_name: str, b_name: str, text: str, no_sides: bool = False) -> str:
+    """With `no_sides`, the order of the names does not say who had which side."""
     a, b = stage.roster.find_two(a_name, b_name)
     result = stage.read_result(text)
     if row := next((row for row in results.unplayed(stage) if {row.a_id, row.b_id} == {a.id, b.id}), None):
@@ -17,7 +18,7 @@ def played(stage: RoundStage, a_name: str, b_name: str, text: str) -> str:
     stage.roster.find_all([a_name, b_name], withdrawn_too=False)
     step = stage.step("enter a game")
     sides = {"a_id": a.id, "b_id": b.id, "origin": Origin.ADDED.value, "reason": "Chosen by the players."}
-    stage.write.insert("matches", round=step, **sides, **results.as_columns(result))
+    stage.write.insert("matches", round=step, no_sides=1 if no_sides else None, **sides, **results.as_columns(result))
     results.advance(stage, step)
     return result.describe(stage.roster.name_of(a.id), stage.roster.name_of(b.id))
 
