@@ -37,7 +37,7 @@ def small_pieces(monkeypatch):
 
 def added_up(log, **options):
     totals = read_totals(log, **options)
-    return {(totals.names[a], totals.names[b], code): n for a, b, code, n, _ in zip(*totals.games, strict=True)}
+    return {(totals.names[a], totals.names[b], code): n for a, b, code, n, *_ in zip(*totals.games, strict=True)}
 
 
 def imported(path):
