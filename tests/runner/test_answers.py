@@ -4,6 +4,7 @@ import asyncio
 import functools
 import itertools
 import random
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -198,7 +199,8 @@ def test_a_quarter_of_calls_failing_changes_no_result(pauses):
     luck, steady, flaky = random.Random(0), new(8, rounds=100), new(8, rounds=100)
     steady.run(functools.partial(play, failing=0))
     report = flaky.run(functools.partial(play, failing=0.25))
-    assert done(flaky) == done(steady) and report.failures == len(pauses) > report.recorded / 4
+    assert [replace(match, failed_calls=0) for match in done(flaky)] == done(steady)
+    assert report.failures == len(pauses) > report.recorded / 4
     assert max(pauses) >= 0.04  # Some match failed three times running.
 
 

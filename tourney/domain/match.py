@@ -53,6 +53,9 @@ class Match:
     cost: float | None = None
     first_game: str | None = None  # its result, while a paired match waits for the second
     replay: int | None = None  # which replay that game was of, in a bracket
+    failed_calls: int = 0  # of a program, in all runs
+    case: int | None = None  # of a run's fixed test set, from 0
+    earlier_cases: tuple[int, ...] = ()  # those on which it found no winner, in a bracket
 
     @classmethod
     def between(cls, a_id: int, a: str, b_id: int, b: str, reason: str | None = None, id: int = 0) -> "Match":

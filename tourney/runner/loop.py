@@ -21,6 +21,7 @@ from tourney.runner.limits import Attempt, Failures, Limits
 from tourney.runner.pool import TICK_SECONDS, Pool
 from tourney.runner.progress import Progress, Watcher
 from tourney.runner.schedule import Pace, Schedule
+from tourney.store import calls
 
 
 class StoppedBy(StrEnum):
@@ -69,7 +70,7 @@ class Run:
             try:
                 stopped_by = self._play_on()
                 self._save(draw=False)
-                self._take(attempt for attempt in self._pool.wind_down() if attempt.fault is None)
+                self._take(self._pool.wind_down(), stopping=True)
             except BaseException:
                 self._revision, self._news = None, []  # A save may have been rolled back.
                 with suppress(TourneyError):
@@ -131,19 +132,23 @@ class Run:
         wake = min(monotonic() + seconds, self._deadline, *self._failures.pausing.values())
         self._take(self._pool.wait(max(0, wake - monotonic())))
 
-    def _take(self, attempts: Iterable[Attempt]) -> None:
+    def _take(self, attempts: Iterable[Attempt], stopping: bool = False) -> None:
         for attempt in attempts:
             attempt = judged(attempt, self._settings.best_of)
             self._pace.note_match(attempt.seconds)
             self._note_cost(attempt)
             match, result = charged(self._so_far.pop(attempt.match.id), attempt), None
             if attempt.result is None:
-                self._news.append(self._failures.add(attempt))
+                match = replace(match, failed_calls=match.failed_calls + 1)
+                if stopping:
+                    self._failures.failed += 1  # The next run tries it again.
+                else:
+                    self._news.append(self._failures.add(attempt))
             else:
                 match, result = self._after_game(match, attempt, attempt.result)
             if result is None:
                 self._so_far[match.id] = match
-            if result or attempt.cost or (attempt.result and self._settings.paired):
+            if result or attempt.cost or attempt.result is None or self._settings.paired:
                 self._unsaved.pop(match.id, None)  # Results are recorded in the order in which they came.
                 self._unsaved[match.id] = match, result
 
@@ -220,10 +225,10 @@ class Run:
 
     def _record(self, verdicts: list[str]) -> int:
         """The attempts stay in `_unsaved` until the commit, so that a rollback does not lose them."""
+        self._record_failed_calls()  # First, since the verdict that a result brings must know of them.
         recorded = 0
         for match, result in [*self._unsaved.values()]:
-            stored = self._schedule.open.get(match.id)
-            if self._finished or stored is None or stored.stage != match.stage:
+            if (stored := self._as_stored(match)) is None:
                 continue
             if result is None:
                 if stored != match:
@@ -241,6 +246,21 @@ class Run:
                 # Calls to a table are for people.
                 verdicts += [sentence for sentence in change.consequences if sentence.kind is not About.TABLE_CALLED]
         return recorded
+
+    def _record_failed_calls(self) -> None:
+        for match, _ in self._unsaved.values():
+            stored = self._as_stored(match)
+            if stored is not None and stored.failed_calls < match.failed_calls:
+                with self._event.writing() as ledger:
+                    calls.note_failed_calls(ledger.file, match.id, match.failed_calls)
+                self._schedule.open[match.id] = replace(stored, failed_calls=match.failed_calls)
+
+    def _as_stored(self, match: Match) -> Match | None:
+        """None if the event no longer waits for it."""
+        stored = self._schedule.open.get(match.id)
+        if self._finished or stored is None or stored.stage != match.stage:
+            return None
+        return stored
 
     def _draw(self, verdicts: list[str]) -> TourneyError | None:
         """A refusal is returned, so that the results before it are still saved."""
