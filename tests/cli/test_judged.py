@@ -32,7 +32,7 @@ def test_an_event_from_the_command_line(fair):
     for judge in ("Ada", "Bram", "Ada", "Bram", "Ada"):
         pair = fair.json(f"vote fair.tourney {judge}")
         last = fair.run(f"vote fair.tourney {judge} {min(pair['a'], pair['b'])}")
-    assert "finishes first, with 6 of 6 votes from 2 judges" in last.stderr
+    assert "finishes first" in last.stderr and "for all entries together: 6 of 6 votes from 2 judges" in last.stderr
     assert fair.json("vote fair.tourney Ada") is None
     judges = fair.json("judges list fair.tourney")
     assert [(j["name"], j["votes"], j["conflicts"]) for j in judges] == [("Ada", 4, []), ("Bram", 2, ["Comet"])]

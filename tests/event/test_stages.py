@@ -127,7 +127,7 @@ def test_points_that_the_ranking_evens_out_are_given():
     assert any(f"{player.points + 1:g} for {player.name}" in note for player in standings)
 
 
-def test_a_winner_across_groups_is_given_the_reason_that_ranked_them():
+def test_the_one_named_across_groups_is_given_the_reason_that_ranked_them():
     event = tourney.create(None, "round-robin", NAMES[:7], groups=2, tiebreaks="difference,scored", seed=1)
     for name, group in zip(NAMES, "AAABBBB", strict=False):
         event.set_player(name, group=group)
@@ -137,7 +137,7 @@ def test_a_winner_across_groups_is_given_the_reason_that_ranked_them():
             winner = sorted((match.a, match.b), key=NAMES.index)[upset]
             event.record(match.id, win_for(winner, match))
     standings = event.standings()
-    assert standings[0].points == standings[1].points == 2 and "Ada wins on points a match" in standings.summary
+    assert standings[0].points == standings[1].points == 2 and "it is Ada, on points a match" in standings.summary
 
 
 def test_a_rule_for_three_keeps_each_from_the_others():

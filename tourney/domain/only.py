@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 from tourney.domain.attributes import CATEGORY, GROUP, Attribute, attribute_named
 from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import shown, typed_number
 from tourney.domain.names import name_key, printable
+from tourney.domain.placing import levels
 from tourney.domain.player import Player
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import listing, quoted
@@ -77,7 +77,7 @@ class Only:
         by_id = {player.id: player for player in players}
         chosen: list[Standing] = []
         for level in levels(self.among(standings, by_id)):
-            chosen += [replace(standing, place=len(chosen) + 1) for standing in level]
+            chosen += [replace(each, place=None if each.place is None else len(chosen) + 1) for each in level]
         note = f"Only {self}: {len(chosen):,} of {len(standings):,}. All but the places refer to the whole field."
         if not chosen:
             note = self.why_nobody(standings, by_id)
@@ -110,12 +110,3 @@ def tally(attribute: Attribute, standings: Standings, players: Mapping[int, Play
     values = [value for value in values if attribute is not CATEGORY or not re.search("[,;]", value)]
     spelling = {name_key(value): value for value in reversed(values)}
     return {spelling[key]: number for key, number in sorted(Counter(map(name_key, values)).items())}
-
-
-def levels(standings: Iterable[Standing]) -> list[list[Standing]]:
-    """Those who share each place, best first. In a stage of groups, the groups' winners share the first."""
-
-    def place(standing: Standing) -> int:
-        return standing.place or standing.rank
-
-    return [[*level] for _, level in groupby(sorted(standings, key=place), place)]

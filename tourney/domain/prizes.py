@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tourney.domain.only import Only, levels
+from tourney.domain.only import Only
+from tourney.domain.placing import levels
 from tourney.domain.player import Player, Status
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing
@@ -27,10 +28,10 @@ class Award:
     note: str | None = None
 
 
-def award(prizes: Sequence[Prize], standings: Standings, players: Sequence[Player], final: bool) -> list[Award]:
+def award(prizes: Sequence[Prize], standings: Standings, players: Sequence[Player]) -> list[Award]:
     """Those who are level share the places that they cover, even into the next prize for the same people."""
     by_id = {player.id: player for player in players}
-    started = standings.has_results or standings.winner is not None
+    started = standings.has_places
     left = [
         standing for standing in standings if started and standing.status != Status.WITHDRAWN and _took_part(standing)
     ]
@@ -55,7 +56,15 @@ def award(prizes: Sequence[Prize], standings: Standings, players: Sequence[Playe
         served = {winner.id for _, winner, _, _ in rows if winner}
         left = [standing for standing in left if standing.id not in served]
         awards += [
-            Award(prize.title, place, winner.name if winner else None, str(prize.only) or None, shared, final, note)
+            Award(
+                prize.title,
+                place,
+                winner.name if winner else None,
+                str(prize.only) or None,
+                shared,
+                standings.final,
+                note,
+            )
             for place, winner, shared, note in rows
         ]
     return awards

@@ -17,6 +17,16 @@ class EndedBy(StrEnum):
     ORGANIZER = "organizer"
 
 
+class Honour(StrEnum):
+    """What to call whoever finished first, claiming no more than is settled."""
+
+    WINNER = "winner"
+    BY_LOT = "winner by lot"
+    JOINT = "joint first"
+    UNCERTIFIED = "first place"  # in a format that could have certified them
+    NOT_FINAL = "first for now"  # A postponed match can still change it.
+
+
 @dataclass(frozen=True, slots=True)
 class Standing:
     id: int
@@ -53,7 +63,8 @@ class Standing:
     elo_high: float | None = None
     proved_ranks: tuple[int, int] | None = None  # guaranteed, for all players at once
     behind: float | None = None  # guaranteed: at least this far behind the best, in score a match
-    place: int | None = None  # Unlike the rank it can be shared, and in a stage of groups it counts within each.
+    # Unlike the rank it can be shared, and in a stage of groups it counts within each. None until there are results.
+    place: int | None = None
     group: str | None = None
     scored: int | None = None  # over the matches entered with a score
     conceded: int | None = None
@@ -126,7 +137,7 @@ class Standings(Sequence[Standing]):
     epsilon: float | None
     finished: bool
     ended_by: EndedBy | None
-    winner: str | None
+    winner: str | None  # Of several who share first place, the one to name where only one can be. See `winners`.
     certified: bool
     summary: str
     notes: list[str]
@@ -143,6 +154,10 @@ class Standings(Sequence[Standing]):
     only: str | None = None  # the conditions that chose these players, among whom `place` then counts
     in_groups: bool = False  # This stage is played in groups, and its places count within each.
     votes: int | None = None  # with judges: those that count
+    # These three are worked out in placing.py.
+    leaders: list[str] = field(default_factory=list)  # who holds first place as things stand, in any group
+    honour: Honour | None = None  # None until someone has finished first
+    final: bool = False  # It is finished, and no postponed match can change a place.
 
     @overload
     def __getitem__(self, index: int) -> Standing: ...
@@ -166,16 +181,16 @@ class Standings(Sequence[Standing]):
         return any(player.wins or player.draws or player.judged or player.score is not None for player in self)
 
     @property
-    def sharing_first(self) -> list[Standing]:
-        """Those whom the organizer's tie-breaks leave level at the top, if they are several."""
-        first = [player for player in self.players if player.place == 1 and player.group == self[0].group]
-        return first if len(first) > 1 and self[0].points is not None else []
+    def has_places(self) -> bool:
+        """A bracket can be won by walkovers alone."""
+        return self.has_results or self.winner is not None
 
     @property
     def winners(self) -> list[str]:
         """Whom to honour: `winner`, and any who share first place with them."""
-        level = [player.name for player in self.sharing_first]
-        return level if self.winner in level else [*filter(None, [self.winner])]
+        if self.winner is None:
+            return []
+        return self.leaders or [self.winner]
 
     @property
     def contenders(self) -> list[Standing]:

@@ -51,10 +51,15 @@ class Readings(Session):
 
     @property
     def winner(self) -> str | None:
-        """Who finished first, certified or not."""
+        """Who finished first, certified or not. Of several who share first place it is one: see `winners`."""
         with self.reading() as ledger:
             ending = ledger.ending()
             return None if ending is None or ending.winner_id is None else ledger.roster.name_of(ending.winner_id)
+
+    @property
+    def winners(self) -> list[str]:
+        """All who finished first."""
+        return self.standings().winners if self.finished else []
 
     @property
     def certified(self) -> bool:
@@ -160,8 +165,8 @@ class Readings(Session):
         with self.reading() as ledger:
             if not (offered := prizes.listed(ledger)):
                 return []
-            everyone, final = self.players(), standings.finished and not self.postponed()
-        return award(offered, standings, everyone, final)
+            everyone = self.players()
+        return award(offered, standings, everyone)
 
     def powers(self) -> Powers:
         with self.reading() as ledger:

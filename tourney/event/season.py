@@ -9,7 +9,7 @@ from tourney.domain import kinds
 from tourney.domain.errors import TourneyError
 from tourney.domain.names import free_name, name_key, printable
 from tourney.domain.offers import Offer
-from tourney.domain.only import levels
+from tourney.domain.placing import levels
 from tourney.domain.season import Leg, Season, add_up
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing, quoted
@@ -43,7 +43,7 @@ class Reckoning:
             matches = event.matches(all=True) if event.offers(Offer.MATCHES) else []
             came = {player for match in matches for player in (match.a_id, match.b_id)}
             took_part = [each for each in standings if each.id in came or each.judged]
-            if not (standings.has_results or standings.winner):
+            if not standings.has_places:
                 self._notes.append(f"{shown} has no results yet, and was left out.")
                 return
             if not (self._worth or event.offers(Offer.MATCHES)):
@@ -54,7 +54,7 @@ class Reckoning:
             leg = Leg(printable(path.stem), [(p, earned[p.id]) for p in event.players() if p.id in ids])
             results = (standings.name, event.settings.seed, *((s.name, s.record, s.points) for s in standings))
             history = [action.at for action in event.history()]
-            self._keep(_Read(shown, leg, standings.finished and not event.postponed(), history, results, notes))
+            self._keep(_Read(shown, leg, standings.final, history, results, notes))
 
     def season(self) -> Season:
         events, notes = self._events, [*self._notes]

@@ -14,6 +14,7 @@ from tourney.stats.meetings import Meetings
 from tourney.stats.posterior import ELO
 from tourney.stats.strength import Strengths
 
+BY_LOT = "by lot"
 _TIE_BREAKS = (
     "the model's estimate of strength, which weighs whom each has played",
     "the results between the tied players",
@@ -26,7 +27,7 @@ _WON_BY = (
     "on the results between the tied players",
     "on the Sonneborn-Berger tie-break",
     "on a score difference of {:+,.0f}",
-    "by lot",
+    BY_LOT,
 )
 _SAME_STRENGTH = 1e-4  # in log-odds; far above rounding error, far below anything results can show
 
@@ -203,7 +204,7 @@ class ChosenRanking(Ranking):
     def _won_by(self, rule: int, value: float) -> str | None:
         if rule == len(self.names):
             return None
-        return "by lot" if self.names[rule] == "lot" else f"on {TIE_BREAKS[self.names[rule]].called}"
+        return BY_LOT if self.names[rule] == "lot" else f"on {TIE_BREAKS[self.names[rule]].called}"
 
     def _why(self, rule: int, own: float, theirs: float) -> str | None:
         if rule == len(self.names):

@@ -1,6 +1,7 @@
 """What the stages that rank entries share: how they end, and the standings that follow from an `Outcome`."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
@@ -9,9 +10,10 @@ import numpy as np
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.names import printable
+from tourney.domain.placing import placed
 from tourney.domain.player import Status
 from tourney.domain.settings import Settings
-from tourney.domain.standing import EndedBy, Standing
+from tourney.domain.standing import EndedBy, Honour, Standing, Standings
 from tourney.domain.wording import listing, odds
 from tourney.formats.entries import Outcome
 from tourney.formats.format import GradingFormat
@@ -50,6 +52,17 @@ class EntriesSnapshot(Snapshot):
         """By seat, best first."""
         return {self.seats[entry]: rank for rank, entry in enumerate(self.outcome.order.tolist(), 1)}
 
+    def _placed(self, **rest: Any) -> Standings:
+        """Still without their summary and notes."""
+        standings = self._standings(self._players(), round=0, summary="", notes=[], tiers=self.tiers, **rest)
+        return placed(standings, by_lot=bool(self._level_with_first(standings)))
+
+    def _level_with_first(self, players: Sequence[Standing]) -> list[str]:
+        """Those whom only the lot puts behind the first."""
+        if not players or players[0].score is None:
+            return []
+        return [player.name for player in players[1:] if player.score == players[0].score]
+
     def _players(self) -> list[Standing]:
         order = self.outcome.order.tolist() if self.compared else [*range(len(self.seats))]
         if self.ending is not None:  # As announced, whatever a later version of the rule would say.
@@ -73,6 +86,7 @@ class EntriesSnapshot(Snapshot):
         return Standing(
             id=row.id,
             rank=rank,
+            place=None if entry is None else rank,
             name=self.roster.names[seat],
             status=Status(row.status),
             contender=row.status != Status.WITHDRAWN,
@@ -120,18 +134,23 @@ class EntriesSnapshot(Snapshot):
             for player, entry in zip(players, order, strict=True)
         ]
 
-    def _who_leads(self, players: list[Standing], progress: str) -> str:
-        first = players[0]
-        opening = f"{first.name} {'leads' if self.ending is None else 'finishes first'}, with {progress}."
+    def _who_leads(self, standings: Standings) -> str:
+        first, level = standings[0], listing(self._level_with_first(standings), 4)
+        if standings.honour is Honour.BY_LOT:
+            opening = f"{first.name} finishes first by lot, level with {level}."
+        elif level:
+            opening = f"{first.name} is level with {level}, and leads only by lot."
+        else:
+            opening = f"{first.name} {'leads' if self.ending is None else 'finishes first'}."
         if self.tiers:
-            top = [player for player in players if player.likely_tier == 1]
+            top = [player for player in standings if player.likely_tier == 1]
             names = listing([player.name for player in top], 8)
-            opening = f"The top {len(top):,}{' as it stands' * (self.ending is None)}, with {progress}: {names}."
+            opening = f"The top {len(top):,}{' as it stands' if self.ending is None else ''}: {names}."
             if chances := [player.tier_chances[0] for player in top if player.tier_chances]:
                 return f"{opening} An estimated {sum(chances):.1f} of them truly belong there."
         if first.chance is None:
             return opening
-        rivals = [player.name for player in players[1:] if player.rank_range and player.rank_range[0] == 1]
+        rivals = [player.name for player in standings[1:] if player.rank_range and player.rank_range[0] == 1]
         doubt = f", and {listing(rivals, 4)} could still be" if rivals else ""
         return f"{opening} The chance that it is the best entry is an estimated {odds(first.chance)}{doubt}."
 

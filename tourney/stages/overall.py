@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tourney.domain.placing import not_the_end
 from tourney.domain.settings import Settings
 from tourney.domain.stage import StageInfo
 from tourney.domain.standing import Standing, Standings
@@ -56,7 +57,7 @@ class Overall:
             return replace(table, summary=f"{table.summary} The {cut} go on to the next stage ({planned.format}).")
         names = listing([self.stages[-1].roster.names[seat] for seat in self.stages[-1].going_on], 8)
         summary = f"Stage {table.stage} is over. The {cut} go on: {names}. Pair to start the next ({planned.format})."
-        return replace(table, finished=False, ended_by=None, winner=None, certified=False, summary=summary)
+        return replace(not_the_end(table), summary=summary)
 
     def _seats(self, stage: RoundSnapshot) -> Ints:
         return self.roster.seats(stage.roster.ids)

@@ -11,6 +11,7 @@ from tourney import formats
 from tourney.domain.change import Notice
 from tourney.domain.errors import TourneyError
 from tourney.domain.offers import Offer
+from tourney.domain.placing import announcement
 from tourney.domain.settings import Setting, Settings
 from tourney.domain.standing import EndedBy, Standing, Standings
 from tourney.formats.format import Format
@@ -77,6 +78,7 @@ class Snapshot(ABC):
     def standings(self) -> Standings: ...
 
     def _standings(self, players: list[Standing], **rest: Any) -> Standings:
+        """As the format sees them. They are not for showing until `placing.placed` has had them."""
         settings, ending = self.settings, self.ending
         return Standings(
             name=settings.name,
@@ -204,9 +206,7 @@ class Stage(ABC):
         return None
 
     def ending_in_words(self, ending: EndingRow) -> str:
-        if ending.winner_id is None:
-            return "The event ends with no leader to name."
-        return f"{self.roster.name_of(ending.winner_id)} finishes first."
+        return announcement(self.snapshot().standings())
 
     def call_off(self) -> None:
         """End where it stands, naming whoever tops the standings."""

@@ -13,6 +13,7 @@ from tourney.formats.format import BracketFormat
 from tourney.views.sheet import ALWAYS, AT_A_GLANCE, Basis, Cell, Column
 
 TOWARD_THE_CUT = "Chance of going on"
+NO_PLACE = "–"
 _GOES_ON = "↑"
 _TIEBREAKS_AT_A_GLANCE = 3
 
@@ -55,17 +56,22 @@ class Places:
 
     @cached_property
     def _sharing(self) -> Counter[tuple[str | None, int | None]]:
-        if not (self.standings.has_results or self.in_groups):
-            return Counter()
         return Counter((self.group_of(player), player.place) for player in self.standings if player.place)
 
     def is_shared(self, player: Standing) -> bool:
         return self._sharing[self.group_of(player), player.place] > 1
 
     def shown(self, player: Standing) -> str:
-        """Such as "3=". Until there is a result, the rows are merely numbered."""
-        numbered = not (self._sharing or self.standings.only)
-        return f"{player.rank if numbered else player.place or player.rank}{'=' * self.is_shared(player)}"
+        """Such as "3=". Before their first result players are merely numbered, which nobody takes for a place."""
+        if player.place is not None:
+            return f"{player.place}=" if self.is_shared(player) else str(player.place)
+        if self.standings.of_entries or self.standings.finished:
+            return NO_PLACE
+        return str(self._row_numbers[player.id])
+
+    @cached_property
+    def _row_numbers(self) -> dict[int, int]:
+        return {player.id: number for number, player in enumerate(self.rows, 1)}
 
     def members(self, player: Standing) -> int:
         group = self.group_of(player)

@@ -39,6 +39,10 @@ _STANDINGS = (
         "in_groups",
         "only",
         "votes",
+        "leaders",
+        "winners",
+        "honour",
+        "final",
     ),
 )
 _STANDING = (

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -34,10 +34,10 @@ class PeerSnapshot(EntriesSnapshot):
         return bool(self.rankings and self.seats and self.outcome.judged.any())
 
     def standings(self) -> Standings:
-        players, awaited = self._players(), [self.roster.name_of(grader_id) for grader_id in self.awaited]
-        notes = notes_on(players, awaited, name_graders=True)
-        summary = self._summary(players)
-        return self._standings(players, round=0, summary=summary, notes=notes, awaited=awaited, tiers=self.tiers)
+        awaited = [self.roster.name_of(grader_id) for grader_id in self.awaited]
+        standings = self._placed(awaited=awaited)
+        notes = notes_on(standings, awaited, name_graders=True)
+        return replace(standings, summary=self._summary(standings), notes=notes)
 
     def _own_figures(self, seat: int, entry: int | None) -> dict[str, Any]:
         agreement, disagrees = self._graders.get(self.roster.rows[seat].id, (None, None))
@@ -53,7 +53,7 @@ class PeerSnapshot(EntriesSnapshot):
         figures = zip(self.rankings, estimates.agreement.tolist(), estimates.disagrees.tolist(), strict=True)
         return {grader: (share, disagrees) for grader, share, disagrees in figures if not math.isnan(share)}
 
-    def _summary(self, players: list[Standing]) -> str:
+    def _summary(self, standings: Standings) -> str:
         if self.ending is not None and self.ending.winner_id is None:
             return "The event ended with no leader to name."
         if not self.size:
@@ -61,15 +61,13 @@ class PeerSnapshot(EntriesSnapshot):
                 return "Add at least three entries to begin."
             return f"{len(self.seats):,} entries are ready for their bundles to be assigned."
         expected = len(self.rankings) + len(self.awaited)
-        progress = f"{len(self.rankings):,} of {count(expected, 'ranking')} in"
+        handed_in = f"{len(self.rankings):,} of {count(expected, 'ranking')}"
         if not self.compared:
-            return f"There is nothing to compare yet, with {progress}."
-        first, summary = players[0], self._who_leads(players, progress)
-        if first.chance is not None:
-            return summary
-        level = [player.name for player in players[1:] if player.score == first.score and not self.tiers]
-        tie = f" It is level with {listing(level, 4)}, and the order is by lot." if level else ""
-        return f"{summary}{tie} The paper's scores do not say how sure it is."
+            return f"There is nothing to compare yet, with {handed_in} in."
+        summary = f"{self._who_leads(standings)} The graders have handed in {handed_in}."
+        if standings[0].chance is None:
+            return f"{summary} The paper's scores do not say how sure it is."
+        return summary
 
 
 def notes_on(players: Sequence[Standing], awaited: Sequence[str], *, name_graders: bool) -> list[str]:

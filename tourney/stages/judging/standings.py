@@ -121,9 +121,8 @@ class JudgingSnapshot(EntriesSnapshot):
         return [replace(j, agreement=None if math.isnan(share) else share, disagrees=odd) for j, share, odd in figures]
 
     def standings(self) -> Standings:
-        players = self._players()
-        summary, notes = self._summary(players), self._notes(players)
-        return self._standings(players, round=0, summary=summary, notes=notes, tiers=self.tiers, votes=len(self.votes))
+        standings = self._placed(votes=len(self.votes))
+        return replace(standings, summary=self._summary(standings), notes=self._notes(standings.players))
 
     @cached_property
     def _records(self) -> list[Ints]:
@@ -144,7 +143,7 @@ class JudgingSnapshot(EntriesSnapshot):
         votes = count(len(self.votes), "vote") if wanted is None else f"{len(self.votes):,} of {count(wanted, 'vote')}"
         return votes + f" from {count(voters, 'judge')}" * bool(voters)
 
-    def _summary(self, players: list[Standing]) -> str:
+    def _summary(self, standings: Standings) -> str:
         if self.ending is not None and self.ending.winner_id is None:
             return "The event ended with no leader to name."
         if not self.compared:
@@ -154,7 +153,7 @@ class JudgingSnapshot(EntriesSnapshot):
                 return f"{len(self.seats):,} entries are ready. Now add the judges."
             return f"{len(self.seats):,} entries are ready for the first vote."
         if self.settings[GOAL] != FAVOURITE:
-            return self._who_leads(players, self.progress)
+            return f"{self._who_leads(standings)} Cast for all entries together: {self.progress}."
         if not (placed := [self.roster.names[seat] for seat in self.sorting.placed]):
             return f"{len(self.sorting.front()):,} entries are still unbeaten, after {count(len(self.votes), 'vote')}."
         after = f" Then: {listing(placed[1:], 5)}." * (len(placed) > 1)

@@ -1,6 +1,7 @@
 """What an action changed in the verdicts, read off its edits."""
 
 from tourney.domain.change import About, Notice
+from tourney.domain.placing import announcement
 from tourney.domain.player import Status
 from tourney.domain.wording import listing, percent
 from tourney.formats.proving import ProvingContest
@@ -77,18 +78,10 @@ def ending_in_words(stage: Rounds, ending: EndingRow) -> str:
     if not stage.contest.crowns_a_winner:
         level = percent(stage.settings.confidence or 0)
         return f"The event is over, {f'certified at {level} confidence' if ending.certified else 'not certified'}."
-    if ending.winner_id is None:
-        return "The event ends with no leader to name."
-    name = stage.roster.name_of(ending.winner_id)
-    if ending.certified:
-        contest = stage.contest
+    if ending.certified and ending.winner_id is not None:
+        name, contest = stage.roster.name_of(ending.winner_id), stage.contest
         assert isinstance(contest, ProvingContest)
         among = " among those who stayed" * bool(contest.leavers.any()) + " in this stage" * (stage.number > 1)
         return contest.certified(f"{name} wins{among}")
-    if stage.settings.confidence is not None:
-        return f"{name} finishes first, not certified."
-    lead_by = (snapshot := gather(stage)).lead_by
-    places = snapshot.assessment.places
-    if places is not None and (places == 1).sum() > 1 and (first := snapshot.standings().sharing_first):
-        return f"{listing([player.name for player in first])} share first place."
-    return f"{name} finishes first{f' {lead_by}' if lead_by else ''}."
+    snapshot = gather(stage)
+    return announcement(snapshot.standings(), snapshot.lead_by)

@@ -1,6 +1,7 @@
 """The standings of a stage in rounds."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -11,11 +12,13 @@ import numpy as np
 
 from tourney.domain.kinds import shown
 from tourney.domain.match import State
+from tourney.domain.placing import placed
 from tourney.domain.player import Status
 from tourney.domain.standing import EndedBy, Standing, Standings
 from tourney.formats import cut
 from tourney.formats.contest import Assessment, Contest, Ending, Results
 from tourney.formats.proving import ProvingContest
+from tourney.formats.ranking import BY_LOT
 from tourney.formats.rounds import NOBODY, Round
 from tourney.formats.tally import Tally
 from tourney.formats.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
@@ -119,7 +122,10 @@ class RoundSnapshot(Snapshot):
             cut=self.contest.field.cut or None,
             in_groups=bool(self.contest.group.any()),
         )
-        return summary.summed_up(standings, self.contest, self.unplayed, self.lead_by)
+        postponed = [row for row in self.unplayed if row.state == State.POSTPONED]
+        chasers = _could_come_first(standings, self.contest, postponed)
+        standings = placed(standings, by_lot=self.lead_by == BY_LOT, postponed=bool(postponed), open_to=chasers)
+        return summary.summed_up(standings, self.contest, self.unplayed, self.lead_by, chasers)
 
     def _with_tiers(self, players: list[Standing], sizes: list[int]) -> list[Standing]:
         staying = ~self.contest.field.withdrawn
@@ -236,6 +242,23 @@ def gather(stage: Rounds) -> RoundSnapshot:
     )
 
 
+def _could_come_first(standings: Standings, contest: Contest, postponed: list[MatchRow]) -> list[str]:
+    """The rivals who, with these matches, could still reach whoever is first, or first in their group."""
+    if not postponed or standings.winner is None or contest.guaranteed or not contest.scores_points:
+        return []
+    in_hand = Counter(player for row in postponed for player in (row.a_id, row.b_id))
+    win = max(contest.settings.win_points, contest.settings.forfeit_points)
+    first: dict[str | None, Standing] = {}
+    rivals = []
+    for player in standings.contenders:
+        leader = first.setdefault(player.group, player)
+        # Reaching their points is enough, even without a match in hand: any result can move a tie-break.
+        in_reach = (player.points or 0) + in_hand[player.id] * win >= (leader.points or 0)
+        if player is not leader and (in_reach or contest.settings.rank_by == "strength"):
+            rivals.append(player.name)
+    return rivals
+
+
 def _to_come(stage: Rounds, open_rounds: list[Round], stopped: bool) -> cut.ToCome:
     """Once the stage has ended, going on voids its open matches and waits for the postponed."""
     roster, late = stage.roster, stage.read.waiting(State.POSTPONED)
@@ -253,11 +276,11 @@ def _to_come(stage: Rounds, open_rounds: list[Round], stopped: bool) -> cut.ToCo
 def _as_it_ended(stage: Rounds) -> tuple[EndingRow, dict[int, tuple[int, int | None]]]:
     """By today's results. What stands as announced is who went on."""
     contest, ids = stage.contest, stage.roster.ids.tolist()
-    placed = {
+    tiers = {
         ids[seat]: (int(contest.tier[seat]), int(contest.placed_in[seat])) for seat in np.flatnonzero(contest.tier)
     }
     ending = contest.ending() or Ending(EndedBy.ORGANIZER, NOBODY)
-    return EndingRow(ending.by.value, stage.roster.id_of(ending.winner), ending.certified, contest.rule), dict(placed)
+    return EndingRow(ending.by.value, stage.roster.id_of(ending.winner), ending.certified, contest.rule), tiers
 
 
 def _known(values: Floats) -> list[float | None]:

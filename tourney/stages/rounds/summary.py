@@ -1,12 +1,12 @@
 """Where the event stands, in a sentence or two that claim no more than is known."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tourney.domain.match import State
+from tourney.domain.placing import announcement
 from tourney.domain.player import Status
-from tourney.domain.standing import Standings
+from tourney.domain.standing import Honour, Standings
 from tourney.domain.wording import count, listing, more_rounds, odds
 from tourney.formats.contest import Contest
 from tourney.store.queries import MatchRow
@@ -15,11 +15,17 @@ _PLAUSIBLE = 0.02  # an estimated chance that is worth a mention
 _TIERS_NAMED = 2
 
 
-def summed_up(standings: Standings, contest: Contest, unplayed: Sequence[MatchRow], lead_by: str | None) -> Standings:
+def summed_up(
+    standings: Standings, contest: Contest, unplayed: Sequence[MatchRow], lead_by: str | None, chasers: Sequence[str]
+) -> Standings:
     if (summary := contest.sum_up(standings)) is None:
-        over = standings.finished
-        summary = _ended(standings, contest, unplayed, lead_by) if over else _under_way(standings, contest)
+        if standings.finished:
+            summary = _ended(standings, contest, unplayed, lead_by, chasers)
+        else:
+            summary = _under_way(standings, contest)
         summary += _upper_tiers(standings)
+    elif standings.honour is Honour.JOINT:
+        summary = f"{announcement(standings)} {summary}"
     return replace(standings, summary=summary)
 
 
@@ -47,8 +53,8 @@ def _under_way(standings: Standings, contest: Contest) -> str:
             return f"{here:,} of {len(staying):,} players are here for round 1."
         return f"{here:,} players are ready for round 1."
     leader = (standings.contenders or staying)[0]
-    if level := [player.name for player in standings.sharing_first]:
-        return f"{listing(level, 4)} share the lead."
+    if len(standings.leaders) > 1:
+        return f"{listing(standings.leaders, 4)} {'lead the groups' if standings.in_groups else 'share the lead'}."
     if not contest.guaranteed:
         return f"{leader.name} leads, with an estimated {odds(leader.chance or 0)} chance of being {contest.title}."
     if (left := standings.rounds_left_range) is None:
@@ -57,7 +63,9 @@ def _under_way(standings: Standings, contest: Contest) -> str:
     return f"{leader.name} leads. Nobody is certain yet: {more_rounds(left, allowed)}."
 
 
-def _ended(standings: Standings, contest: Contest, unplayed: Sequence[MatchRow], lead_by: str | None) -> str:
+def _ended(
+    standings: Standings, contest: Contest, unplayed: Sequence[MatchRow], lead_by: str | None, chasers: Sequence[str]
+) -> str:
     if standings.winner is None:
         return "The event ended with no leader to name."
     winner = standings[0]
@@ -66,19 +74,26 @@ def _ended(standings: Standings, contest: Contest, unplayed: Sequence[MatchRow],
         after = f"after {count(standings.games, 'game')}"
     elif left_open := sum(row.state != State.POSTPONED for row in unplayed):
         after = f"in round {contest.round + 1}, with {count(left_open, 'match', 'matches')} not played"
+    names, several = listing(standings.winners), len(standings.winners) > 1
     if contest.guaranteed:
-        rivals = [player.name for player in standings.contenders[1:]]
+        rivals = [player.name for player in standings.contenders if player.name not in standings.winners]
         doubt = f": {listing(rivals)} could still be the best" if rivals else ""
-        return f"{winner.name} leads {after}. This is not certified{doubt}."
-    if chasers := _could_catch_up(standings, contest, unplayed):
-        leads = "shares the lead" if standings.sharing_first else "leads"
+        return f"{names} {'share first place' if several else 'leads'} {after}. This is not certified{doubt}."
+    if standings.honour is Honour.NOT_FINAL:
+        behind = [name for name in chasers if name not in standings.winners]
+        change = f"{listing(behind)} can still catch up through a postponed match"
         return (
-            f"{winner.name} {leads} {after}, but that is not final: {listing(chasers)} can still catch up "
-            "through a postponed match. Enter its result, or void it."
+            f"{names} {'share the lead' if several else 'leads'} {after}, but that is not final: "
+            f"{change if behind else 'a postponed match can still part them'}. Enter its result, or void it."
         )
-    if level := [player.name for player in standings.sharing_first]:
+    if standings.honour is Honour.JOINT:
+        if standings.in_groups:
+            return (
+                f"{names} share first place {after}: each tops a group, and no playoff follows. Where only one can be "
+                f"named, it is {winner.name}, {lead_by or 'on points'}."
+            )
         return (
-            f"{listing(level)} share first place {after}: no tie-break parts them. Where only one can be named, "
+            f"{names} share first place {after}: no tie-break parts them. Where only one can be named, "
             f"the lot gives {winner.name}."
         )
     plausible = sorted(
@@ -90,15 +105,3 @@ def _ended(standings: Standings, contest: Contest, unplayed: Sequence[MatchRow],
         f"{winner.name} wins {f'{lead_by} ' if lead_by else ''}{after}. The chance that they are {contest.title} is an "
         f"estimated {odds(winner.chance or 0)}{f', and {others} could still be the best' if others else ''}."
     )
-
-
-def _could_catch_up(standings: Standings, contest: Contest, unplayed: Sequence[MatchRow]) -> list[str]:
-    in_hand = Counter(player for row in unplayed if row.state == State.POSTPONED for player in (row.a_id, row.b_id))
-    lead, win = standings[0].points or 0, max(contest.settings.win_points, contest.settings.forfeit_points)
-    if contest.settings.rank_by == "strength":
-        return [player.name for player in standings.contenders[1:]] * bool(in_hand)
-    return [
-        player.name
-        for player in standings[1:]
-        if player.contender and in_hand[player.id] and (player.points or 0) + in_hand[player.id] * win >= lead
-    ]

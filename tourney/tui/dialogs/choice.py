@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Honour, Standing, Standings
 from tourney.domain.wording import listing, percent
 from tourney.tui.dialogs.dialog import CANCEL, CLOSE, Dialog, prose
 from tourney.tui.keys import Key, bind
@@ -80,9 +80,11 @@ class Finish(Options):
     def __init__(self, standings: Standings, options: Sequence[Option]) -> None:
         super().__init__(standings.name, options)
         self.keys = (Key("enter", "close", "close"), *self.own_keys, Key("q", "app.quit", "quit"))
-        if standings.winner is not None:
-            stars = "★" if standings.certified or standings.confidence is None else "☆"
+        if standings.honour is not None:
+            stars = "☆" if standings.honour in (Honour.UNCERTIFIED, Honour.NOT_FINAL) else "★"
             self.body.append(Static(Content(f"{stars}  {listing(standings.winners, 4)}  {stars}"), classes="winner"))
+        if standings.honour in (Honour.JOINT, Honour.BY_LOT, Honour.NOT_FINAL):
+            self.body.append(Static(Content(standings.honour.capitalize()), classes="seal"))
         if standings.confidence is not None:
             seal = f"Certified at {percent(standings.confidence)}" if standings.certified else "Not certified"
             self.body.append(Static(Content(seal), classes="seal certified" if standings.certified else "seal"))
