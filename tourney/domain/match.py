@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from tourney.domain.reported import split_score
 from tourney.domain.result import Outcome, Result, spelled_score, spelled_share
 
 
@@ -56,6 +57,7 @@ class Match:
     failed_calls: int = 0  # of a program, in all runs
     case: int | None = None  # of a run's fixed test set, from 0
     earlier_cases: tuple[int, ...] = ()  # those on which it found no winner, in a bracket
+    reported_as: str | None = None  # a chess report's own codes, such as WL for an unrated win
 
     @classmethod
     def between(cls, a_id: int, a: str, b_id: int, b: str, reason: str | None = None, id: int = 0) -> "Match":
@@ -90,9 +92,16 @@ class Match:
         """The score or result if there is one, and otherwise the state."""
         if self.first_game:
             return "1 of 2"
+        if self.split_score:
+            return self.split_score
         if self.share:
             return spelled_share(self.share, _SHOWN_DIGITS)
         return spelled_score(*self.games, self.drawn_games) if self.games else (self.result or self.state).value
+
+    @property
+    def split_score(self) -> str | None:
+        """Such as an arbiter's ½-0, where each side has a result of its own."""
+        return self.reported_as and split_score(self.reported_as)
 
     @property
     def recorded(self) -> Result | None:
@@ -103,6 +112,8 @@ class Match:
             return f"{self.a} has the bye"
         if self.recorded is None:
             return f"{self.a} against {self.b}"
+        if self.split_score:
+            return f"{self.a} against {self.b} ended {self.split_score}"
         return self.recorded.describe(self.a, self.b)
 
 
