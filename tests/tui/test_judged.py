@@ -36,7 +36,7 @@ def test_a_jury_from_the_start_screen_to_its_winner(tmp_path, monkeypatch):
             await organizer.press("down", "c", *"badg", "enter", "enter", "enter")
             assert "Badger" not in organizer.dialog and "[bold]Comet" in organizer.dialog
             await organizer.press("right")
-            await organizer.sees("finishes first, with 3 of 3 votes from 2 judges")
+            await organizer.sees("for all entries together: 3 of 3 votes from 2 judges")
 
     asyncio.run(play())
 

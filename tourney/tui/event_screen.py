@@ -231,7 +231,9 @@ class EventScreen(Screen[None]):
 
     def _offer_finish(self) -> None:
         standings = self.desk.standings
-        ending: object = standings and standings.finished and (standings.winner, standings.ended_by, standings.round)
+        ending: object = None
+        if standings and standings.finished:
+            ending = tuple(standings.winners), standings.honour, standings.ended_by, standings.round
         if self.desk.standings_revision != self.desk.floor.revision:
             return
         if self.desk.floor.stages.between:

@@ -10,6 +10,7 @@ from tourney.domain.names import printable
 from tourney.domain.result import Result, parse_result
 from tourney.stages.rounds import tables, verdicts
 from tourney.stages.rounds.rounds import Rounds
+from tourney.store.calls import cases_as_text
 from tourney.store.queries import MatchRow
 
 COST = a_number(lambda cost: 0 <= cost <= MAX_COST, f"a number from 0 to {MAX_COST:,}")
@@ -31,6 +32,8 @@ def keep_progress(stage: Rounds, so_far: Match) -> str:
     """What a program has played and spent on a match that is still open. It counts for nothing yet."""
     match = _real_match(stage, so_far.id, so_far)
     kept = {name: getattr(so_far, name) for name in ("first_game", "replay", "note", "cost")}
+    if so_far.earlier_cases != match.earlier_cases:  # A replay has a case of its own.
+        kept |= {"case_number": so_far.case, "earlier_cases": cases_as_text(so_far.earlier_cases)}
     stage.write.update("matches", match.id, **kept)
     if so_far.first_game and not match.first_game:
         return f"First game of match {match.id}: {parse_result(so_far.first_game).describe(match.a, match.b or '')}"
@@ -45,7 +48,9 @@ def record(
     assert match.b is not None
     result = stage.read_result(text)
     described = stage.heading(match.round) + result.describe(match.a, match.b)
-    if match.recorded == result and all(getattr(match, name) == value for name, value in more.items()):
+    # What is typed replaces a chess report's own codes, such as those of ½-0, which is stored as a draw.
+    is_same = match.recorded == result and stage.match_row(match.id).reported_as is None
+    if is_same and all(getattr(match, name) == value for name, value in more.items()):
         stage.remarks.append("That was already recorded.")
         return described
     stage.check_result(match, result)
@@ -65,7 +70,8 @@ def record(
 def store_result(stage: Rounds, match_id: int, result: Result) -> int:
     """Returns the round that it belongs to."""
     number = stage.round_for_result(stage.match_row(match_id))
-    stage.write.update("matches", match_id, round=number, first_game=None, replay=None, **as_columns(result))
+    outdated = dict.fromkeys(("first_game", "replay", "reported_as"))
+    stage.write.update("matches", match_id, round=number, **outdated, **as_columns(result))
     return number
 
 
