@@ -83,7 +83,8 @@ class PhoneRows:
         return int(single), int(disputed)
 
     def put_report(self, row: ReportRow) -> None:
-        self._file.execute("REPLACE INTO phone_reports VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+        columns, marks = ", ".join(row._fields), ", ".join("?" for _ in row)
+        self._file.execute(f"REPLACE INTO phone_reports ({columns}) VALUES ({marks})", row)
 
     def game(self, game_id: int) -> GameRow | None:
         return self._file.row(GameRow, "phone_games WHERE id = ?", game_id)
