@@ -162,10 +162,7 @@ class Board:
     @cached_property
     def honour(self) -> str:
         """What to call whoever finished first, without claiming what a certificate or a postponed match leaves open."""
-        settled = self.standings.confidence is None and not (self.pairings and self.pairings.postponed)
-        if len(self.standings.winners) > 1:
-            return "joint first"
-        return "winner" if self.standings.certified or settled else "first place"
+        return self.standings.honour or ""
 
     def with_names(self, sentence: str) -> Markup:
         return isolated(sentence, self.names)
