@@ -58,7 +58,7 @@ class Actions(Readings):
 
     def redraw(self) -> Change:
         """Pair a round that has no results again, from today's standings."""
-        return self.act(stages.redraw)
+        return self.sharing(lambda: self.act(stages.redraw))
 
     def adjust(self, name: str, points: float, reason: str) -> Change:
         """A bonus, or with negative points a penalty."""
@@ -149,6 +149,9 @@ class Actions(Readings):
 
         In free order, book the suggested matches for those who are not playing, and return all that are open.
         """
+        return self.sharing(lambda: self._pair(ahead))
+
+    def _pair(self, ahead: int) -> list[Match]:
         with self.writing() as ledger:
             if Offer.FREE_ORDER in ledger.stage.offers and not (ahead or ledger.between_stages):
                 self.act(lambda ledger: bookings.book_for_the_idle(ledger.free()))
@@ -218,7 +221,7 @@ class Actions(Readings):
 
     def draw(self) -> Change:
         """As `pair`, but it says what it did."""
-        return self.act(lambda ledger: stages.draw(ledger, 0))
+        return self.sharing(lambda: self.act(lambda ledger: stages.draw(ledger, 0)))
 
     def fixtures(self, most: int) -> tuple[list[Match], bool]:
         """The stage's matches, then in whole rounds those to come if nobody misses one; and whether that is all."""

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from tourney.domain.change import About, Action, Change, Notice
 from tourney.domain.errors import EventFileError, TourneyError
 from tourney.domain.kinds import whole
 from tourney.domain.names import printable
+from tourney.domain.waiting import without_blocking
 from tourney.event.ledger import Ledger
 from tourney.store import backups
 from tourney.store.database import EventFile
@@ -22,11 +23,13 @@ _UNDO_PREFIXES = {"undo": "Undid: ", "redo": "Redid: "}
 
 
 class Session:
-    """Threads may share one: each call holds it until it returns."""
+    """Threads may share one: each call holds it until it returns, except while it waits or does slow work."""
 
     def __init__(self, file: EventFile, via: str) -> None:
         self._ledger = Ledger(file)
         self._lock = threading.RLock()
+        self._waiting = threading.Condition(self._lock)
+        self._slow_answers: dict[str, Any] = {}
         self._who = f"{_user()} ({via})"
         # With their times, because ids come round again after a rollback or a restore.
         self._own_entries: dict[int, datetime] = {}
@@ -156,6 +159,19 @@ class Session:
     def look(self, question: Callable[[Ledger], Value]) -> Value:
         with self.reading() as ledger:
             return question(ledger)
+
+    def sharing(self, attempt: Callable[[], Value]) -> Value:
+        """Others may read and write during the attempt's slow work. It is one transaction, and may be begun again."""
+        with self._lock:
+            in_a_batch = self._ledger.file.is_writing
+        return attempt() if in_a_batch else without_blocking(attempt, self._slow_answers)
+
+    def rehearse(self, action: Callable[[Self], Value]) -> Value:
+        def rehearsed() -> Value:
+            with self.rehearsal():
+                return action(self)
+
+        return self.sharing(rehearsed)
 
     def act(self, action: Callable[[Ledger], str], kind: str = "do") -> Change:
         with self._lock:

@@ -146,11 +146,7 @@ class Desk:
         return change
 
     async def rehearse(self, action: Callable[[Event], Value]) -> Value:
-        def rehearsed(event: Event) -> Value:
-            with event.rehearsal():
-                return action(event)
-
-        return await self.patiently(rehearsed)
+        return await self.patiently(lambda event: event.rehearse(action))
 
     async def patiently(self, work: Callable[[Event], Value]) -> Value:
         """Slow work shows its progress, until `call_off`."""
