@@ -54,13 +54,9 @@ def patiently() -> Iterator[None]:
 
 def act(file: Path, action: Callable[[api.Event], Change], dry_run: bool = False) -> None:
     with opened(file) as event:
-        if not dry_run:
-            with patiently():
-                change = action(event)
-            say(change)
-            return
-        with event.rehearsal():
-            say(f"Nothing is changed yet. This would happen: {action(event)}")
+        with patiently():
+            change = event.rehearse(action) if dry_run else action(event)
+        say(f"Nothing is changed yet. This would happen: {change}" if dry_run else change)
 
 
 def print_json(data: object) -> None:

@@ -28,7 +28,8 @@ class Session:
     def __init__(self, file: EventFile, via: str) -> None:
         self._ledger = Ledger(file)
         self._lock = threading.RLock()
-        self._waiting = threading.Condition(self._lock)
+        # While a write waits for another program, this lets go of the lock, so that other threads can read.
+        file.pause = threading.Condition(self._lock).wait
         self._slow_answers: dict[str, Any] = {}
         self._who = f"{_user()} ({via})"
         # With their times, because ids come round again after a rollback or a restore.
@@ -148,6 +149,7 @@ class Session:
             ledger, owed, kept = self._ledger, self._backup_owed, False
             try:
                 with ledger.file.writing(keep):
+                    owed = self._backup_owed  # Another thread may have acted while this one waited.
                     ledger.catch_up()
                     yield ledger
                 kept = keep
