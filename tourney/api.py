@@ -97,15 +97,17 @@ class Event(Hall):
         grown: bool | None = None,
         add_players: bool = False,
         encoding: str | None = None,
+        cluster: str | None = None,
     ) -> Change:
         """Enter a log's games, all or none. Of a log that was loaded before, only the new ones.
 
         `grown` says whether it is such a log, where its name and its rows leave doubt.
+        `cluster` is as for `leaderboard`.
         """
         from tourney.files.read.results import read_results
 
         self.require(Offer.MATCHES)
-        archive = read_results(source, encoding, in_rounds=self.offers(Offer.ROUNDS))
+        archive = read_results(source, encoding, in_rounds=self.offers(Offer.ROUNDS), cluster=cluster)
 
         def load(ledger: Ledger) -> str:
             stage = ledger.rounds(Offer.MATCHES)
@@ -196,6 +198,7 @@ def import_event(
     *,
     encoding: str | None = None,
     as_evidence: bool = False,
+    cluster: str | None = None,
     contacts: bool = False,
     via: str = "Python",
     **settings: object,
@@ -206,10 +209,10 @@ def import_event(
 
     file = None if path is None else Path(path)
     given = {name: value for name, value in {"format": format, **settings}.items() if value is not None}
-    given |= {"as_evidence": True} if as_evidence else {}
+    given |= {name: value for name, value in {"as_evidence": as_evidence, "cluster": cluster}.items() if value}
     if is_json(source):
         return _import_own(file, source, encoding, given, via)
-    archive = read_results(source, encoding, contacts, in_rounds=settings.get("schedule") != "free")
+    archive = read_results(source, encoding, contacts, in_rounds=settings.get("schedule") != "free", cluster=cluster)
     if settings.get("rounds") is None and Settings.rounds in format_named(format or DEFAULT_FORMAT).needs:
         settings["rounds"] = max(archive.planned_rounds or 1, archive.rounds)
     stated: dict[str, object] = {**archive.scoring}
@@ -321,12 +324,18 @@ def leaderboard(
     where: "Where | None" = None,
     as_evidence: bool = False,
     encoding: str | None = None,
+    cluster: str | None = None,
 ) -> "Leaderboard":
-    """Standings from a log's path, a list of paths, or rows of `(a, b, result)`. Nothing is stored."""
+    """Standings from a log's path, a list of paths, or rows of `(a, b, result)`. Nothing is stored.
+
+    Rows with the same value in the column `cluster` are one piece of evidence. By default that is a column such as
+    prompt, and "none" makes every row count by itself.
+    """
     from tourney.files.read.totals import read_totals
     from tourney.formats.leaderboard import rank
 
-    return rank(read_totals(source, where or (), strict=as_evidence, encoding=encoding), anchor, bool(as_evidence))
+    totals = read_totals(source, where or (), strict=as_evidence, encoding=encoding, cluster=cluster)
+    return rank(totals, anchor, bool(as_evidence))
 
 
 def is_log(path: Path) -> bool:

@@ -37,7 +37,10 @@ def small_pieces(monkeypatch):
 
 def added_up(log, **options):
     totals = read_totals(log, **options)
-    return {(totals.names[a], totals.names[b], code): n for a, b, code, n, *_ in zip(*totals.games, strict=True)}
+    games = Counter()
+    for a, b, code, times, *_ in zip(*totals.games, strict=True):
+        games[totals.names[a], totals.names[b], code] += times
+    return games
 
 
 def imported(path):

@@ -9,6 +9,7 @@ from tourney import api
 from tourney.cli.options import (
     ANY_PATH,
     as_evidence_flag,
+    cluster_option,
     command,
     dry_run_flag,
     encoding_option,
@@ -29,6 +30,7 @@ _NONE_LEFT = "No useful match is left among those here, beyond any booked."
     "--from", "log", type=ANY_PATH, metavar="LOG", help="Many games: CSV, a workbook, JSON Lines, TRF or PGN."
 )
 @as_evidence_flag
+@cluster_option
 @click.option("--grown/--new", default=None, help="It is an earlier log again, or all new games.  [default: detected]")
 @click.option("--add-players", is_flag=True, help="Enter the log's unknown names as players.")
 @encoding_option
@@ -38,6 +40,7 @@ def played(
     game: tuple[str, ...],
     log: Path | None,
     as_evidence: bool,
+    cluster: str | None,
     grown: bool | None,
     add_players: bool,
     encoding: str | None,
@@ -59,11 +62,11 @@ def played(
         act(
             file,
             lambda event: event.import_results(
-                log, as_evidence=as_evidence, grown=grown, add_players=add_players, encoding=encoding
+                log, as_evidence=as_evidence, grown=grown, add_players=add_players, encoding=encoding, cluster=cluster
             ),
             dry_run,
         )
-    elif as_evidence or add_players or grown is not None or encoding:
+    elif as_evidence or add_players or grown is not None or encoding or cluster:
         raise click.UsageError("Those options are for a log, and no --from was given.")
     else:
         act(file, lambda event: event.played(*game), dry_run)
@@ -75,6 +78,7 @@ def played(
 @click.option("--batch", type=int, metavar="N", help="This many to play at once, in which a pair may come many times.")
 @click.option("--for", "player", metavar="NAME", help="Only this player's.")
 @where_option
+@cluster_option
 @encoding_option
 @json_flag
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV: for a log or a batch, with a result column to fill in.")
@@ -85,6 +89,7 @@ def next_(
     batch: int | None,
     player: str | None,
     where: tuple[str, ...],
+    cluster: str | None,
     encoding: str | None,
     as_json: bool,
     as_csv: bool,
@@ -98,11 +103,11 @@ def next_(
         raise click.UsageError("Give --count or --batch, not both.")
     wanted, is_batch = next((number for number in (count, batch) if number is not None), 1), batch is not None
     if of_log := api.is_log(file):
-        board = api.leaderboard([file, *more], where=where, encoding=encoding)
+        board = api.leaderboard([file, *more], where=where, encoding=encoding, cluster=cluster)
         found, games, told = board.suggest(wanted, player, batch=is_batch), board.games, board.remarks
         none_left = "No two are left who could be the best. leaderboard --as-evidence has the verdict."
-    elif more or where or encoding:
-        raise click.UsageError("More files, --where and --encoding are for a log, and FILE is an event.")
+    elif more or where or cluster or encoding:
+        raise click.UsageError("More files, --where, --cluster and --encoding are for a log, and FILE is an event.")
     else:
         with opened(file) as event:
             found, told = event.suggest(wanted, player, batch=is_batch), []

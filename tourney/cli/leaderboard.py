@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from tourney import api
-from tourney.cli.options import ANY_PATH, csv_flag, encoding_option, json_flag, where_option
+from tourney.cli.options import ANY_PATH, cluster_option, csv_flag, encoding_option, json_flag, where_option
 from tourney.cli.output import print_csv, print_json, print_sheet, say
 from tourney.files.write.leaderboard import write_leaderboard
 from tourney.views.leaderboard import Grid, leaderboard_sheet, scale_of
@@ -22,6 +22,7 @@ _HINT = "If no game was left out because of its result, --as-evidence says who i
 @click.argument("logs", nargs=-1, required=True, type=ANY_PATH, metavar="LOG...")
 @click.option("--anchor", metavar="NAME=ELO", help="Fix one player's Elo.  [default: the average is 1500]")
 @where_option
+@cluster_option
 @click.option("--as-evidence", is_flag=True, help="No game was left out because of its result: say who is ruled out.")
 @encoding_option
 @json_flag
@@ -31,6 +32,7 @@ def leaderboard(
     logs: tuple[Path, ...],
     anchor: str | None,
     where: tuple[str, ...],
+    cluster: str | None,
     as_evidence: bool,
     encoding: str | None,
     as_json: bool,
@@ -48,7 +50,9 @@ def leaderboard(
     """
     if as_json + as_csv + (out is not None) > 1:
         raise click.UsageError("Give only one of --json, --csv and --out.")
-    board = api.leaderboard(logs, anchor=anchor, where=where, as_evidence=as_evidence, encoding=encoding)
+    board = api.leaderboard(
+        logs, anchor=anchor, where=where, as_evidence=as_evidence, encoding=encoding, cluster=cluster
+    )
     sheet, written = leaderboard_sheet(board), out and write_leaderboard(board, out, logs)
     for remark in board.remarks:
         say(remark)

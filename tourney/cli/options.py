@@ -28,6 +28,11 @@ where_option = click.option(
     metavar="COLUMN=VALUE",
     help="Only these rows of the log. One column's values are alternatives.",
 )
+cluster_option = click.option(
+    "--cluster",
+    metavar="COLUMN",
+    help="Rows that share its value are one piece of evidence; or none.  [default: a column such as prompt]",
+)
 dry_run_flag = click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 as_evidence_flag = click.option(
     "--as-evidence", is_flag=True, help="In free order: no game was left out because of its result, so the log counts."

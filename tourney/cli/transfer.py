@@ -7,7 +7,15 @@ import click
 from click.core import ParameterSource
 
 from tourney import api
-from tourney.cli.options import ANY_PATH, WithSettings, as_evidence_flag, command, contacts_flag, encoding_option
+from tourney.cli.options import (
+    ANY_PATH,
+    WithSettings,
+    as_evidence_flag,
+    cluster_option,
+    command,
+    contacts_flag,
+    encoding_option,
+)
 from tourney.cli.output import VIA, act, say
 from tourney.domain.archive import packed_into
 from tourney.files.write.export import WRITERS
@@ -18,6 +26,7 @@ from tourney.files.write.export import WRITERS
 @encoding_option
 @contacts_flag
 @as_evidence_flag
+@cluster_option
 @click.pass_context
 def import_(ctx: click.Context, /, file: Path, source: Path, encoding: str | None, **settings: Any) -> None:
     """Create an event from results: CSV, a workbook, TRF, PGN or our own JSON.

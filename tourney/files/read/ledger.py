@@ -55,6 +55,7 @@ class _Entry:
     points: float | None = None
     skipped: bool = False
     requested: bool = False  # by the player, which may be long before the round is paired
+    cluster: str | None = None
 
 
 class Ledger:
@@ -109,7 +110,9 @@ class Ledger:
         if new := {key: value for key, value in attributes.items() if value and key not in known.attributes}:
             self._players[player] = replace(known, attributes={**known.attributes, **new})
 
-    def match(self, round_: Round, a: int, b: int, result: Result | None, row: int, times: int = 1) -> None:
+    def match(
+        self, round_: Round, a: int, b: int, result: Result | None, row: int, times: int = 1, cluster: str | None = None
+    ) -> None:
         if a == b:
             raise self.source.refusal(
                 f"{quoted(self._players[a].name)} is on both sides. Correct one of the names.", row
@@ -117,7 +120,7 @@ class Ledger:
         if result is None:
             self.source.remark("No result, so the match is still to be played.", row)
         self.matches += times
-        self._add(round_, _Entry(row, (a, b), result), times)
+        self._add(round_, _Entry(row, (a, b), result, cluster=cluster), times)
 
     def apart(self, round_: Round, a: int, b: int, points: tuple[float, float], row: int) -> None:
         """A game that gave points and was no win, draw or forfeit, such as an arbiter's ½-0."""
@@ -155,7 +158,7 @@ class Ledger:
             for entry in entries:
                 if len(entry.players) == 2:
                     a, b = entry.players
-                    matches.append(PastMatch(number, a, b, entry.result, entry.row, in_rounds))
+                    matches.append(PastMatch(number, a, b, entry.result, entry.row, in_rounds, entry.cluster))
                 elif entry.skipped:
                     skips.append(PastSkip(number, entry.players[0]))
                 else:

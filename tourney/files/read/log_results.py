@@ -28,6 +28,8 @@ from tourney.files.read.values import (
 
 _TIES = re.compile(r"(tie|draw) .*|(both|equally) ?(bad|good)|both|neither|equal|same")
 _VERDICT = re.compile(r"\[{0,2}([AB]) ?(>>?|=) ?(?!\1)[AB]\]{0,2}")  # as a model that judges writes it
+_BRACKETED = re.compile(r"\[\[([ABC<>= ]{1,6})\]\]")
+_LETTERS = {"A": A_WON, "B": B_WON, "C": DRAW}
 _PLAIN_SIDES = ("1", "a", "left", "first"), ("2", "b", "right", "second")  # A log may mix their words.
 _TRUTH = {"true": 1, "yes": 1, "false": 0, "no": 0, "": 0}
 _NUMBERS = {1.0: A_WON, 0.5: DRAW, 0.0: B_WON, 2.0: B_WON}
@@ -148,11 +150,11 @@ class LogResults:
                 self._source.remark("The results 1 and 2 were read as the side that won.")
             return Result.from_share(value) if 0 < value < 1 else _NUMBERS.get(value)
         subject = _subject(text)
-        if named := self._by_name(row, text) or self._by_name(row, subject) or self._by_side(subject):
+        if named := self._by_name(row, text) or self._by_name(row, subject) or _by_side(subject, self._columns.sides):
             return named
         if word in ("w", "win", "won"):
             return A_WON
-        return B_WON if word in ("l", "loss", "lost", "lose") else DRAW if word == "x" else _voted(text)
+        return B_WON if word in ("l", "loss", "lost", "lose") else DRAW if word == "x" else voted(text)
 
     def _by_name(self, row: Row, text: str) -> Result | None:
         names = [unguard(row.cell(place)) for place in self._columns.names]
@@ -160,16 +162,6 @@ class LogResults:
         if wanted not in names:
             names, wanted = [*map(_name_key, names)], _name_key(wanted)
         return (A_WON, B_WON)[names.index(wanted)] if wanted in names else None
-
-    def _by_side(self, text: str) -> Result | None:
-        """ "White", "H", "model_b", "Player 2 wins". A is the away side only where there is one."""
-        words = [w for w in header_key(text).split() if w not in ("win", "wins", "won", "player", "team", "p", "model")]
-        words = [word for word in words if word not in THINGS]
-        sides = self._columns.sides
-        for side, result, others in zip(sides, (A_WON, B_WON), _PLAIN_SIDES, strict=True):
-            if side and (words in ([side], [side[0]]) or (side in others and " ".join(words) in others[1:])):
-                return result
-        return None
 
     def _winner(self, row: Row, told: list[Result]) -> Result | None:
         if self._columns.a_is_winner:
@@ -180,7 +172,7 @@ class LogResults:
             return None
         if self._columns.is_vote and (value := number(text)) is not None:
             return self._by_name(row, text) or self._preferred(row, value)
-        winner = self._by_name(row, text) or self._by_side(text) or written_result(text) or _voted(text)
+        winner = self._by_name(row, text) or verdict_in(text, self._columns.sides)
         if winner is None and not is_unplayed(text):
             names = " nor ".join(quoted(row.cell(place)) for place in self._columns.names)
             raise self._source.refusal(
@@ -224,10 +216,35 @@ def _subject(text: str) -> str:
     return _WON_BY.sub("", text[:500])
 
 
-def _voted(text: str) -> Result | None:
-    if verdict := _VERDICT.fullmatch(text):
-        return DRAW if verdict[2] == "=" else A_WON if verdict[1] == "A" else B_WON
+def verdict_in(text: str, sides: tuple[str, str] = ("a", "b")) -> Result | None:
+    """What a judge said, in any way but by a player's name. A run reads its referee's answers with this too."""
+    return _by_side(text, sides) or written_result(text) or voted(text)
+
+
+def _by_side(text: str, sides: tuple[str, str]) -> Result | None:
+    """ "White", "H", "model_b", "Player 2 wins". A is the away side only where there is one."""
+    words = [w for w in header_key(text).split() if w not in ("win", "wins", "won", "player", "team", "p", "model")]
+    words = [word for word in words if word not in THINGS]
+    for side, result, others in zip(sides, (A_WON, B_WON), _PLAIN_SIDES, strict=True):
+        if side and (words in ([side], [side[0]]) or (side in others and " ".join(words) in others[1:])):
+            return result
+    return None
+
+
+def voted(text: str) -> Result | None:
+    """A verdict as judges write it: A>B, both bad, or [[A]], [[B]] and [[C]] for a tie, even at the end of reasons."""
+    said = {_verdict(verdict) for verdict in _BRACKETED.findall(text)} - {None}
+    if said:
+        return said.pop() if len(said) == 1 else None
+    if _VERDICT.fullmatch(text):
+        return _verdict(text)
     return DRAW if _TIES.fullmatch(header_key(text)) else None
+
+
+def _verdict(text: str) -> Result | None:
+    if compared := _VERDICT.fullmatch(text):
+        return DRAW if compared[2] == "=" else _LETTERS[compared[1]]
+    return _LETTERS.get(text)
 
 
 def _from_two_cells(texts: Sequence[str]) -> Result | None:

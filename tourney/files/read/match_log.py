@@ -11,6 +11,7 @@ from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import listing
 from tourney.files.cells import SPREADSHEET_ERROR, unguard
 from tourney.files.read.ledger import BYE_NAMES, Ledger, Round, read_round
+from tourney.files.read.log_clusters import Clusters
 from tourney.files.read.log_columns import LogColumns, header_for, header_score
 from tourney.files.read.log_results import LogResults
 from tourney.files.read.source import quoted
@@ -33,13 +34,15 @@ AGAINST_ITSELF = "Left out, as both sides are the same."
 _SKIPS = {"skip", "skipped", "absent", "not paired", "z"}
 
 
-def read_log(table: Table, in_rounds: bool = False) -> Archive:
+def read_log(table: Table, in_rounds: bool = False, cluster: str | None = None) -> Archive:
     source = table.source
     place, header = log_header(table)
     columns = LogColumns(source, header, in_rounds=in_rounds)
+    clusters = Clusters.find(source, header.cells, cluster, columns.telling)
     if place is not None and (columns.state is None or columns.points is None):  # with both it is our own export
-        table.leave_out(place, columns.used)
-    log = _Log(Ledger(source), columns, partial(iter, table) if place is None else partial(table.below, place))
+        table.leave_out(place, [*columns.used, clusters.place if clusters else None])
+    rows = partial(iter, table) if place is None else partial(table.below, place)
+    log = _Log(Ledger(source), columns, clusters, rows)
     for row in table.top[: place or 0]:
         if not log.take_heading(row):
             source.remark("Left out, above the header.", row.number)
@@ -66,8 +69,11 @@ def log_header(table: Table) -> tuple[int | None, Row]:
 
 
 class _Log:
-    def __init__(self, ledger: Ledger, columns: LogColumns, rows: Callable[[], Iterable[Row]]) -> None:
+    def __init__(
+        self, ledger: Ledger, columns: LogColumns, clusters: Clusters | None, rows: Callable[[], Iterable[Row]]
+    ) -> None:
         self._ledger, self._source, self._columns, self._rows = ledger, ledger.source, columns, rows
+        self._clusters = clusters
         self._results = LogResults(ledger.source, columns, rows)
         self._sides = [*zip(columns.names, columns.ids, columns.ratings, strict=True)]
         self._round: Round = None
@@ -86,7 +92,9 @@ class _Log:
             raise self._source.refusal("No row has two players. List one match a row, under the header.")
         if self._columns.sides[1] == "opponent":
             self._check_not_doubled()
-        archive, place = self._ledger.archive(), self._columns.batch
+        if self._clusters:
+            self._clusters.report()
+        archive, place = replace(self._ledger.archive(), winner_first=self._columns.a_is_winner), self._columns.batch
         batches = set() if place is None else {row.cell(place) for row in self._rows()} - {""}
         return replace(archive, batch=batches.pop()[:20]) if len(batches) == 1 else archive
 
@@ -167,8 +175,9 @@ class _Log:
         if points:
             self._ledger.apart(self._round, a, b, points, row.number)
             return
+        cluster = self._clusters.text(row.cell(self._clusters.place)) if self._clusters else None
         for result, times in games:
-            self._ledger.match(self._round, a, b, result, row.number, times)
+            self._ledger.match(self._round, a, b, result, row.number, times, cluster)
 
     def _is_mirror(self, row: Row, a: int, b: int, result: Result | None) -> bool:
         waiting = self._unmirrored.get((self._round, b, a))

@@ -2,25 +2,27 @@
 
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any
 
 from tourney.domain.limits import MAX_TABLE_ROWS
+from tourney.files.read.log_clusters import column_of_clusters
 from tourney.files.read.log_columns import header_score
 from tourney.files.read.source import RECORDS, Source
 from tourney.files.read.tables import MOST_COLUMNS, Row, Table
 
 Record = Mapping[Any, Any]
 Key = tuple[Any, ...]  # the way down through nested objects
+CellReader = Callable[[object], str]
 LINES_EXTENSIONS = (".jsonl", ".ndjson")
 _SAMPLED = 2000  # records, for their keys
 _DEEPEST = 3
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def records_table(source: Source, text: str) -> Table:
+def records_table(source: Source, text: str, cluster: str | None = None) -> Table:
     if is_list(text):
         found = partial(iter, [*json_records(source, text)])
     elif text.count("\n") > MAX_TABLE_ROWS:
@@ -28,11 +30,12 @@ def records_table(source: Source, text: str) -> Table:
     else:
         found = partial(json_records, source, text)
     keys = keys_of(record for _, record in found())
+    readers = [*zip(keys, cell_readers(keys, cluster), strict=True)]
 
     def rows() -> Iterator[Row]:
         yield from [header_of(keys)] * bool(keys)
         for number, record in found():
-            yield Row(number, tuple(as_cell(_inner(record, key)).strip() for key in keys))
+            yield Row(number, tuple(read(_inner(record, key)).strip() for key, read in readers))
 
     return Table(source, rows)
 
@@ -95,9 +98,21 @@ def header_of(keys: Sequence[Key]) -> Row:
     return Row(1, tuple(".".join(map(str, key)) for key in keys))
 
 
-def column_of(records: Sequence[Record], key: Key) -> list[str]:
+def cell_readers(keys: Sequence[Key], cluster: str | None) -> list[CellReader]:
+    """A prompt may be a list of messages, and still tells which records share it."""
+    place = column_of_clusters(header_of(keys).cells, cluster)
+    return [_as_whole_cell if each == place else as_cell for each in range(len(keys))]
+
+
+def _as_whole_cell(value: object) -> str:
+    if isinstance(value, list | dict) and value:
+        return json.dumps(value, default=str, skipkeys=True)
+    return as_cell(value)
+
+
+def column_of(records: Sequence[Record], key: Key, read: CellReader) -> list[str]:
     values = [record.get(key[0]) for record in records] if len(key) == 1 else [_inner(r, key) for r in records]
-    return [value if type(value) is str else as_cell(value) for value in values]
+    return [value if type(value) is str else read(value) for value in values]
 
 
 def _inner(value: Any, key: Key) -> object:

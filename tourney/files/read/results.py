@@ -1,14 +1,16 @@
 """A past event from another program's file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tourney.domain.archive import Archive
 from tourney.files.cells import unguard
 from tourney.files.read import log_columns
-from tourney.files.read.chess import read_chess
+from tourney.files.read.chess import is_trf, pgn_records, read_chess
 from tourney.files.read.ledger import NO_GAME, REEXPORT, Card, Game, from_cards, read_round
+from tourney.files.read.log_clusters import Clusters, names_a_column
 from tourney.files.read.match_log import read_log
 from tourney.files.read.records import is_records, records_table
 from tourney.files.read.roster_columns import HEADERS
@@ -26,21 +28,52 @@ _LETTER_FIRST = re.compile(r"([a-z]{1,2})([0-9]{1,5})")  # W 3, as in our own ex
 
 
 def read_results(
-    path: PathLike, encoding: str | None = None, contacts: bool = False, in_rounds: bool = False
+    path: PathLike,
+    encoding: str | None = None,
+    contacts: bool = False,
+    in_rounds: bool = False,
+    cluster: str | None = None,
 ) -> Archive:
     """A match log or a crosstable, JSON records, TRF-16 or PGN."""
-    return as_archive(*content(path, encoding), Path(path).suffix.lower(), contacts, in_rounds)
+    return as_archive(*content(path, encoding), Path(path).suffix.lower(), contacts, in_rounds, cluster)
 
 
 def as_archive(
-    source: Source, found: str | bytes, extension: str, contacts: bool = False, in_rounds: bool = False
+    source: Source,
+    found: str | bytes,
+    extension: str,
+    contacts: bool = False,
+    in_rounds: bool = False,
+    cluster: str | None = None,
 ) -> Archive:
     if isinstance(found, str) and is_records(found, extension):
-        return read_log(records_table(source, found))
+        return read_log(records_table(source, found, cluster), cluster=cluster)
     if archive := read_chess(source, found, extension, contacts):
-        return archive
+        if not names_a_column(cluster):
+            return archive
+        text = str(found)
+        games = {} if is_trf(text, extension) else dict(pgn_records(source, text, 1))
+        return _clustered_by_tag(source, archive, games, cluster)
     table = results_table(source, found)
-    return read_log(table, in_rounds) if (header := chart_header(table)) is None else _read_chart(table, header)
+    header = chart_header(table)
+    if header is None:
+        return read_log(table, in_rounds, cluster)
+    Clusters.find(source, (), cluster)  # It refuses a column that was asked for.
+    return _read_chart(table, header)
+
+
+def _clustered_by_tag(
+    source: Source, archive: Archive, games: Mapping[int, Mapping[str, str]], cluster: str | None
+) -> Archive:
+    """`games` are the tags of each game, by its line."""
+    tags = [*dict.fromkeys(tag for game in games.values() for tag in game)]
+    clusters = Clusters.find(source, tags, cluster)
+    if clusters is None:
+        return archive
+    tag = tags[clusters.place]
+    matches = tuple(replace(match, cluster=clusters.text(games[match.row].get(tag, ""))) for match in archive.matches)
+    clusters.report()
+    return replace(archive, matches=matches, remarks=source.remarks)
 
 
 def results_table(source: Source, found: str | bytes) -> Table:

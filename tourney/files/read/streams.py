@@ -19,6 +19,7 @@ from tourney.files.read.records import (
     Key,
     Record,
     as_cell,
+    cell_readers,
     column_of,
     header_of,
     is_list,
@@ -45,29 +46,30 @@ class Stream(NamedTuple):
     header: Row
     blocks: Callable[[Sequence[int]], Iterator[Block]]  # of the columns in these places; it can be called once
     others: Sequence[str] = ()  # further columns, after the header's, which say nothing of the game
+    clusters_at: int | None = None  # the column that holds them, where they have been chosen and reported already
 
 
-def stream_file(source: Source, path: PathLike, encoding: str | None) -> Stream:
+def stream_file(source: Source, path: PathLike, encoding: str | None, cluster: str | None) -> Stream:
     pieces, extension = in_pieces(source, path, encoding), Path(path).suffix.lower()
     start = next(pieces)
     rest: Iterator[str] = map(str, pieces)
     if isinstance(start, bytes):
-        return _of_table(results_table(source, start), start, iter(()))
+        return _of_table(results_table(source, start), start, iter(()), cluster)
     texts: Iterator[str] = chain([start], rest)
     if is_records(start, extension):
         texts = iter([_joined(source, texts)]) if is_list(start) else texts
-        return _of_records(chain.from_iterable(json_records(source, *each) for each in _with_lines(texts)))
+        return _of_records(chain.from_iterable(json_records(source, *each) for each in _with_lines(texts)), cluster)
     if is_trf(start, extension):
-        return _of_archive(as_archive(source, _joined(source, texts), extension))
+        return _of_archive(as_archive(source, _joined(source, texts), extension, cluster=cluster))
     if is_pgn(start, extension):
         games = _with_lines(_whole_games(texts))
         return _of_games(chain.from_iterable(pgn_records(source, *each) for each in games))
     texts = _whole_rows(texts)
     start = next(texts, "")
-    return _of_table(results_table(source, start), start, texts)
+    return _of_table(results_table(source, start), start, texts, cluster)
 
 
-def stream_rows(source: Source, rows: Iterable[Any]) -> Stream:
+def stream_rows(source: Source, rows: Iterable[Any], cluster: str | None) -> Stream:
     """Each is `(a, b, result)`, or a mapping such as a line of JSON gives."""
     rows = iter(rows)
     first = [*islice(rows, 1)]
@@ -86,15 +88,15 @@ def stream_rows(source: Source, rows: Iterable[Any]) -> Stream:
             columns = [*zip(*found, strict=True)]
             yield Block(numbers, [[v if type(v) is str else as_cell(v) for v in columns[place]] for place in places])
 
-    return _of_records(checked()) if by_key else Stream(_PLAIN, blocks)
+    return _of_records(checked(), cluster) if by_key else Stream(_PLAIN, blocks)
 
 
-def _of_table(table: Table, start: str | bytes, rest: Iterator[str]) -> Stream:
+def _of_table(table: Table, start: str | bytes, rest: Iterator[str], cluster: str | None) -> Stream:
     source = table.source
 
     def as_a_whole() -> Stream:
         found = start if isinstance(start, bytes) else _joined(source, chain([start], rest))
-        return _of_archive(as_archive(source, found, ""))
+        return _of_archive(as_archive(source, found, "", cluster=cluster))
 
     if chart_header(table) is not None:
         return as_a_whole()
@@ -139,11 +141,11 @@ def _of_rows(rows: Iterable[Row], places: Sequence[int]) -> Iterator[Block]:
         yield Block([row.number for row in batch], [[row.cell(place) for row in batch] for place in places])
 
 
-def _of_records(records: Iterator[tuple[int, Record]]) -> Stream:
+def _of_records(records: Iterator[tuple[int, Record]], cluster: str | None) -> Stream:
     batches = _batches(records, 1024)  # A record may hold whole conversations.
     first = next(batches, [])
     keys = keys_of(record for _, record in first)
-    return Stream(header_of(keys), partial(_by_key, chain([first], batches), keys))
+    return Stream(header_of(keys), partial(_by_key, chain([first], batches), keys, cluster))
 
 
 def _of_games(games: Iterator[tuple[int, Record]]) -> Stream:
@@ -152,19 +154,28 @@ def _of_games(games: Iterator[tuple[int, Record]]) -> Stream:
     labels = _PGN_TAGS | {"result": "result"}
     others = [tag for (tag,) in keys_of(tags for _, tags in first) if tag not in labels]
     keys = [(tag,) for tag in (*labels, *others)]
-    return Stream(Row(1, (*labels.values(),)), partial(_by_key, chain([first], batches), keys), others)
+    return Stream(Row(1, (*labels.values(),)), partial(_by_key, chain([first], batches), keys, None), others)
 
 
-def _by_key(batches: Iterable[list[tuple[int, Record]]], keys: Sequence[Key], places: Sequence[int]) -> Iterator[Block]:
+def _by_key(
+    batches: Iterable[list[tuple[int, Record]]], keys: Sequence[Key], cluster: str | None, places: Sequence[int]
+) -> Iterator[Block]:
+    readers = cell_readers(keys, cluster)
     for batch in filter(None, batches):
         numbers, records = zip(*batch, strict=True)
-        yield Block(numbers, [column_of(records, keys[place]) for place in places])
+        yield Block(numbers, [column_of(records, keys[place], readers[place]) for place in places])
 
 
 def _of_archive(archive: Archive) -> Stream:
     names = [guard(player.name) for player in archive.players]
-    rows = (Row(m.row, (names[m.a], names[m.b], m.result.spelled if m.result else "")) for m in archive.matches)
-    return Stream(_PLAIN, partial(_of_rows, rows))
+    rows = (
+        Row(
+            match.row,
+            (names[match.a], names[match.b], match.result.spelled if match.result else "", match.cluster or ""),
+        )
+        for match in archive.matches
+    )
+    return Stream(_PLAIN, partial(_of_rows, rows), clusters_at=len(_PLAIN.cells))
 
 
 def _batches(items: Iterable[Item], size: int = _ROWS_A_BLOCK) -> Iterator[list[Item]]:

@@ -17,6 +17,7 @@ from tourney.domain.result import Result
 from tourney.domain.wording import count, listing
 from tourney.files.cells import unguard
 from tourney.files.read.ledger import Ledger
+from tourney.files.read.log_clusters import Clusters, column_of_clusters, names_a_column
 from tourney.files.read.log_columns import LogColumns, header_score
 from tourney.files.read.log_results import LogResults, names_in
 from tourney.files.read.match_log import AGAINST_ITSELF, NOBODY, log_header
@@ -41,14 +42,20 @@ _VALUES_TOLD = 8
 _REMEMBERED = 1 << 14  # cells, or rows of totals, before they are tidied away
 
 
-def read_totals(logs: Logs, where: Where = (), *, strict: bool = False, encoding: str | None = None) -> Totals:
+def read_totals(
+    logs: Logs, where: Where = (), *, strict: bool = False, encoding: str | None = None, cluster: str | None = None
+) -> Totals:
     """A row whose result cannot be read is left out and reported, or if `strict` refused."""
     conditions, files = _conditions(where), _files(logs)
     sums, readers = _Sums(), []
-    for source, stream in _streams(logs, files, encoding):
+    for source, stream in _streams(logs, files, encoding, cluster):
         sums.ledger.source = source
-        readers.append(reader := _Reader(sums, stream, conditions, strict))
+        readers.append(reader := _Reader(sums, stream, conditions, strict, cluster))
         reader.read()
+    if any(reader.has_clusters for reader in readers):
+        for reader in readers:
+            if not reader.has_clusters:
+                reader.source.remark("No column says which rows share a prompt, so each counts as evidence by itself.")
     games, names = sums.counted(), [player.name for player in sums.ledger.players]
     remarks = [
         f"{reader.source.name}: {remark}" if len(readers) > 1 else remark
@@ -66,11 +73,18 @@ def read_totals(logs: Logs, where: Where = (), *, strict: bool = False, encoding
     return Totals(
         ", ".join([title, *(printable(f"{column}={value}") for column, value in conditions)]),
         [names[player] for player in kept],
-        games._replace(a=seat[games.a], b=seat[games.b]).added_up(),
+        games._replace(a=seat[games.a], b=seat[games.b], cluster=_numbered(games)).added_up(),
         any(reader.columns.a_is_winner for reader in readers),
         sum(reader.left_out for reader in readers),
         remarks,
     )
+
+
+def _numbered(games: Counted) -> Ints:
+    """The clusters from 1, in the order of their marks. A game that shares its cluster with no other needs none."""
+    marks, cluster_of = np.unique(games.cluster, return_inverse=True)
+    is_shared = (np.bincount(cluster_of, games.times) > 1) & (marks != NO_CLUSTER)
+    return np.where(is_shared, np.cumsum(is_shared), NO_CLUSTER)[cluster_of]
 
 
 def _files(logs: Logs) -> list[PathLike]:
@@ -90,13 +104,15 @@ def _files(logs: Logs) -> list[PathLike]:
     return [*logs]
 
 
-def _streams(logs: Logs, files: Sequence[PathLike], encoding: str | None) -> Iterator[tuple[Source, Stream]]:
+def _streams(
+    logs: Logs, files: Sequence[PathLike], encoding: str | None, cluster: str | None
+) -> Iterator[tuple[Source, Stream]]:
     if not files and isinstance(logs, Iterable):
         source = Source("The rows")
-        yield source, stream_rows(source, logs)
+        yield source, stream_rows(source, logs, cluster)
     for file in files:
         source = Source(os.fspath(file))
-        yield source, stream_file(source, file, encoding)
+        yield source, stream_file(source, file, encoding, cluster)
 
 
 def _conditions(where: Where) -> list[tuple[str, str]]:
@@ -144,12 +160,19 @@ class _Sums:
             self.counted()
 
     def counted(self) -> Counted:
-        self._parts, self._loose = [Counted._make(map(np.concatenate, zip(*self._parts, strict=True))).added_up()], 0
+        """Its clusters are still their marks, which are too large to add up by."""
+        games = Counted._make(map(np.concatenate, zip(*self._parts, strict=True)))
+        self._parts.clear()
+        marks, cluster_of = np.unique(games.cluster, return_inverse=True)
+        games = games._replace(cluster=cluster_of).added_up()
+        self._parts, self._loose = [games._replace(cluster=marks[games.cluster])], 0
         return self._parts[0]
 
 
 class _Reader:
-    def __init__(self, sums: _Sums, stream: Stream, conditions: Sequence[tuple[str, str]], strict: bool) -> None:
+    def __init__(
+        self, sums: _Sums, stream: Stream, conditions: Sequence[tuple[str, str]], strict: bool, cluster: str | None
+    ) -> None:
         self._sums, self._stream, self._strict = sums, stream, strict
         self.source = source = sums.ledger.source
         if not header_score(stream.header.cells):
@@ -165,18 +188,29 @@ class _Reader:
         self._filters = {place: _Codes[str](choice.passes) for place, choice in self._wanted.items()}
         self._named = [place for place in (*columns.names, *columns.ids) if place is not None]
         self._places = [*dict.fromkeys([*self._named, *columns.telling, *self._wanted])]
+        self._clusters = self._find_clusters(cluster)
+        self.has_clusters = False
         self._players = _Codes[Any](self._player)
         self._first_row: Callable[[Any], int] = lambda _: 0
         self._ones_and_twos: dict[tuple[int, str], int] = {}
         self._causes: list[InputFileError] = []
         self.rows = self.left_out = self._unreadable = self._not_played = 0
 
+    def _find_clusters(self, asked: str | None) -> Clusters | None:
+        stream = self._stream
+        if stream.clusters_at is not None:
+            return Clusters(self.source, stream.clusters_at, "")
+        labels = [*stream.header.cells, *stream.others] if names_a_column(asked) else stream.header.cells
+        if self.columns.batch is not None and column_of_clusters(labels, asked) is None:
+            return None  # The form for a batch's answers has only its own columns.
+        return Clusters.find(self.source, labels, asked, self.columns.telling)
+
     def read(self) -> None:
-        source, seen = self.source, 0
-        for block in self._stream.blocks(self._places):
+        source, seen, clusters = self.source, 0, self._clusters
+        for block in self._stream.blocks([*self._places, clusters.place] if clusters else self._places):
             seen += len(block.numbers)
             if (block := self._chosen(block)).numbers:
-                self._take(block.numbers, dict(zip(self._places, block.columns, strict=True)))
+                self._take(block)
         if self._unreadable > max(_FEW, _MOST_UNREADABLE * self.rows) or 0 < self._unreadable == self.rows:
             others = f" In all, {self._unreadable:,} of {self.rows:,} rows cannot be read." * (self._unreadable > 1)
             raise InputFileError(f"{self._causes[0]}{others}")
@@ -195,7 +229,9 @@ class _Reader:
             source.remark(f"{self.rows:,} of {count(seen, source.unit)} were chosen.")
         if self._not_played:
             source.remark(f"Forfeited or void, and so left out of the ratings: {count(self._not_played, 'game')}.")
-        used = {*self.columns.used, *self._wanted}
+        if clusters and self._stream.clusters_at is None:
+            clusters.report()
+        used = {*self.columns.used, *self._wanted, clusters.place if clusters else None}
         if unused := [label for place, label in enumerate(self._stream.header.cells) if label and place not in used]:
             source.remark(columns_left_out(unused))
 
@@ -213,7 +249,8 @@ class _Reader:
         kept = np.all(tests, axis=0).tolist()
         return Block([*compress(block.numbers, kept)], [[*compress(column, kept)] for column in block.columns])
 
-    def _take(self, numbers: Sequence[int], cells: Mapping[int, Sequence[str]]) -> None:
+    def _take(self, block: Block) -> None:
+        numbers, cells = block.numbers, dict(zip(self._places, block.columns, strict=False))
         a, b = self._sides(numbers, cells)
         is_game = (a != _NO_PLAYER) & (b != _NO_PLAYER) & (a != b)
         kinds = self._kinds(cells, a, b, is_game)
@@ -226,11 +263,19 @@ class _Reader:
                 times[kind, Code[result.outcome.name]] += how_often
                 shares[kind] = result.share or 0
         self.source.alike = 0
+        marks = self._marks(block, times.any(axis=1)[kind_of])
         for code in np.flatnonzero(times.any(axis=0)):
             rows = np.flatnonzero(by_row := times[kind_of, code])
             fractions = fraction_sums(shares)[kind_of[rows]] * by_row[rows, None]
-            alone = np.full(len(rows), NO_CLUSTER)
-            self._sums.add(Counted(a[rows], b[rows], np.full(len(rows), code), by_row[rows], fractions, alone))
+            self._sums.add(Counted(a[rows], b[rows], np.full(len(rows), code), by_row[rows], fractions, marks[rows]))
+
+    def _marks(self, block: Block, has_games: Mask) -> Ints:
+        """Of the rows' clusters, which are the block's last column."""
+        marks = np.full(len(has_games), NO_CLUSTER)
+        if self._clusters:
+            marks[has_games] = self._clusters.marks([*compress(block.columns[-1], has_games.tolist())])
+            self.has_clusters |= bool(marks.any())
+        return marks
 
     def _sides(self, numbers: Sequence[int], cells: Mapping[int, Sequence[str]]) -> Ints:
         """In the order of reading, which decides the spelling that is kept, and the numbers of namesakes."""

@@ -29,7 +29,9 @@ async def begin(app: App[Any]) -> None:
     async def rank(values: Values) -> None:
         log, where = named_path(values["path"]), [*filter(None, map(str.strip, values["where"].split(";")))]
         anchor, vouched = values["anchor"] or None, values["evidence"] == "yes"
-        board = await asyncio.to_thread(api.leaderboard, log, anchor=anchor, where=where, as_evidence=vouched)
+        board = await asyncio.to_thread(
+            api.leaderboard, log, anchor=anchor, where=where, as_evidence=vouched, cluster=values["cluster"] or None
+        )
         await ask(app, Board(board, log))
 
     fields = [
@@ -37,6 +39,7 @@ async def begin(app: App[Any]) -> None:
         Field("where", "Only rows with", blank="all rows", hint="Such as language=German. Put ; between several."),
         Field("anchor", "Anchor", blank="the average is 1500", hint="Fixes one player's Elo, as in Ada=1200."),
         logs.EVIDENCE,
+        logs.CLUSTER,
     ]
     await ask(app, Form("A leaderboard from a log", fields, rank, "rank"))
 

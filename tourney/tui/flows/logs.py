@@ -22,6 +22,12 @@ from tourney.tui.flows import roster
 
 _EVIDENCE = "A log can rule players out only if no game was left out of it because of its result."
 EVIDENCE = Field("evidence", "Count as evidence", "no", hint=_EVIDENCE, choices=("no", "yes"))
+CLUSTER = Field(
+    "cluster",
+    "Cluster by",
+    blank="a column such as prompt",
+    hint="Rows that share this column's value are one piece of evidence. Type none if every row stands alone.",
+)
 Batch = tuple[list[Suggestion], int]  # and the games so far
 _GROWN = {"let the app tell": None, "grown: an earlier log again": True, "new: none was loaded before": False}
 _UNKNOWN = ("refuse the log", "add them as players")
@@ -53,6 +59,7 @@ async def load(desk: Desk) -> None:
             as_evidence=values.get("evidence") == "yes",
             grown=_GROWN[values["grown"]],
             add_players=values["unknown"] == _UNKNOWN[1],
+            cluster=values.get("cluster") or None,
         )
         await desk.confirm("Load these games?", "load them", action)
 
@@ -76,6 +83,8 @@ async def load(desk: Desk) -> None:
             choices=[*_GROWN],
         ),
     ]
+    if desk.offers(Offer.FREE_ORDER):
+        fields.append(CLUSTER)
     await desk.ask(Form("Load a log of games", fields, preview, "preview"))
 
 
