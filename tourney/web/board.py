@@ -35,7 +35,7 @@ MOST_RANKED = 500  # on the projector. Each phone shows its own player's standin
 _SHORT_NAME = 20
 _SUGGESTED, _LATEST = 5, 10
 _FEW_FIGURES, _MOST_FIGURES, _LINES_A_PAGE = 4, 16, 16
-_PATIENCE_SECONDS = 1.0
+_PATIENCE_SECONDS = 0.5
 
 
 @dataclass(frozen=True)

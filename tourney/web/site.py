@@ -80,8 +80,10 @@ class Site:
     def __init__(self, event: Event, lan_address: str | None) -> None:
         self._event = event
         self._boards = Boards(event)
-        # One thread, so that the organizer's next key never waits behind more than one phone.
+        # One thread reads and one writes: pages are read while a write waits, and the organizer's next key never waits
+        # behind a queue of phones.
         self._clerk = ThreadPoolExecutor(1, "phones")
+        self._scribe = ThreadPoolExecutor(1, "reports")
         routes = [Route("/", self._projector), Route(pages.PHONE_PATH + "{link}", self._phone, methods=["GET", "POST"])]
         self._judged = event.offers(Offer.VOTES)
         routes += [Route(pages.PHONE_PATH + "{link}/{digest}", self._picture)] * self._judged
@@ -90,6 +92,7 @@ class Site:
 
     def close(self) -> None:
         self._clerk.shutdown(cancel_futures=True)
+        self._scribe.shutdown(cancel_futures=True)
 
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
         scope["app"] = self  # With this, the router raises its refusals, and the guard words them.
@@ -97,6 +100,9 @@ class Site:
 
     async def _ask(self, question: Callable[[], Value]) -> Value:
         return await asyncio.get_running_loop().run_in_executor(self._clerk, question)
+
+    async def _write(self, action: Callable[[], Value]) -> Value:
+        return await asyncio.get_running_loop().run_in_executor(self._scribe, action)
 
     async def _projector(self, request: Request) -> Response:
         board = await self._boards.as_of(await self._ask(self._event.last_action))
@@ -109,7 +115,7 @@ class Site:
             return _unless_seen(request, page, page)
         form = await Form.read(request)
         try:
-            await self._ask(partial(self._submit, link, form))
+            await self._write(partial(self._submit, link, form))
         except (UnknownLinkError, EventFileError):
             raise
         except TourneyError as refusal:
@@ -142,7 +148,7 @@ class Site:
 
     async def _phone_page(self, link: str, refusal: str = "", refused: Form | None = None) -> bytes:
         if self._judged:
-            own = await self._ask(partial(self._event.judge_view, link))
+            own = await self._write(partial(self._event.judge_view, link))  # It may hand out a pair.
             return pages.render("judge.html", view=own, here=pages.PHONE_PATH + link, refusal=refusal).encode()
         view, last_action = await self._ask(lambda: (self._event.own_view(link), self._event.last_action()))
         board = await self._boards.as_of(last_action)
