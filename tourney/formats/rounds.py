@@ -141,6 +141,7 @@ class Round:
     games: Floats | None = None  # a's row and b's, with drawn games shared; 0 and 0 where no score was entered
     drawn_games: Ints | int = 0  # by match
     shares: Floats | None = None  # by match: a's fractional score, or NaN where the outcome says it all
+    lost_anyway: Mask | None = None  # a's row and b's: who was given a loss in a game that nobody won, as in ½-0
     late: Mask | np.bool_ = np.False_  # by match: postponed, whether or not it has been played since
     away: Mask | None = None  # as in `Draw`; None for a round drawn by lot
     # In free order a round is one step: a game, a log, or some bookings. `drawn` marks what counts as evidence.

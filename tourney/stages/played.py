@@ -7,15 +7,20 @@ from tourney.stages.rounds import results
 from tourney.stages.rounds.stage import RoundStage
 
 
-def played(stage: RoundStage, a_name: str, b_name: str, text: str, no_sides: bool = False) -> str:
-    """With `no_sides`, the order of the names does not say who had which side."""
+def played(
+    stage: RoundStage, a_name: str, b_name: str, text: str, no_sides: bool = False, withdrawn_too: bool = False
+) -> str:
+    """With `no_sides`, the order of the names does not say who had which side.
+
+    `withdrawn_too` is for a game that was reported before one of the two withdrew.
+    """
     a, b = stage.roster.find_two(a_name, b_name)
     result = stage.read_result(text)
     if row := next((row for row in results.unplayed(stage) if {row.a_id, row.b_id} == {a.id, b.id}), None):
         return results.record(stage, row.id, (result if row.a_id == a.id else result.turned).spelled, False, None)
     if not isinstance(stage, FreeStage):
         raise TourneyError(no_open_match(a.name, b.name))
-    stage.roster.find_all([a_name, b_name], withdrawn_too=False)
+    stage.roster.find_all([a_name, b_name], withdrawn_too)
     step = stage.step("enter a game")
     sides = {"a_id": a.id, "b_id": b.id, "origin": Origin.ADDED.value, "reason": "Chosen by the players."}
     stage.write.insert("matches", round=step, no_sides=1 if no_sides else None, **sides, **results.as_columns(result))

@@ -36,6 +36,7 @@ class RoundRow(NamedTuple):
     clock_state: str | None  # None until the organizer has started or paused it
     clock_shift: float | None  # seconds: those added, less those used before a pause
     typed_at: str | None  # in free order, of a game that nobody booked
+    drawn_by: str | None  # in a bracket's first round: the rule that laid it out
 
 
 class MatchRow(NamedTuple):
@@ -64,6 +65,7 @@ class MatchRow(NamedTuple):
     cluster: str | None
     no_sides: int | None  # 1 where the order of the two names is known to be no side
     case_number: int | None
+    earlier_cases: str | None
     failed_calls: int | None
     reported_as: str | None
 

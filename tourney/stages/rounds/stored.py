@@ -16,6 +16,7 @@ from tourney.formats.rounds import Code, Draw, Round
 from tourney.stages.roster import Roster, ids_in
 from tourney.stats.arrays import Floats, Ints
 from tourney.stats.meetings import Meetings
+from tourney.store.calls import cases_in
 from tourney.store.queries import MatchRow, Queries, RoundRow
 
 _CODES: dict[str | None, int] = {outcome.value: Code[outcome.name].value for outcome in Outcome}
@@ -55,6 +56,9 @@ def _named(row: MatchRow, a: str, b: str | None) -> Match:
         cost=row.cost,
         first_game=row.first_game and printable(row.first_game),
         replay=row.replay,
+        failed_calls=row.failed_calls or 0,
+        case=row.case_number,
+        earlier_cases=cases_in(row.earlier_cases),
     )
 
 
