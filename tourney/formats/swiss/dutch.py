@@ -10,7 +10,7 @@ from gacrux.pairingdutch import pairing_dutch
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.settings import Settings
-from tourney.domain.waiting import Report, watched
+from tourney.domain.waiting import Report, set_aside
 from tourney.formats.cards import Got, Turns
 from tourney.formats.rounds import NOBODY, Draw, Field
 from tourney.stats.arrays import Ints, Mask
@@ -30,16 +30,19 @@ def pair(
     ids[seats] = np.arange(1, len(seats) + 1)
     tournament = _tournament(settings, field, turns, number, seats, ids, present)
     tournament["topColor"] = "w" if top_is_white else "b"
-    try:
-        boards = watched(lambda report: _boards(tournament, number, field.after, int(present.sum()), report))
-    except GacruxNoLegalPairing:
+
+    def work(report: Report) -> list[tuple[int, int]] | None:
+        try:
+            return _boards(tournament, number, field.after, int(present.sum()), report)
+        except GacruxNoLegalPairing:
+            return None
+        except Exception as error:  # A fault in the engine must not end the event.
+            raise TourneyError(
+                f"The Dutch pairing engine failed ({error!r:.200}). To go on, set pairing to groups for this round."
+            ) from error
+
+    if (boards := set_aside(repr(tournament), work)) is None:
         return None
-    except TourneyError:
-        raise
-    except Exception as error:  # A fault in the engine must not end the event.
-        raise TourneyError(
-            f"The Dutch pairing engine failed ({error!r:.200}). To go on, set pairing to groups for this round."
-        ) from error
     white, black = np.append(NOBODY, seats)[np.array(boards, np.int64).reshape(-1, 2).T]
     bye = (white == NOBODY) | (black == NOBODY)
     return Draw(white[~bye], black[~bye], np.maximum(white, black)[bye])
