@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import sys
 from unittest.mock import patch
 
@@ -86,7 +87,9 @@ def tiebreaks_disputed(event, report):
     assert [code.removesuffix("/P") for code in codes] == ["PTS", *(TIE_BREAKS[name].fide for name in names)]
     kind = "-p" if event.settings.format == "round-robin" else "-s"
     found = _run(tiebreakchecker, report, kind, "-n", str(event.round), "-t", *codes)["tiebreakResult"]["competitors"]
-    cards = [line.encode()[14:47].decode().strip() for line in lines if line.startswith("001")]
+    cards = [line[14:47].strip() for line in lines if line.startswith("001")]
+    for number, name in re.findall(r"### Player (\d+) in full: (.*)", "\n".join(lines)):
+        cards[int(number) - 1] = name
     theirs = {cards[each["cid"] - 1]: [*map(float, each["tiebreakScore"])] for each in found}
     ranks = {cards[each["cid"] - 1]: each["rank"] for each in found}
     standings, direct, disputed = event.standings(), 1 + names.index("direct"), []

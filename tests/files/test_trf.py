@@ -71,14 +71,14 @@ def test_another_programs_report_plays_on_and_names_who_may_have_left(report):
 
 
 def test_a_players_line_has_its_columns_and_the_export_names_what_does_not_fit(report):
-    event = tourney.create(None, "swiss", ["Quill, Ada", "é" * 20], rounds=2, seed=1)
+    event = tourney.create(None, "swiss", ["Quill, Ada", "é" * 40], rounds=2, seed=1)
     event.set_player("Quill, Ada", rating=2230, federation="nor", federation_id="1503014", title="WIM")
-    event.set_player("é" * 20, federation="Norway", federation_id="12A")
+    event.set_player("é" * 40, federation="Norway", federation_id="12A")
     play_round(event, lambda a, b: "void")
     told = str(event.export(report))
     ada, other = (line for line in report.read_bytes().splitlines() if line.startswith(b"001"))
     assert (ada[10:24], ada[48:68], ada[80:84]) == (b"WIM Quill, Ada", b"2230 NOR     1503014", b" 0.0")
-    assert len(other) == len(ada) == 99 and other[14:68].decode().strip() == "é" * 16
+    assert len(other) == len(ada) == 99 and other[14:68].decode().strip() == "e" * 33
     assert all(what in told for what in ("void game", "name is cut", "federation does not", "id does not"))
 
 

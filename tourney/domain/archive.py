@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from tourney.domain.player import Entrant
 from tourney.domain.result import Result
@@ -23,6 +24,7 @@ class PastMatch:
     row: int = field(default=0, compare=False)  # of the file
     in_round: bool = field(default=True, compare=False)  # False where the round is only the reader's packing
     cluster: str | None = None  # Games that share it, as votes on one prompt do, are one piece of evidence.
+    reported_as: str | None = None  # a chess report's own codes, where the result does not tell them
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,19 @@ class PastRule:
     players: tuple[int, ...]
 
 
+class Plan(Enum):
+    SWISS = auto()
+    ALL_PLAY_ALL = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class System:
+    """How a file says that its event was paired."""
+
+    plan: Plan
+    cycles: int = 1
+
+
 @dataclass(frozen=True, slots=True)
 class Archive:
     """Rounds run from 1 with no gaps, and nobody appears twice in one."""
@@ -72,6 +87,14 @@ class Archive:
     apart: tuple[PastRule, ...] = ()
     batch: str = ""  # of suggestions, if the file holds the answers to one
     winner_first: bool = False  # Its columns name the winner and the loser, and so are no sides.
+    # Games in which each side has its own result, such as ½-0. Only an event in rounds takes them.
+    split_games: tuple[PastMatch, ...] = ()
+    system: System | None = None
+    particulars: Mapping[str, object] = field(default_factory=dict)  # the settings for its place, dates and arbiters
+
+    @property
+    def games(self) -> tuple[PastMatch, ...]:
+        return self.matches + self.split_games
 
     @property
     def rulings_left_out(self) -> list[str]:
@@ -81,12 +104,12 @@ class Archive:
 
     @property
     def rounds(self) -> int:
-        return max([*(match.round for match in self.matches), *(bye.round for bye in self.byes)], default=0)
+        return max([*(match.round for match in self.games), *(bye.round for bye in self.byes)], default=0)
 
     @property
     def has_rounds(self) -> bool:
         """False for a plain list of games, which suits free order."""
-        return any(match.in_round for match in self.matches) or not self.matches
+        return any(match.in_round for match in self.games) or not self.matches
 
     @property
     def remarks_on_games(self) -> tuple[str, ...]:
@@ -96,7 +119,7 @@ class Archive:
     @property
     def under_way(self) -> int:
         """The latest round with a result, not counting one of which only a fixture was brought forward."""
-        played = {match.round for match in self.matches if match.result is not None}
-        waiting = {match.round for match in self.matches if match.result is None}
+        played = {match.round for match in self.games if match.result is not None}
+        waiting = {match.round for match in self.games if match.result is None}
         untouched = waiting - played
         return max((number for number in played if number not in waiting or number - 1 not in untouched), default=1)

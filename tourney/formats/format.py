@@ -8,6 +8,7 @@ from tourney.domain.attributes import FIXED_TABLE, LINK, RATING, TITLE, Attribut
 from tourney.domain.kinds import SWITCH
 from tourney.domain.limits import MAX_ROUNDS
 from tourney.domain.offers import Offer
+from tourney.domain.particulars import PARTICULARS
 from tourney.domain.settings import POINTS, Changes, Setting, Settings
 from tourney.formats.contest import Contest
 from tourney.formats.rounds import Field
@@ -74,6 +75,7 @@ class MatchFormat(Format):
         *(Settings.rounds, Settings.tables, Settings.best_of, Settings.round_minutes, Settings.clock_waits),
         *(Settings.use_ratings, Settings.sides, Settings.paired),
         *POINTS,
+        *PARTICULARS,
     )
 
     def warning(self, settings: Settings, players: int) -> str | None:

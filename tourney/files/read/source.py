@@ -79,6 +79,14 @@ def quoted(text: str) -> str:
     return f"“{shown[:60]}…”" if len(shown) > 60 else f"“{shown}”"
 
 
+def by_line(source: Source, pattern: re.Pattern[str], text: str, line: int = 1) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each match with its line, by which refusals and remarks then go."""
+    source.unit, position = "line", 0
+    for token in pattern.finditer(text):
+        line, position = line + text.count("\n", position, token.start()), token.start()
+        yield line, token
+
+
 def too_large(source: Source, way_out: str = "Keep only this event's part of it.") -> InputFileError:
     return source.refusal(f"It is larger than {MAX_FILE_BYTES >> 20} MB. {way_out}")
 

@@ -6,22 +6,26 @@ from itertools import takewhile
 
 import numpy as np
 
+from tourney.domain import reported
 from tourney.domain.player import Player
 from tourney.domain.settings import Settings
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import count, listing
 from tourney.event.actions import Actions
+from tourney.files.trf_names import NAME_WIDTH, full_name_comment, in_ascii, plain_name
 from tourney.files.write.destination import ExportError
+from tourney.files.write.trf_event import particular_lines, what_lacks
 from tourney.files.write.trf_person import birth_date, sex
 from tourney.formats.cards import Cards, Got
 from tourney.formats.rounds import NOBODY
 from tourney.stages.rounds.rounds import Rounds
 
-_MOST_PLAYERS, _MOST_ROUNDS, _NAME_BYTES = 9999, 999, 33
+_MOST_PLAYERS, _MOST_ROUNDS = 9999, 999
 _MARKS = {Got.WIN: "1", Got.DRAW: "=", Got.LOSS: "0", Got.FORFEIT_WIN: "+", Got.BYE: "U", Got.PENDING: " "}
 _MARKS |= {Got.FORFEIT_LOSS: "-", Got.VOID: "-"}
 _ABSENT = "0000 - Z"
-_TO_ADD = "The place, the dates, the arbiter and the time control are not in it. Give them to the rating officer."
+_NO_BIRTH_DATE = "There is no birth date, which a roster or an import keeps only with the contact details (--contacts)"
+_NAMED = 12  # of the players whom a shortcoming concerns
 
 
 def report(event: Actions) -> tuple[str, list[str]]:
@@ -40,9 +44,13 @@ def report(event: Actions) -> tuple[str, list[str]]:
         file = _Report(stages[0].settings, {player.id: number for number, player in enumerate(players, 1)}, rounds)
         rulings = [line for stage in stages for line in file.take(stage)]
         places = {each.id: each.rank if each.group else each.place or each.rank for each in event.standings()}
-        lines = [*file.heading(stages, players), *(file.card(each, places[each.id]) for each in players), *rulings]
-    remarks = [f"{what}: {listing([*dict.fromkeys(names)])}." for what, names in file.inexact.items()]
-    return "".join(f"{line}\r\n" for line in lines), [*remarks, _TO_ADD]
+        settings = ledger.stage.settings  # The particulars are carried from stage to stage, and set in the latest.
+        heading = sorted(
+            [*file.heading(stages, players), *particular_lines(settings, rounds)], key=lambda line: line[:3]
+        )
+        lines = [*heading, *(file.card(each, places[each.id]) for each in players), *rulings, *file.full_names]
+    remarks = [f"{what}: {listing([*dict.fromkeys(names)], _NAMED)}." for what, names in file.inexact.items()]
+    return "".join(f"{line}\r\n" for line in lines), [*what_lacks(settings, rounds), *remarks]
 
 
 class _Report:
@@ -50,10 +58,11 @@ class _Report:
         self.settings, self.number_of, self.rounds = settings, number_of, rounds
         win, draw = settings.win_points, settings.draw_points
         self.worth = {"1": win, "=": draw, "0": settings.loss_points, "U": settings.bye_points, "+": win}
-        self.worth |= {"F": win, "H": draw, "Z": 0, "-": 0, " ": 0}
+        self.worth |= {"F": win, "H": draw, "Z": 0, "-": 0, " ": 0, "W": win, "D": draw, "L": settings.loss_points}
         self.games: dict[int, dict[int, str]] = defaultdict(dict)  # by player id and round
         self.bonus: dict[int, float] = defaultdict(float)
         self.inexact: dict[str, list[str]] = defaultdict(list)  # whom each shortcoming concerns
+        self.full_names: list[str] = []
 
     def take(self, stage: Rounds) -> list[str]:
         """Note its games, and return its rulings."""
@@ -62,6 +71,7 @@ class _Report:
             cards.add(round_)
         turns = cards.turns(self.settings)
         turns = turns.where((turns.opponent != NOBODY) | stage.contest.scores_points)
+        as_reported = _marks_as_reported(stage)
         columns = (turns.round, turns.player, turns.opponent, turns.as_a, turns.got, turns.points)
         for number, seat, opponent, as_a, got, points in zip(*(column.tolist() for column in columns), strict=True):
             if number in self.games[ids[seat]]:
@@ -70,6 +80,7 @@ class _Report:
                     "Export the matches as CSV instead."
                 )
             mark = _MARKS.get(got) or min("ZFH", key=lambda bye: abs(self.worth[bye] - points))
+            mark = as_reported.get((number, ids[seat]), mark)
             against = "0000 -" if opponent == NOBODY else f"{self.number_of[ids[opponent]]:4} {'w' if as_a else 'b'}"
             self.games[ids[seat]][number] = f"{against} {mark}"
             if got in (Got.PENDING, Got.VOID):
@@ -102,12 +113,20 @@ class _Report:
             yield from [f"212 PTS,{','.join(codes)}"] * bool(codes)
 
     def card(self, player: Player, place: int) -> str:
-        """Padded by bytes, which is how the programs that take it for Latin-1 count the columns."""
+        """All in ASCII, so that its columns are the same in bytes as in characters."""
         games = [self.games[player.id].get(number, _ABSENT) for number in range(1, self.rounds + 1)]
         points = sum(self.worth[game[-1]] for game in games) + self.bonus[player.id]
-        name = player.name.encode()[:_NAME_BYTES].decode(errors="ignore")
+        name = plain_name(player.name)
         if name != player.name:
-            self.inexact[f"A name is cut to {_NAME_BYTES} bytes"].append(player.name)
+            self.full_names.append(full_name_comment(self.number_of[player.id], player.name))
+        if name != in_ascii(player.name):
+            self.inexact[f"A name is cut to {NAME_WIDTH} letters"].append(player.name)
+        elif name != player.name:
+            self.inexact["A name is spelt in plain letters, as on FIDE's lists"].append(f"{player.name} as {name}")
+        if not player.attributes.get("federation_id"):
+            self.inexact["There is no FIDE id (federation-id), without which games are not rated"].append(player.name)
+        if not player.attributes.get("federation"):
+            self.inexact["There is no federation"].append(player.name)
 
         def field(key: str, width: int, digits: bool = False) -> str:
             text = str((player.rating if key == "rating" else player.attributes.get(key)) or "")
@@ -124,9 +143,11 @@ class _Report:
             self.inexact["A birth date is unclear, and is left out until it is written as 1990-04-23"].append(
                 player.name
             )
+        elif not born:
+            self.inexact[_NO_BIRTH_DATE].append(player.name)
         return (
             f"001 {self.number_of[player.id]:4} {letter or '':1}{field('title', 3)} "
-            f"{name}{' ' * (_NAME_BYTES - len(name.encode()))} {field('rating', 4, True)} "
+            f"{name:{NAME_WIDTH}} {field('rating', 4, True)} "
             f"{field('federation', 3).upper()} {field('federation_id', 11, True)} {born or '':10} "
             f"{_figure(points)} {place:4}" + "".join(f"  {game}" for game in games)
         )
@@ -145,6 +166,15 @@ class _Report:
             self.bonus[row.player_id] += row.points
             points, number = _figure(row.points), self.number_of[row.player_id]
             yield f"299    {points}  {points}  {row.after_round or 0:3} {number:4}"
+
+
+def _marks_as_reported(stage: Rounds) -> dict[tuple[int, int | None], str]:
+    """By round and player id: the marks that an imported game came with."""
+    marks = {}
+    for row in stage.read.matches(stage.first, stage.last):
+        if codes := reported.that_fit(row.reported_as, row.result):
+            marks |= {(row.round, row.a_id): codes[0], (row.round, row.b_id): codes[1]}
+    return marks
 
 
 def _figure(points: float) -> str:

@@ -1,9 +1,8 @@
 """A player's sex and birth date as a TRF wants them, however the roster headed and wrote them."""
 
 import re
-from contextlib import suppress
-from datetime import date
 
+from tourney.domain.dates import read_day
 from tourney.domain.player import Player
 
 _SEX_KEYS = ("sex", "gender", "m_f", "geschlecht")
@@ -26,17 +25,8 @@ def birth_date(player: Player) -> str | None:
         return ""
     if found := re.fullmatch(r"([0-9]{4})([./-]00[./-]00)?", text):
         return f"{found[1]}/00/00"
-    readings = []
-    if found := re.fullmatch(r"(\d{4})[./-](\d\d?)[./-](\d\d?)", text):
-        readings = [found.group(1, 2, 3)]
-    elif found := re.fullmatch(r"(\d\d?)[./-](\d\d?)[./-](\d{4})", text):
-        # With dots the day comes first. Otherwise it depends on the country.
-        readings = [found.group(3, 2, 1)] + [found.group(3, 1, 2)] * ("." not in text)
-    days = set()
-    for reading in readings:
-        with suppress(ValueError):
-            days.add(date(*map(int, reading)))
-    return days.pop().isoformat().replace("-", "/") if len(days) == 1 else None
+    day = read_day(text)
+    return None if day is None else day.isoformat().replace("-", "/")
 
 
 def _first(player: Player, keys: tuple[str, ...]) -> str:

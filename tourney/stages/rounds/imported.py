@@ -1,6 +1,7 @@
 """Filling a stage with the rounds of another program's file."""
 
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from tourney.domain.archive import Archive
 from tourney.domain.errors import SettingError
 from tourney.domain.match import Origin, State
 from tourney.domain.wording import count, listing
-from tourney.stages.rounds import results, tables, verdicts
+from tourney.stages.rounds import results, rulings, tables, verdicts
 from tourney.stages.rounds.rounds import Rounds
 
 
@@ -28,11 +29,11 @@ def fill(stage: Rounds, archive: Archive) -> str:
     # A match that play has passed by is postponed. The later fixtures wait their turn.
     under_way = archive.under_way
     rows: list[dict[str, Any]] = []
-    for match in archive.matches:
+    for match in archive.games:
         waiting = State.QUEUED if match.round >= under_way else State.POSTPONED
         row = {"round": match.round, "a_id": ids[match.a], "b_id": ids[match.b], "state": waiting.value}
         if match.result is not None:
-            row |= results.as_columns(match.result)
+            row |= results.as_columns(match.result) | {"reported_as": match.reported_as}
         rows.append(row)
     rows += [
         {"round": bye.round, "a_id": ids[bye.player], "state": State.BYE.value, "bye_points": bye.points}
@@ -52,7 +53,7 @@ def fill(stage: Rounds, archive: Archive) -> str:
     tables.call_next(stage)
     stage.remarks[:] = [*left_out, *_last_absent(stage, archive)]
     return (
-        f"Imported {count(len(ids), 'player')} and {count(len(archive.matches), 'match', 'matches')} "
+        f"Imported {count(len(ids), 'player')} and {count(len(archive.games), 'match', 'matches')} "
         f"in {count(last, 'round')}"
     )
 
@@ -63,7 +64,8 @@ def _take_draw(stage: Rounds, archive: Archive) -> list[str]:
     if archive.seeded and contest.line_up(contest.playing) is not None:
         for seed, player_id in enumerate(ids, 1):
             stage.write.insert("entrants", stage=1, player_id=player_id, seed=seed)
-    for given in archive.adjustments if contest.grants_byes else ():
+    adjustable = rulings.powers(stage).points
+    for given in archive.adjustments if adjustable else ():
         ruling = {"player_id": ids[given.player], "points": given.points, "after_round": given.after_round}
         stage.write.insert("adjustments", stage=1, reason="From the imported file", **ruling)
     heeded = [rule for rule in archive.apart if rule.first <= archive.rounds + 1 and contest.grants_byes]
@@ -72,7 +74,7 @@ def _take_draw(stage: Rounds, archive: Archive) -> list[str]:
         stage.write.insert("keep_apart", stage=1, players=players, through=rule.last, after_round=rule.first - 1)
     stage.forget()
     if not contest.grants_byes:
-        return archive.rulings_left_out
+        return (replace(archive, adjustments=()) if adjustable else archive).rulings_left_out
     return ["Pairs that are forbidden only from a later round were left out."] * (len(heeded) < len(archive.apart))
 
 
