@@ -81,6 +81,10 @@ class Suggested:
     b: int
     reason: str  # a sentence without names
 
+    def by_lot(self, rng: np.random.Generator) -> "Suggested":
+        """The same match, with its sides drawn by lot."""
+        return self if rng.random() < 0.5 else Suggested(self.b, self.a, self.reason)
+
 
 class Contest(Memory, ABC):
     """One event under one rule, from its first round to its last.

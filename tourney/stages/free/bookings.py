@@ -26,7 +26,7 @@ def suggest(stage: FreeStage, how_many: int, name: str | None, batch: bool = Fal
     if seat is not None:
         able[seat] = True
     found = suggested(stage.contest, able, _lot(stage), how_many, seat, batch, _booked_pairs(stage))
-    return [] if stage.read.ending() else [Suggestion(roster.names[m.a], roster.names[m.b], m.reason) for m in found]
+    return [] if stage.closed else [Suggestion(roster.names[m.a], roster.names[m.b], m.reason) for m in found]
 
 
 def book_for_the_idle(stage: FreeStage) -> str:
@@ -40,7 +40,7 @@ def book_for_the_idle(stage: FreeStage) -> str:
 
 def suggest_for_the_room(stage: FreeStage, how_many: int) -> list[Suggestion]:
     """The most useful match, then the most useful among the other players, and so on."""
-    if stage.read.ending() is not None:
+    if stage.closed:
         return []
     names, matches = stage.roster.names, _side_by_side(stage, stage.roster.having(Status.ACTIVE), _booked_pairs(stage))
     return [Suggestion(names[m.a], names[m.b], m.reason) for m in islice(matches, how_many)]
@@ -59,7 +59,8 @@ def book(stage: FreeStage, how_many: int) -> str:
     able, rng, barred = stage.roster.having(Status.ACTIVE), _lot(stage), _not_twice(stage)
     chosen = [*islice(_unbooked(stage.contest.suggest(able, rng), barred), how_many)]
     if not stage.contest.judges_whole_field:
-        chosen = [*islice(cycle(chosen), how_many)]
+        # A pair that is booked again draws its sides again, or one lot could hand a player a run of first moves.
+        chosen += [match.by_lot(rng) for match in islice(cycle(chosen), how_many - len(chosen))]
     return _book(stage, chosen)
 
 
@@ -70,7 +71,8 @@ def book_pair(stage: FreeStage, a_name: str, b_name: str, reason: str | None) ->
     seats = stage.roster.seat_of[a.id], stage.roster.seat_of[b.id]
     if frozenset(seats) in _booked_pairs(stage):
         raise TourneyError(f"{a.name} and {b.name} are booked already. Enter that result first.")
-    _book(stage, [Suggested(*seats, reason or "Booked by the organizer.")])
+    match = Suggested(*seats, reason or "Booked by the organizer.")
+    _book(stage, [match if reason else match.by_lot(_lot(stage))])  # A suggestion has had its lot.
     return f"Booked {a.name} against {b.name}"
 
 
@@ -114,6 +116,8 @@ def _obstacle(stage: FreeStage) -> str:
         return "A match needs two players. Add players first."
     if stage.read.waiting(State.POSTPONED) and _not_twice(stage):
         return "The only matches left to suggest are postponed. Enter their results, or void them."
+    if stage.read.ending() is not None:
+        return "The verdict needs no more matches. Any two can still play: enter their game with played."
     return stage.contest.obstacle(stage.roster.having(Status.ACTIVE))
 
 

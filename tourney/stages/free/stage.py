@@ -12,6 +12,7 @@ from tourney.domain.limits import MAX_ROUNDS
 from tourney.domain.match import Origin, State
 from tourney.domain.offers import Offer
 from tourney.domain.settings import Settings
+from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count
 from tourney.formats.contest import Contest
 from tourney.formats.rounds import Round
@@ -37,6 +38,18 @@ class FreeStage(RoundStage):
     @property
     def imported_rounds(self) -> int:
         return 0
+
+    @property
+    def plays_on(self) -> bool:
+        return self.following is None and not self.called_off
+
+    def call_off(self) -> None:
+        """A certificate that the games support outlasts the closing."""
+        ending = self.contest.ending() if self.contest.rounds_taken else None
+        if ending is not None and ending.certified:
+            self.announce_ending(EndedBy.ORGANIZER, self.roster.id_of(ending.winner), certified=True)
+        else:
+            super().call_off()
 
     def progress(self) -> str:
         return count(int(self.contest.tally.played.sum()) // 2, "game")

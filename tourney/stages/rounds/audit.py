@@ -92,8 +92,13 @@ def _verdict_faults(stage: Rounds) -> list[str]:
     ]
     due, stored = contest.ending() if contest.rounds_taken else None, stage.read.ending()
     expected = due and (due.by, stage.roster.id_of(due.winner), due.certified)
-    called_off = stored is not None and stored.ended_by == EndedBy.ORGANIZER and not stored.certified
-    if (None if called_off or stored is None else stored[:3]) != expected:
+    if stored is None or stored.ended_by != EndedBy.ORGANIZER:
+        follows = (stored and stored[:3]) == expected
+    elif stage.settings.schedule == "free" and expected is not None:  # It can be closed after its verdict.
+        follows = stored[1:3] == expected[1:] if expected[2] else not stored.certified
+    else:
+        follows = expected is None and not stored.certified
+    if not follows:
         found.append("The stored ending does not follow from the results.")
     tiered = stage.settings.tiers is not None or stage.settings.top is not None
     if stage.read.placements() != due_placements(stage, contest, final=tiered and stored is not None):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tourney.formats.contest import Contest
+from tourney.formats.contest import Contest, Ending
 from tourney.stages.rounds.rounds import Rounds
 from tourney.stages.rounds.standings import gather
 from tourney.store.journal import now
@@ -12,26 +12,30 @@ def settle(stage: Rounds) -> None:
     """Decide each round whose results are all in, and end the event if that settles it."""
     contest, called_off = stage.contest, stage.called_off
     last = stage.read.last_round()
-    while (ending := contest.ending() if contest.rounds_taken else None) is None:
-        number = contest.round + 1
-        if called_off or number > last or stage.is_open(number):
+    while not called_off and (number := contest.round + 1) <= last and not stage.is_open(number):
+        if not stage.plays_on and _ending(contest) is not None:
             break
         stage.take(contest, next(stage.rounds(number, number)))
         contest.decide()
         stage.write.update("rounds", number, decided_by=contest.rule)
+    ending = _ending(contest)
     for row in stage.read.rounds(contest.round + 1, contest.round + 1):
         if row.clock_started is None and row.present and ending is None:  # It was drawn ahead, and its turn has come.
             stage.write.update("rounds", row.number, clock_started=now())
     announce_eliminations(stage, contest)
     if _strike_withdrawn_contenders(stage, contest):
         replay(stage)
-    elif ending is not None:
+    elif ending is not None and not (called_off and stage.settings.schedule == "free"):
         stage.announce_ending(ending.by, stage.roster.id_of(ending.winner), ending.certified)
     elif called_off:
         stage.call_off()
     else:
         stage.write.delete("ending", 1)
         announce_tiers(stage, final=False)
+
+
+def _ending(contest: Contest) -> Ending | None:
+    return contest.ending() if contest.rounds_taken else None
 
 
 def replay(stage: Rounds, first_round: int = 1) -> None:
