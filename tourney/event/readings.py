@@ -168,6 +168,11 @@ class Readings(Session):
             everyone = self.players()
         return award(offered, standings, everyone)
 
+    @property
+    def closed(self) -> bool:
+        """Finished, and taking nothing more. A ladder with a verdict is finished, and still takes games and players."""
+        return self.look(lambda ledger: ledger.ending() is not None and ledger.stage.closed)
+
     def powers(self) -> Powers:
         with self.reading() as ledger:
             return rulings.powers(ledger.rounds(Offer.MATCHES)) if self.offers(Offer.MATCHES) else Powers()

@@ -136,6 +136,16 @@ class Stage(ABC):
         return (ending := self.read.ending()) is not None and ending.ended_by == EndedBy.ORGANIZER
 
     @property
+    def plays_on(self) -> bool:
+        """Whether it keeps taking results and players after a verdict, which then follows them."""
+        return False
+
+    @property
+    def closed(self) -> bool:
+        """Whether it has ended, and takes nothing more."""
+        return self.read.ending() is not None and not self.plays_on
+
+    @property
     @abstractmethod
     def rule(self) -> str:
         """Stored with each verdict. Its number goes up when the same results could decide otherwise."""
@@ -216,7 +226,7 @@ class Stage(ABC):
         self.write.put("ending", 1, ended_by=by.value, winner_id=winner_id, certified=int(certified), rule=self.rule)
 
     def refuse_if_finished(self, attempt: str) -> None:
-        if (ending := self.read.ending()) is None:
+        if (ending := self.read.ending()) is None or self.plays_on:
             return
         if self.following is not None:
             raise TourneyError(f"Stage {self.number} is over, so it is too late to {attempt}. Pair to start the next.")
