@@ -14,6 +14,9 @@ class Entry:
     title: str | None
     link: str | None
     code: str  # stands for the name on anonymous sheets
+    description: str | None = None
+    location: str | None = None
+    members: str | None = None  # of its team. They are never shown, and an anonymous entry must not name them.
 
     @property
     def url(self) -> str | None:

@@ -84,7 +84,13 @@ class Showing:
     """An entry as a judge is shown it."""
 
     entry: Entry
-    description: str | None
-    location: str | None
     text: str | None
     picture: str | None  # its digest
+
+    @property
+    def description(self) -> str | None:
+        return self.entry.description
+
+    @property
+    def location(self) -> str | None:
+        return self.entry.location

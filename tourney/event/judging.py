@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from tourney.domain.attributes import DESCRIPTION, LOCATION
-from tourney.domain.bundle import Entry
+from tourney.domain.anonymity import Hidden
 from tourney.domain.change import Change
+from tourney.domain.errors import TourneyError
 from tourney.domain.judging import Choice, Exhibit, Judge, Pair, Showing, Work
 from tourney.domain.names import printable_lines
+from tourney.domain.offers import Offer
 from tourney.event import players
 from tourney.event.actions import Actions, as_entrants
 from tourney.formats.judged import FAVOURITE, GOAL
 from tourney.stages.judging import exhibits, panel, voting
 from tourney.stages.judging.standings import JudgingSnapshot
+from tourney.stages.showing import hidden, showing_of
 
 
 class Judging(Actions):
@@ -57,6 +59,13 @@ class Judging(Actions):
         """Remove an entry's picture and text."""
         return self.act(lambda ledger: exhibits.detach(ledger.judging(), name))
 
+    def hidden_names(self) -> list[Hidden]:
+        """Where an entry holds its entrant's name, which anonymous judges and graders are not shown."""
+        with self.reading() as ledger:
+            if not ledger.offers(Offer.ENTRIES):
+                raise TourneyError("Only the entries of peer grading or of judging can be anonymous.")
+            return hidden(ledger.stage)
+
     # What follows serves the front ends and the files, and is not public.
 
     @property
@@ -86,12 +95,7 @@ class Judging(Actions):
         return [now.roster.names[seat] for seat in now.sorting.placed]
 
     def showing(self, entry_id: int) -> Showing:
-        with self.reading() as ledger:
-            player = players.listed(ledger, only=entry_id)[0]
-            entry = Entry(player.id, player.name, player.title, player.link, "")
-            return Showing(
-                entry, DESCRIPTION.of(player), LOCATION.of(player), *exhibits.shown_by(ledger.stage, entry_id)
-            )
+        return self.look(lambda ledger: showing_of(ledger.stage, entry_id))
 
     def picture(self, digest: str) -> bytes:
         return self.look(lambda ledger: ledger.read.judging.content(digest))

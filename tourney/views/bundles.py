@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Container, Sequence
-from dataclasses import replace
-from urllib.parse import unquote
 
+from tourney.domain.anonymity import anonymous_line, hidden_in
 from tourney.domain.bundle import Bundle, Entry
-from tourney.domain.names import unaccented
 from tourney.domain.standing import Standings
 from tourney.domain.wording import count, listing
 from tourney.views.sheet import Basis, Cell, Column, Sheet
 
-_SHORTEST_TELLING_WORD = 3  # a shorter one turns up inside other words by chance
 _A_WHOLE_LINE = 500
 _GRADER = Column[Bundle]("Grader", name="grader", cut="middle")
 
@@ -89,28 +86,8 @@ def anonymous_handouts(bundles: Sequence[Bundle]) -> tuple[list[Bundle], tuple[s
         for bundle in sorted(bundles, key=lambda bundle: int("0" + re.sub(r"[^0-9]", "", bundle.sheet)))
     ]
     remarks = ["Export the key to see who gets which sheet, and keep it to yourself."]
-    if cut := [e.name for e in entries.values() if (e.title, e.link) != (lines[e.id].title, lines[e.id].link)]:
-        remarks.append(f"A title or link that holds its entrant's name was left out for {listing(sorted(cut))}.")
+    if cut := [entry.name for entry in entries.values() if hidden_in(entry)]:
+        remarks.append(f"A name in a title, link or description was left out for {listing(sorted(cut))}.")
     if links := sum(line.link is not None for line in lines.values()):
         remarks.append(f"The sheets show {count(links, 'link')}: check that what they lead to names nobody.")
     return sheets, tuple(remarks)
-
-
-def anonymous_line(entry: Entry) -> Entry:
-    title, link = (None if text is None or gives_away(text, entry.name) else text for text in (entry.title, entry.link))
-    return replace(entry, name=entry.code, title=title, link=link)
-
-
-def gives_away(text: str, name: str) -> bool:
-    words, parts = _words(unquote(text)), _words(name)
-    run_together = "".join(words)
-    if not parts:  # a name of symbols alone
-        return name in text
-    return any(
-        part in words or (part in run_together and (len(part) >= _SHORTEST_TELLING_WORD or not part.isascii()))
-        for part in (*(part for part in parts if len(part) > 1), "".join(parts))
-    )
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", unaccented(text))

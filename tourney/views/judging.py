@@ -1,13 +1,13 @@
-"""The judges and their votes, as the organizer sees them; and an entry as a judge does."""
+"""The judges and their votes, as the organizer sees them; and how far one person has got with their favourites."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from tourney.domain.judging import Choice, Judge, Pair, Presence, Showing
+from tourney.domain.anonymity import without_names as without_names
+from tourney.domain.judging import Choice, Judge, Pair, Presence
 from tourney.domain.standing import Standings
 from tourney.domain.wording import count, listing
 from tourney.event.judging import Judging
-from tourney.views.bundles import anonymous_line, gives_away
 from tourney.views.sheet import Basis, Cell, Column, Sheet, data_sheet
 
 _STATUS = {Presence.LEFT: "left", Presence.DISCARDED: "votes discarded"}
@@ -71,12 +71,6 @@ def vote_log(votes: Sequence[Pair]) -> Sheet[Pair]:
     ]
     left_out = f"It leaves out {count(len(votes) - len(rows), 'skip or vote', 'skips or votes')} that did not count."
     return data_sheet(("id", "judge", "a", "b", "result"), rows, [left_out] * (len(rows) < len(votes)))
-
-
-def without_names(showing: Showing, code: str) -> Showing:
-    name = showing.entry.name
-    description = None if gives_away(showing.description or "", name) else showing.description
-    return replace(showing, entry=anonymous_line(replace(showing.entry, code=code)), description=description)
 
 
 @dataclass(frozen=True)

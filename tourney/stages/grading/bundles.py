@@ -10,6 +10,7 @@ from tourney.domain.names import name_key, printable
 from tourney.domain.wording import count, listing, quoted
 from tourney.formats import peer
 from tourney.stages.grading.standings import PeerSnapshot, gather_rankings
+from tourney.stages.showing import entry_of
 from tourney.stages.stage import Stage
 from tourney.store.queries import BundleRow, GradingRow
 
@@ -37,7 +38,11 @@ def assign(stage: Stage) -> str:
 def listed(stage: Stage) -> list[Bundle]:
     """Those handed in and those awaited, in the graders' order of entry."""
     rows, awaited = stage.read.bundles.all(), set(stage.read.bundles.awaited())
-    entries = {row.grader_id: entry_of(stage, row) for row in rows if stage.roster.staying(row.grader_id)}
+    entries = {
+        row.grader_id: entry_of(stage, row.grader_id, printable(row.code))
+        for row in rows
+        if stage.roster.staying(row.grader_id)
+    }
     gradings: dict[int, list[GradingRow]] = {row.grader_id: [] for row in rows}
     for grading in stage.read.bundles.gradings():
         if grading.entry_id in entries:
@@ -45,13 +50,6 @@ def listed(stage: Stage) -> list[Bundle]:
     return [
         _bundle(stage, row, gradings[row.grader_id], entries) for row in rows if row.done or row.grader_id in awaited
     ]
-
-
-def entry_of(stage: Stage, row: BundleRow) -> Entry:
-    player = stage.roster.rows[stage.roster.seat_of[row.grader_id]]
-    # The file may have been edited by hand.
-    title, link = (text and printable(text) for text in (player.title, player.link))
-    return Entry(player.id, stage.roster.name_of(player.id), title, link, printable(row.code))
 
 
 def _bundle(stage: Stage, row: BundleRow, gradings: Sequence[GradingRow], entries: dict[int, Entry]) -> Bundle:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from tourney.domain.errors import TourneyError
-from tourney.domain.judging import PICTURE, TEXT, Exhibit, Work
+from tourney.domain.judging import Exhibit, Work
 from tourney.domain.limits import MAX_KEPT_BYTES
 from tourney.domain.names import printable_lines
 from tourney.domain.wording import listing
@@ -46,10 +46,3 @@ def detach(stage: Stage, name: str) -> str:
     for row in rows:
         stage.write.delete("exhibits", row.id)
     return f"Removed {entry.name}'s {listing([row.kind for row in rows])}"
-
-
-def shown_by(stage: Stage, entry_id: int) -> tuple[str | None, str | None]:
-    """Its text, and its picture's digest."""
-    digests = {row.kind: row.digest for row in stage.read.judging.exhibits(entry_id)}
-    text = stage.read.judging.content(digests[TEXT]).decode(errors="replace") if TEXT in digests else None
-    return text and printable_lines(text), digests.get(PICTURE)
