@@ -106,10 +106,9 @@ def test_only_its_two_players_can_answer_a_report(event, phones):
     assert chen.send(bram.form(said="lost")).status == 409 and results(event) == []
 
 
-@pytest.mark.parametrize("leave", ["withdraw", "remove"])
-def test_a_report_goes_with_a_player_who_leaves(event, phones, leave):
+def test_a_report_goes_with_a_player_who_was_entered_by_mistake(event, phones):
     phones[0].send(game(phones[0], BRAM, "won"))
-    getattr(event, leave)("Bram")
+    event.remove("Bram")
     assert event.reports() == [] and "You reported" not in phones[0].look().words
 
 

@@ -34,6 +34,7 @@ COMMANDS = {
     "rank": "bundles",
     "judges": "judges",
     "vote": "judges",
+    "anonymous": "anonymous",
     "pick": "pick",
     "standings": "events",
     "prizes": "honours",
@@ -50,6 +51,7 @@ COMMANDS = {
     "export": "transfer",
     "run": "run",
     "serve": "serve",
+    "reports": "reports",
     "plan": "simulate",
     "simulate": "simulate",
 }

@@ -44,7 +44,8 @@ def serve(
 ) -> None:
     """Serve a projector page, and a page for each player's or judge's phone.
 
-    It runs until Ctrl-C. A result counts when both players report the same; disputes are settled in the app.
+    It runs until Ctrl-C. A result counts when both players report the same.
+    Disputes are settled in the app, or with tourney reports.
     With --only or --revoke, --cards writes those players' cards, for wherever the event is being served.
     """
     if address is not None and not lan:
@@ -57,6 +58,8 @@ def serve(
         lan_address = network.chosen_lan_address(address) if lan else None
         if anonymous and not event.settings.anonymous:
             say(event.set(anonymous=True))
+        elif event.offers(Offer.ENTRIES) and (hidden := event.outlook()):
+            say(hidden)
         wanted = ServerRow(web.DEFAULT_PORT if port is None else port, lan_address, running=False)
         if only or revoke:
             _hand_out(event, only, revoke, cards, _for_cards(event, wanted, port, address))
@@ -115,6 +118,6 @@ def _announce_disputes(event: api.Event, announced: set[int]) -> set[int]:
         if first.match.id not in announced:
             say(
                 f"Match {first.match.id} is disputed: {first.by} says {first.describe()}, and {second.by} says "
-                f"{second.describe()}. Settle it in the app, or with tourney result."
+                f"{second.describe()}. Settle it in the app, or with tourney reports."
             )
     return {report.match.id for report in disputed}

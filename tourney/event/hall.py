@@ -4,9 +4,10 @@ import re
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from tourney.domain.anonymity import without_names
 from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.judging import Choice, Judge, Pair, Presence, Showing
@@ -16,10 +17,11 @@ from tourney.domain.offers import Offer
 from tourney.domain.player import Status
 from tourney.domain.settings import Settings
 from tourney.domain.wording import count, listing
-from tourney.event import reports
+from tourney.event import rankings, reports
 from tourney.event.judging import Judging
 from tourney.event.ledger import Ledger
-from tourney.event.reports import Agreed, Claim, OutOfDateError, OwnBundle, OwnMatch, Report
+from tourney.event.rankings import OwnBundle
+from tourney.event.reports import Agreed, Claim, OutOfDateError, OwnMatch, Report
 from tourney.formats.format import ANONYMOUS
 from tourney.stages.judging import panel, voting
 from tourney.stages.rounds.stored import as_match
@@ -52,6 +54,7 @@ class OwnView:
     status: Status
     round: int
     finished: bool
+    open: bool  # The stage takes new results.
     anonymous: bool
     waiting: list[OwnMatch]
     latest: Match | None  # their result or bye in this round or the one before
@@ -67,8 +70,9 @@ class JudgeView:
     judge: Judge
     finished: bool
     pair: Pair | None
-    sides: Sequence[Showing]
+    sides: Sequence[Showing]  # without names, if the event is anonymous
     latest: Pair | None  # their last vote or skip
+    latest_sides: Sequence[Showing]  # empty if a conflict of interest has set it aside
     just_seen: int | None  # the id of the new entry in their last vote
     alone: bool  # It is their own favourite that is looked for,
     favourite: str | None  # and this is it.
@@ -102,17 +106,24 @@ class Hall(Judging):
         return self.act(accept)
 
     def dismiss_report(self, report: Report) -> Change:
-        """Throw a report away. The player is told, and may report again."""
+        """Throw a report away, as when it names the wrong opponent. The player is told, and may report again."""
         with self.writing() as ledger:
             PhoneRows(ledger.file).put_report(reports.still_pending(ledger, report)._replace(state="dismissed"))
         return Change(f"Dismissed {report.by}'s report that {report.describe()}")
 
     # What follows serves the front ends, and is not public.
 
+    def report_from(self, sender: str, opponent: str | None = None, match_id: int | None = None) -> Report:
+        return self.look(lambda ledger: reports.sent_by(ledger, sender, opponent, match_id))
+
     def reports_in_brief(self) -> str:
         """Such as "1 dispute"; empty if nothing waits."""
         with self.reading() as ledger:
-            single, disputed = PhoneRows(ledger.file).pending_counts() if ledger.read.ending() is None else (0, 0)
+            if not ledger.stage.closed:
+                single, disputed = PhoneRows(ledger.file).pending_counts()
+            else:
+                late = reports.pending(ledger)
+                single, disputed = len(late), sum(report.disputed for report in late) // 2
         return count(disputed, "dispute") if disputed else count(single, "report") if single else ""
 
     def last_action(self) -> tuple[int, datetime]:
@@ -144,12 +155,13 @@ class Hall(Judging):
                 status=Status(player.status),
                 round=round_,
                 finished=finished,
+                open=not ledger.stage.closed,
                 anonymous=bool(ledger.settings[ANONYMOUS]),
-                waiting=[] if finished else reports.own_matches(ledger, player_id),
+                waiting=reports.own_matches(ledger, player_id),
                 latest=next(
                     (as_match(row, ledger.roster) for row in phones.settled_for(player_id, round_ - 1, round_)), None
                 ),
-                bundle=reports.own_bundle(ledger, holder),
+                bundle=rankings.own_bundle(ledger, holder),
                 games=self._own_games(ledger, holder) if Offer.FREE_ORDER in ledger.stage.offers else None,
             )
 
@@ -171,6 +183,12 @@ class Hall(Judging):
                 raise TourneyError("This event takes only the matches that were drawn. Look at your pairing again.")
             return self._count(reports.take_game(ledger, holder, opponent_id, claim, stamp))
 
+    def take_back_by_link(self, link: str, match_id: int, stamp: str, theirs: bool = False) -> None:
+        """Drop the holder's own report, or with `theirs` deny the opponent's."""
+        with self._writing_as_holder(link) as (ledger, holder):
+            reports.take_back(ledger, holder.player_id, match_id, stamp, theirs)
+            self.note_outside_write()
+
     def _count(self, agreed: Agreed | None) -> Change | None:
         if agreed is None:
             self.note_outside_write()
@@ -182,7 +200,7 @@ class Hall(Judging):
     def rank_by_link(self, link: str, ranked: Sequence[str], unjudged: Sequence[str], stamp: str) -> Change | None:
         """Hand in the holder's ranking, by the entries' codes. A repeat does nothing."""
         with self._writing_as_holder(link) as (ledger, holder):
-            if (names := reports.take_ranking(ledger, holder, ranked, unjudged, stamp)) is None:
+            if (names := rankings.take_ranking(ledger, holder, ranked, unjudged, stamp)) is None:
                 return None
             grader = ledger.roster.name_of(holder.player_id)
             with self.acting_for(f"{grader} (phone)"):
@@ -195,11 +213,33 @@ class Hall(Judging):
             pair = self.next_pair(name)
             with self.reading():
                 judge = self.judge_called(name)
-                sides = [self.showing(entry_id) for entry_id in (pair.a_id, pair.b_id)] if pair else []
                 answered, alone = self.votes(name)[::-1], self.is_one_persons
                 just_seen = next((vote.b_id for vote in answered if vote.choice != Choice.SKIP), None)
                 latest, favourite = next(iter(answered), None), next(iter(self.places_settled() if alone else ()), None)
-                return JudgeView(self.settings, judge, self.finished, pair, sides, latest, just_seen, alone, favourite)
+                set_aside = latest is not None and bool({latest.a, latest.b} & {*judge.conflicts})
+                return JudgeView(
+                    settings=self.settings,
+                    judge=judge,
+                    finished=self.finished,
+                    pair=pair,
+                    sides=self._sides(pair),
+                    latest=latest,
+                    latest_sides=[] if set_aside else self._sides(latest),
+                    just_seen=just_seen,
+                    alone=alone,
+                    favourite=favourite,
+                )
+
+    def _sides(self, pair: Pair | None) -> list[Showing]:
+        if pair is None:
+            return []
+        sides = []
+        for letter, entry_id in zip("AB", (pair.a_id, pair.b_id), strict=True):
+            showing = self.showing(entry_id)
+            if not self.look(lambda ledger: ledger.roster).staying(entry_id):
+                showing = replace(showing, picture=None)  # It is no longer served.
+            sides.append(without_names(showing, f"Entry {letter}") if self.settings[ANONYMOUS] else showing)
+        return sides
 
     def picture_by_link(self, link: str, digest: str) -> bytes | None:
         """Only that of an entry in a pair that the holder has been given."""
@@ -223,7 +263,9 @@ class Hall(Judging):
             if said not in (*Choice, *conflicts):
                 raise TourneyError("That form could not be read. Try again from this page.")
             may_change = pair.choice is None or (correct and pair == answered[-1])
-            if not may_change or self.finished or judge.status != Presence.ACTIVE:
+            if self.finished:
+                raise OutOfDateError("Voting has ended, so your answer stands. To change it now, see the organizer.")
+            if not may_change or judge.status != Presence.ACTIVE:
                 raise OutOfDateError("You have already answered that pair. To change it now, see the organizer.")
             with self.acting_for(f"{judge.name} (phone)"):
                 if said in conflicts:

@@ -1,25 +1,24 @@
-"""What players send in from their phones: reports of their own matches, and rankings of their own bundles."""
+"""What players send in from their phones: reports of their own matches."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tourney.domain.bundle import Entry
 from tourney.domain.errors import TourneyError
-from tourney.domain.match import Match
+from tourney.domain.match import Match, State
 from tourney.domain.offers import Offer
 from tourney.domain.result import Outcome, Result, parse_result, spelled_score
 from tourney.domain.wording import listing
+from tourney.event import stages
 from tourney.event.ledger import Ledger
-from tourney.stages.grading.bundles import entry_of
 from tourney.stages.played import played
 from tourney.stages.rounds import results
 from tourney.stages.rounds.stored import as_match
 from tourney.store.phones import GameRow, LinkRow, PhoneRows, ReportRow
-from tourney.store.queries import BundleRow
 
 MOST_MATCHES_SHOWN = 30
 _FROM_SIDE_A = {"won": Outcome.A_WON, "lost": Outcome.B_WON, "drew": Outcome.DRAW}
 _FROM_SIDE_B = {"won": Outcome.B_WON, "lost": Outcome.A_WON, "drew": Outcome.DRAW}
+_WHERE_TO_SETTLE = "on the app's Hall tab, or with tourney reports"
 Agreed = tuple[Match, Result]
 
 
@@ -49,6 +48,16 @@ class Report:
     result: Result
     disputed: bool
     sent: int
+    opponent_left: bool = False  # They have withdrawn, and so may never answer.
+
+    @property
+    def against(self) -> str:
+        return (self.match.b or "") if self.by_id == self.match.a_id else self.match.a
+
+    @property
+    def match_id(self) -> int | None:
+        """None for a game that nobody booked."""
+        return self.match.id if self.match.id > 0 else None
 
     @property
     def claim(self) -> Claim:
@@ -68,6 +77,8 @@ class OwnMatch:
     mine: Claim | None
     theirs: Claim | None  # turned round, so that to agree is to send it back
     dismissed: bool
+    denied: bool  # It was the opponent who dismissed it.
+    their_stamp: str  # goes with a denial of the opponent's report
 
 
 def own_match(ledger: Ledger, match: Match, player_id: int) -> OwnMatch:
@@ -78,7 +89,14 @@ def own_match(ledger: Ledger, match: Match, player_id: int) -> OwnMatch:
         for row in (own, other)
     )
     opponent = ledger.roster.name_of(_opponent_id(match, player_id))
-    return OwnMatch(match, opponent, _stamp(match, own), mine, theirs, own is not None and own.state == "dismissed")
+    dismissed = own is not None and own.state == "dismissed"
+    denied = dismissed and own is not None and bool(own.denied)
+    return OwnMatch(match, opponent, _stamp(match, own), mine, theirs, dismissed, denied, _stamp(match, other))
+
+
+def takes_a_result(ledger: Ledger, match: Match) -> bool:
+    """A postponed match is still to be played when the last round is over."""
+    return not ledger.stage.closed or (match.state is State.POSTPONED and Offer.ROUNDS in ledger.stage.offers)
 
 
 def take(ledger: Ledger, player_id: int, match_id: int, claim: Claim, stamp: str) -> Agreed | None:
@@ -95,11 +113,10 @@ def take(ledger: Ledger, player_id: int, match_id: int, claim: Claim, stamp: str
     if own is not None and _reported(own) == result and (own.state == "pending" or match.result == result.outcome):
         return None  # Sent twice.
     if match.result is not None:
-        raise OutOfDateError(
-            f"This match already has a result: {match.describe()}. If it is wrong, tell the organizer."
-        )
-    if ledger.read.ending() is not None:
-        raise OutOfDateError("The event is finished, so it takes no more reports. Tell the organizer.")
+        raise OutOfDateError(_has_a_result(match))
+    if not takes_a_result(ledger, match):
+        over = "stage" if ledger.between_stages else "event"
+        raise OutOfDateError(f"The {over} is finished, so it takes no more reports. Tell the organizer.")
     if stamp != _stamp(match, own):
         raise OutOfDateError("Your page was out of date, so nothing was sent. Check the match, and report it again.")
     ledger.rounds(Offer.MATCHES).check_result(match, result)
@@ -111,11 +128,41 @@ def take(ledger: Ledger, player_id: int, match_id: int, claim: Claim, stamp: str
     return None if agreed is None else (match, agreed)
 
 
+def take_back(ledger: Ledger, player_id: int, match_id: int, stamp: str, theirs: bool) -> None:
+    """Drop a player's own report, or deny `theirs`, the opponent's, who is then told. A repeat does nothing."""
+    match, phones = _match(ledger, match_id), PhoneRows(ledger.file)
+    if match is None:
+        return  # Their page shows what became of it.
+    if player_id not in (match.a_id, match.b_id):
+        raise OutOfDateError("That is not one of your matches. Look at your pairing again.")
+    if match.result is not None:
+        raise OutOfDateError(_has_a_result(match))
+    rows = phones.reports_on(match.id)
+    row = rows.get(_opponent_id(match, player_id) if theirs else player_id)
+    if row is None or row.state == "void" or (theirs and row.state == "dismissed"):
+        return
+    if stamp != _stamp(match, row):
+        raise OutOfDateError("That report has been changed meanwhile, so it was not taken back. Look at it again.")
+    phones.put_report(row._replace(state="dismissed", denied=1) if theirs else row._replace(state="void"))
+    # Without the game, a tap on an "Agree" that is still on the opponent's screen cannot start it anew.
+    if match.id < 0 and all(each.state == "void" for each in phones.reports_on(match.id).values()):
+        phones.drop_game(-match.id)
+
+
+def _has_a_result(match: Match) -> str:
+    return f"This match already has a result: {match.describe()}. If it is wrong, tell the organizer."
+
+
 def enter(ledger: Ledger, match: Match, result: Result) -> str:
     stage = ledger.rounds(Offer.MATCHES)
     if match.id < 0:
-        return played(stage, match.a, match.b or "", result.spelled)
-    return results.record(stage, match.id, result.spelled, False, None)
+        # Its players are in the order of their ids, which says nothing of who had which side.
+        return played(stage, match.a, match.b or "", result.spelled, no_sides=True, withdrawn_too=True)
+    announced = stages.going_on(ledger)
+    summary = results.record(stage, match.id, result.spelled, False, None)
+    if announced is not None:  # A postponed match can move the cut.
+        stages.tell_who_goes_on(ledger, announced)
+    return summary
 
 
 def take_game(ledger: Ledger, holder: LinkRow, opponent_id: int, claim: Claim, stamp: str) -> Agreed | None:
@@ -149,7 +196,7 @@ def own_matches(ledger: Ledger, player_id: int) -> list[OwnMatch]:
     phones = PhoneRows(ledger.file)
     matches = [_as_unbooked(ledger, row) for row in phones.games_of(player_id)]
     matches += [as_match(row, ledger.roster) for row in phones.waiting_for(player_id, MOST_MATCHES_SHOWN)]
-    return [own_match(ledger, match, player_id) for match in matches]
+    return [own_match(ledger, match, player_id) for match in matches if takes_a_result(ledger, match)]
 
 
 def _match(ledger: Ledger, match_id: int) -> Match | None:
@@ -164,19 +211,46 @@ def _as_unbooked(ledger: Ledger, game: GameRow) -> Match:
 
 
 def pending(ledger: Ledger) -> list[Report]:
-    """Disputes first, then by round and table."""
+    """Those that can still count: disputes first, then by round and table."""
+    return [report for report in _unsettled(ledger) if takes_a_result(ledger, report.match)]
+
+
+def _unsettled(ledger: Ledger) -> list[Report]:
     by_match: dict[int, list[ReportRow]] = {}
-    for row in PhoneRows(ledger.file).pending() if ledger.read.ending() is None else ():
+    for row in PhoneRows(ledger.file).pending():
         by_match.setdefault(row.match_id, []).append(row)
     reports = []
     for match_id, rows in by_match.items():
         if (match := _match(ledger, match_id)) is None:
             raise ledger.file.damaged("a report from a phone is about no match")
-        reports += [
-            Report(match, ledger.roster.name_of(row.player_id), row.player_id, _reported(row), len(rows) > 1, row.sent)
-            for row in rows
-        ]
+        for row in rows:
+            by, left = (
+                ledger.roster.name_of(row.player_id),
+                not ledger.roster.staying(_opponent_id(match, row.player_id)),
+            )
+            reports.append(Report(match, by, row.player_id, _reported(row), len(rows) > 1, row.sent, left))
     return sorted(reports, key=_place_in_list)
+
+
+def sent_by(ledger: Ledger, sender: str, opponent: str | None, match_id: int | None) -> Report:
+    """The one pending report that fits."""
+    ledger.require(Offer.MATCHES)
+    by = ledger.roster.find(sender)
+    own = [report for report in pending(ledger) if report.by_id == by.id]
+    if not own:
+        raise TourneyError(f"No report of {by.name}'s is waiting. See those that are with reports list.")
+    against = None if opponent is None else ledger.roster.name_of(ledger.roster.find(opponent).id)
+    fitting = [report for report in own if against in (None, report.against) and match_id in (None, report.match_id)]
+    if len(fitting) == 1:
+        return fitting[0]
+    choices = listing(
+        [f"{each.against} (match {each.match_id})" if each.match_id else each.against for each in fitting or own]
+    )
+    if not fitting:
+        raise TourneyError(f"That is not a report of {by.name}'s. Those that wait are against {choices}.")
+    raise TourneyError(
+        f"{by.name} has several reports waiting, against {choices}. Name the opponent, or give the match (--match)."
+    )
 
 
 def minding_games(ledger: Ledger, action: Callable[[], str]) -> str:
@@ -184,20 +258,59 @@ def minding_games(ledger: Ledger, action: Callable[[], str]) -> str:
     phones = PhoneRows(ledger.file)
     before = [report for report in pending(ledger) if report.match.id < 0] if phones.has_games() else []
     summary = action()
-    if dropped := [f"{each.by}'s ({each.describe()})" for each in before if phones.game(-each.match.id) is None]:
+    if dropped := [each for each in before if phones.game(-each.match.id) is None]:
         ledger.remarks.append(
-            f"That settles what a phone had reported: {listing(dropped, 3)}. If it was another game, enter it."
+            f"That settles what a phone had reported: {_listed(dropped)}. If it was another game, enter it."
         )
+    return summary
+
+
+def minding_leavers(ledger: Ledger, action: Callable[[], str]) -> str:
+    """Take an action by which players leave, and say what becomes of the reports on their games."""
+    before = [(report, _staying(ledger, report.match)) for report in pending(ledger)]
+    summary = action()
+    if not before:
+        return summary
+    unsettled = {(report.match.id, report.by_id) for report in _unsettled(ledger)}
+    theirs = [report for report, staying in before if _staying(ledger, report.match) < staying]
+    kept = [report for report in theirs if (report.match.id, report.by_id) in unsettled]
+    if waiting := [report for report in kept if takes_a_result(ledger, report.match)]:
+        ledger.remarks.append(
+            f"What a phone has reported still waits: {_listed(waiting)}. Accept or dismiss it {_WHERE_TO_SETTLE}."
+        )
+    ledger.remarks += left_out([report for report in kept if report not in waiting])
+    if dropped := [report for report in theirs if report not in kept]:
+        ledger.remarks.append(
+            f"That sets aside what a phone had reported: {_listed(dropped)}. If it was played, enter that result."
+        )
+    return summary
+
+
+def _staying(ledger: Ledger, match: Match) -> int:
+    """How many of its two players are still in the event."""
+    return sum(each in ledger.roster.seat_of and ledger.roster.staying(each) for each in (match.a_id, match.b_id or 0))
+
+
+def _listed(reports: Sequence[Report]) -> str:
+    return listing([f"{report.by}'s ({report.describe()})" for report in reports], 3)
+
+
+def minding_the_end(ledger: Ledger, action: Callable[[], str]) -> str:
+    """Take an action that ends the event, and name the reports that it leaves out."""
+    before = pending(ledger)
+    summary = action()
+    ledger.remarks += left_out([report for report in before if not takes_a_result(ledger, report.match)])
     return summary
 
 
 def left_out(reports: Sequence[Report]) -> list[str]:
     """What the organizer must know of these reports when the event ends without them."""
-    if not (matches := [*{report.match.id: report.match.describe() for report in reports}.values()]):
+    matches = {report.match.id: report.match.describe() for report in reports}
+    if not matches:
         return []
     return [
-        f"Left out, with a report from a phone still waiting: {listing(matches)}. "
-        "To count a report, accept it on the app's Hall tab while the event is open."
+        f"Left out, with a report from a phone still waiting: {listing([*matches.values()])}. "
+        f"To count a report, accept it while the event is open, {_WHERE_TO_SETTLE}."
     ]
 
 
@@ -260,47 +373,3 @@ def _opponent_id(match: Match, player_id: int) -> int:
 
 def _stamp(match: Match, own: ReportRow | None) -> str:
     return f"{match.a_id}-{match.b_id}-{own.sent if own else 0}"
-
-
-@dataclass(frozen=True, slots=True)
-class OwnBundle:
-    entries: list[Entry]  # best first, once it is handed in
-    unjudged: list[Entry]
-    done: bool
-    stamp: str  # goes with a ranking, and is out of date once that is in, even if it is then undone
-
-
-def own_bundle(ledger: Ledger, holder: LinkRow) -> OwnBundle | None:
-    """Reads only this grader's rows, because every phone asks every few seconds."""
-    if (row := ledger.read.bundles.of(holder.player_id)) is None:
-        return None
-    gradings = [each for each in ledger.read.bundles.gradings_by(row.grader_id) if ledger.roster.staying(each.entry_id)]
-    gradings.sort(key=lambda grading: grading.place or 0)
-    entries = [_entry(ledger, grading.entry_id) for grading in gradings if grading.place or not row.done]
-    unjudged = [_entry(ledger, grading.entry_id) for grading in gradings if row.done and not grading.place]
-    return OwnBundle(entries, unjudged, bool(row.done), str(holder.sent))
-
-
-def take_ranking(
-    ledger: Ledger, holder: LinkRow, ranked: Sequence[str], unjudged: Sequence[str], stamp: str
-) -> tuple[list[str], list[str]] | None:
-    """The names behind the codes, or None if sent twice. No refusal names an entrant: grading can be anonymous."""
-    bundle = own_bundle(ledger, holder)
-    if bundle is not None and bundle.done:
-        if [*ranked] == [entry.code for entry in bundle.entries]:
-            return None
-        raise OutOfDateError("Your ranking is already in. To change it, see the organizer.")
-    if bundle is None or not ledger.roster.staying(holder.player_id):
-        raise OutOfDateError("You have no bundle to rank. See the organizer.")
-    if ledger.read.ending() is not None:
-        raise OutOfDateError("The event is finished, so it takes no more rankings. Tell the organizer.")
-    names = {entry.code: entry.name for entry in bundle.entries}
-    if stamp != bundle.stamp or sorted([*ranked, *unjudged]) != sorted(names):
-        raise OutOfDateError("Your page was out of date, so nothing was sent. Rank your bundle as it is now.")
-    PhoneRows(ledger.file).put_link(holder._replace(sent=holder.sent + 1))
-    return [names[code] for code in ranked], [names[code] for code in unjudged]
-
-
-def _entry(ledger: Ledger, entry_id: int) -> Entry:
-    row = ledger.read.bundles.of(entry_id)
-    return entry_of(ledger.stage, row or BundleRow(entry_id, "", "", 0))

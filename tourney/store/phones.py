@@ -25,6 +25,7 @@ class ReportRow(NamedTuple):
     state: str
     sent: int  # how often this player has reported this match
     drawn_games: int | None
+    denied: int | None = None  # It was the opponent who dismissed it.
 
 
 class GameRow(NamedTuple):
@@ -89,6 +90,9 @@ class PhoneRows:
     def game(self, game_id: int) -> GameRow | None:
         return self._file.row(GameRow, "phone_games WHERE id = ?", game_id)
 
+    def drop_game(self, game_id: int) -> None:
+        self._file.execute("DELETE FROM phone_games WHERE id = ?", [game_id])
+
     def has_games(self) -> bool:
         return self._file.value("SELECT 1 FROM phone_games LIMIT 1") is not None
 
@@ -101,10 +105,13 @@ class PhoneRows:
         return self._file.rows(GameRow, sql, player_id)
 
     def game_between(self, sender_id: int, opponent_id: int) -> GameRow:
-        """The one that waits, or else a new one. The sender has seen what was dismissed, so that goes."""
+        """The one that waits, or else a new one. The sender has seen which of theirs were dismissed, so those go."""
         self._file.execute(
-            """DELETE FROM phone_games WHERE ? IN (a_id, b_id)
-               AND NOT EXISTS (SELECT 1 FROM phone_reports WHERE match_id = -phone_games.id AND state = 'pending')""",
+            """DELETE FROM phone_games WHERE ?1 IN (a_id, b_id)
+               AND NOT EXISTS (
+                   SELECT 1 FROM phone_reports WHERE match_id = -phone_games.id
+                   AND (state = 'pending' OR state = 'dismissed' AND player_id <> ?1)
+               )""",
             [sender_id],
         )
         pair = sorted((sender_id, opponent_id))

@@ -8,10 +8,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tourney.domain import wording
+from tourney.domain.anonymity import anonymous_line
 from tourney.domain.bundle import web_address
-from tourney.views import bracket_figure, places, plot, sheet
-from tourney.views.bundles import anonymous_line
-from tourney.views.judging import without_names
+from tourney.views import bracket_figure, places, plot, sheet, showing
 from tourney.views.lists import side_headings
 from tourney.views.pairings import fared
 
@@ -48,12 +47,13 @@ def _templates() -> Environment:
         "bracket_figure": bracket_figure,
         "side_headings": side_headings,
         "count": wording.count,
+        "has_much_to_read": showing.has_much_to_read,
         "AT_A_GLANCE": sheet.AT_A_GLANCE,
         "IN_FULL": sheet.IN_FULL,
     }
     environment.filters |= {
-        f.__name__: f
-        for f in (isolated, anonymous_line, without_names, fared, web_address, plot.points, wording.percent)
+        f.__name__: f for f in (isolated, anonymous_line, fared, web_address, plot.points, wording.percent)
     }
+    environment.filters |= {"as_a_place": showing.as_a_place, "known_as": showing.known_as}
     environment.filters |= {"number": lambda value: f"{value:,.10g}", "along": lambda share: f"{share * 100:.1f}%"}
     return environment

@@ -8,6 +8,7 @@ from functools import cached_property
 from markupsafe import Markup
 
 from tourney.api import Event
+from tourney.domain.audience import for_the_hall
 from tourney.domain.bracket import Tie
 from tourney.domain.clock import Clock
 from tourney.domain.offers import Offer
@@ -15,9 +16,8 @@ from tourney.domain.prizes import Award
 from tourney.domain.settings import Settings
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count
+from tourney.event.hall import OwnView
 from tourney.formats.format import ANONYMOUS
-from tourney.stages.grading.standings import notes_on
-from tourney.stages.judging.standings import for_the_hall
 from tourney.views.bracket import lay_out, waiting_words
 from tourney.views.bracket_figure import Figure, figures
 from tourney.views.games import Games
@@ -29,7 +29,7 @@ from tourney.views.places import Places
 from tourney.views.sheet import Basis, Sheet
 from tourney.views.stages import Stages
 from tourney.views.standings import one_side, standings_sheet
-from tourney.web import pages
+from tourney.web import pages, status
 
 MOST_RANKED = 500  # on the projector. Each phone shows its own player's standing, whatever the rank.
 _SHORT_NAME = 20
@@ -49,6 +49,7 @@ class Board:
     prizes: Sheet[Award]  # empty until the end
     stages: Stages
     ties: list[Tie]  # of the stage under way
+    closed: bool  # It is finished, and unlike a ladder with a certified winner takes no new games.
 
     @classmethod
     def read(cls, event: Event) -> "Board":
@@ -59,7 +60,8 @@ class Board:
         ties = event.brackets().get(standings.stage, []) if event.started else []
         clock = event.clock() if pairings and pairings.slips else None
         prizes = prizes_sheet(event.awards(standings) if standings.finished else [], standings, public=True)
-        board = cls(last_action, settings, standings, pairings, clock, games, prizes, Stages(event.stages()), ties)
+        stages, closed = Stages(event.stages()), standings.finished and event.closed
+        board = cls(last_action, settings, standings, pairings, clock, games, prizes, stages, ties, closed)
         board.page  # noqa: B018 - filled here, off the server's loop
         return board
 
@@ -91,15 +93,15 @@ class Board:
     def moment(self) -> str:
         """Where the event stands, for a headline."""
         stages, pairings = self.stages, self.pairings
-        if self.standings.finished:
-            return "Finished"
+        if self.closed:
+            return "Finished" if self.standings.final else "Postponed matches to come"
         if stages.between:
             return f"Stage {stages.current.number} is over"
         if self.games:
             return "Any two may play"
         if self.standings.votes:
             return "Judging"
-        if pairings is None and (self.standings.awaited or self.has_results):
+        if pairings is None and (self.standings.awaited or self.standings.has_places):
             return "Grading"
         if pairings is None or not pairings.round:
             return "Starting soon"
@@ -112,7 +114,7 @@ class Board:
 
     @cached_property
     def shows_standings(self) -> bool:
-        return self.standings.finished or (self.has_results and not self.sealed)
+        return self.standings.has_places and not self.sealed
 
     @cached_property
     def sheet(self) -> Sheet[Standing]:
@@ -128,18 +130,14 @@ class Board:
     def _for_the_hall(self, sheet: Sheet[Standing]) -> Sheet[Standing]:
         """The standings, less what the hall must not know."""
         standings = self.standings
-        verdict, warnings = sheet.verdict, sheet.warnings
+        verdict, warnings = for_the_hall(sheet.verdict), [*filter(None, map(for_the_hall, sheet.warnings))]
         if self.sealed and standings.votes is not None:
             verdict = f"{count(standings.votes, 'vote is', 'votes are')} in. The standings show when judging ends."
-        elif self.sealed and (standings.awaited or self.has_results):
+        elif self.sealed and (standings.awaited or standings.has_places):
             waiting = f"{count(len(standings.awaited or ()), 'ranking is', 'rankings are')} still to come. "
             verdict = f"{waiting * bool(standings.awaited)}The standings show when grading ends."
         if not self.shows_standings:  # Before there are standings to warn of, a note is advice for the organizer.
             warnings = []
-        elif standings.awaited is not None:
-            warnings = notes_on(standings, standings.awaited, name_graders=False)
-        elif standings.votes is not None:
-            warnings = [for_the_hall(note) for note in warnings]
         # Until the end, a title beside a name would tell anonymous graders whose entry they hold.
         columns = [
             column for column in sheet.columns if standings.finished or not standings.of_entries or not column.link
@@ -150,19 +148,19 @@ class Board:
     def sentences(self) -> list[Markup]:
         return [*map(self.with_names, self.sheet.sentences)]
 
-    @cached_property
-    def _winners(self) -> set[str]:
-        return set(self.standings.winners)
-
     def _fate(self, player: Standing) -> str:
-        if player.name in self._winners and not self.standings.tiers:
-            return self.honour
-        return "still in" if player.fate == "in" else player.fate
+        return status.fate_of(player, self.places, self.stages.between)
 
-    @cached_property
-    def honour(self) -> str:
-        """What to call whoever finished first, without claiming what a certificate or a postponed match leaves open."""
-        return self.standings.honour or ""
+    def idle(self, view: OwnView) -> status.Idle | None:
+        return status.idle_card(
+            view,
+            self.standing_of.get(view.player_id),
+            self.places,
+            moment=self.moment,
+            between_stages=self.stages.between,
+            ties=self.ties,
+            in_the_bracket=self.waiting.get(view.name),
+        )
 
     def with_names(self, sentence: str) -> Markup:
         return isolated(sentence, self.names)
@@ -178,10 +176,6 @@ class Board:
     @cached_property
     def by_name(self) -> list[Standing]:
         return sorted(self.standings, key=lambda player: alphabetical(player.name))
-
-    @cached_property
-    def has_results(self) -> bool:
-        return any(player.points or player.wins or player.draws or player.judged for player in self.standings)
 
 
 class Boards:

@@ -18,7 +18,7 @@ from tourney.views import html
 PHONE_PATH = "/p/"
 _SHARED = "bracket.css"  # with the printouts
 _STYLES = ("base.css", "projector.css", "phone.css", "judge.css", "cards.css", _SHARED)
-_SCRIPTS = ("live.js", "projector.js", "phone.js", "judge.js")
+_SCRIPTS = ("live.js", "send.js", "projector.js", "phone.js", "judge.js")
 _HTTP_REFUSALS = {404: "There is no such page.", 405: "Without a private link, these pages can only be read."}
 
 

@@ -23,7 +23,7 @@ from tourney.domain.offers import Offer
 from tourney.event.hall import UnknownLinkError
 from tourney.event.reports import Claim, OutOfDateError
 from tourney.web import guard, pages
-from tourney.web.board import Boards
+from tourney.web.board import Board, Boards
 
 Value = TypeVar("Value")
 _LONGEST_GAP_SECONDS = 0.05
@@ -104,8 +104,11 @@ class Site:
     async def _write(self, action: Callable[[], Value]) -> Value:
         return await asyncio.get_running_loop().run_in_executor(self._scribe, action)
 
+    async def _board(self) -> Board:
+        return await self._boards.as_of(await self._ask(self._event.last_action))
+
     async def _projector(self, request: Request) -> Response:
-        board = await self._boards.as_of(await self._ask(self._event.last_action))
+        board = await self._board()
         return _unless_seen(request, board.page, repr(board.last_action).encode())
 
     async def _phone(self, request: Request) -> Response:
@@ -120,7 +123,9 @@ class Site:
             raise
         except TourneyError as refusal:
             status = 409 if isinstance(refusal, OutOfDateError) else 400
-            return HTMLResponse(await self._phone_page(link, str(refusal), form), status)
+            # With the version of the page beneath it, so that the refusal stays until there is news, and no longer.
+            version = _version_of(await self._phone_page(link))
+            return HTMLResponse(await self._phone_page(link, str(refusal), form), status, {"ETag": version})
         return RedirectResponse(pages.PHONE_PATH + link, 303)
 
     async def _picture(self, request: Request) -> Response:
@@ -135,6 +140,10 @@ class Site:
             self._event.vote_by_link(
                 link, form.number("pair"), form.text("stamp"), form.text("said"), bool(form.text("correct"))
             )
+        elif form.text("take_back"):
+            self._event.take_back_by_link(link, form.number("match"), form.text("take_back"))
+        elif form.text("deny"):
+            self._event.take_back_by_link(link, form.number("match"), form.text("deny"), theirs=True)
         elif form.text("game"):
             if not form.text("opponent"):
                 raise TourneyError("Choose your opponent.")
@@ -149,15 +158,21 @@ class Site:
     async def _phone_page(self, link: str, refusal: str = "", refused: Form | None = None) -> bytes:
         if self._judged:
             own = await self._write(partial(self._event.judge_view, link))  # It may hand out a pair.
-            return pages.render("judge.html", view=own, here=pages.PHONE_PATH + link, refusal=refusal).encode()
+            result = await self._board() if own.finished else None
+            here = pages.PHONE_PATH + link
+            return pages.render("judge.html", view=own, board=result, here=here, refusal=refusal).encode()
         view, last_action = await self._ask(lambda: (self._event.own_view(link), self._event.last_action()))
         board = await self._boards.as_of(last_action)
         return pages.render("phone.html", board=board, view=view, refusal=refusal, refused=refused).encode()
 
 
+def _version_of(content: bytes) -> str:
+    return f'"{hashlib.sha256(content).hexdigest()[:20]}"'
+
+
 def _unless_seen(request: Request, page: bytes, version: bytes) -> Response:
     """A page asks for itself every few seconds, and is told in a few bytes when nothing is new."""
-    headers = {"ETag": f'"{hashlib.sha256(version).hexdigest()[:20]}"'}
+    headers = {"ETag": _version_of(version)}
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)
     return HTMLResponse(page, headers=headers)

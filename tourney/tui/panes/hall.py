@@ -13,21 +13,23 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tourney.api import Event
+from tourney.domain.anonymity import Hidden
 from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.offers import Offer
-from tourney.domain.wording import count
 from tourney.event.reports import Report
 from tourney.formats.format import ANONYMOUS
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Confirm, Option
 from tourney.tui.dialogs.find import Find, Found
 from tourney.tui.dialogs.form import Field, Form, Values
+from tourney.tui.dialogs.sheet import RowOption, SheetDialog
 from tourney.tui.flows.saving import save_as
 from tourney.tui.keys import Key, bind
 from tourney.tui.panes.pane import Pane
 from tourney.tui.widgets.table import Table
-from tourney.views.sheet import Column, Sheet
+from tourney.views.hidden import hidden_sheet
+from tourney.views.reports import reports_sheet
 
 
 class Server(Protocol):
@@ -51,13 +53,6 @@ _MOST_ADDRESSES = 6
 _LOOK_EVERY_SECONDS = 0.5
 # A key that comes this soon after the row under the cursor has changed was meant for what was there before.
 REACTION_SECONDS = 0.6
-_COLUMNS: list[Column[Report]] = [
-    Column("Round", lambda report: str(report.match.round), ">", tone="muted"),
-    Column("Table", lambda report: str(report.match.table or "–"), ">"),
-    Column("Reported by", name="by", cut="middle"),
-    Column("Says", name="claim", tone=lambda report: "warning" if report.disputed else "strong"),
-    Column("Against", lambda r: r.match.b or "" if r.by_id == r.match.a_id else r.match.a, cut="middle"),
-]
 
 
 class HallPane(Pane):
@@ -68,7 +63,8 @@ class HallPane(Pane):
         Key("c", "cards", "cards", help="Write the players' QR cards, to print"),
         Key("k", "revoke", "revoke", help="Revoke a player's link, as when a card is lost"),
         Key("y", "accept", "accept", help="Accept this report as the result"),
-        Key("x", "dismiss", "dismiss", help="Dismiss this report"),
+        Key("x", "dismiss", "dismiss", help="Dismiss this report, as when it names the wrong opponent"),
+        Key("v", "anonymity", "hidden names", "names", help="See what anonymity hides", needs=Offer.ENTRIES),
     )
     BINDINGS = bind([*KEYS, Key("enter", "show_in_full")])
     hosting: ClassVar[Hosting | None] = None
@@ -131,6 +127,18 @@ class HallPane(Pane):
     async def action_revoke(self) -> None:
         await self._choose_player("Revoke whose link?", self._confirm_revoking)
 
+    async def action_anonymity(self) -> None:
+        hidden = await self.desk.read(Event.hidden_names)
+        anonymous = await self.desk.read(lambda event: bool(event.settings[ANONYMOUS]))
+
+        async def switch(_: object) -> None:
+            await self.desk.act(lambda event: event.set(anonymous=not anonymous))
+
+        options: list[RowOption[Hidden]] = [RowOption("a", "show the names" if anonymous else "hide the names", switch)]
+        await self.desk.ask(
+            SheetDialog("Anonymous entries", hidden_sheet(hidden, anonymous), options, "Nothing to hide.")
+        )
+
     async def action_accept(self) -> None:
         await self._settle(Event.accept_report)
 
@@ -163,19 +171,13 @@ class HallPane(Pane):
 
     def _show_reports(self, reports: list[Report]) -> None:
         self._reports = reports
-        disputed = sum(report.disputed for report in reports)
-        headings = {
-            True: f"{count(disputed // 2, 'dispute')}: accept the side that is right",
-            False: f"{count(len(reports) - disputed, 'report')} waiting for the opponent, or for you",
-        }
         if self.desk.offers(Offer.MATCHES):
             self.table.empty = "Nothing waits for you. A result counts when both players report it."
         else:
             sent = "vote" if self.desk.offers(Offer.VOTES) else "ranking"
             self.table.empty = f"Nothing waits for you. A {sent} from a phone counts at once."
         self.table.entitle("Reports")
-        columns = _COLUMNS if self.desk.offers(Offer.ROUNDS) else _COLUMNS[1:]
-        sheet = Sheet(columns, reports, group=lambda report: headings[report.disputed])
+        sheet = reports_sheet(reports, self.desk.offers(Offer.ROUNDS))
         self.table.show(sheet, identity=lambda report: (report.match.id, report.by_id))
 
     async def _stop(self) -> None:
@@ -203,6 +205,8 @@ class HallPane(Pane):
             label = f"Show {who} the names (now hidden)" if hidden else f"Hide the names from {who}"
             options.append(Option("a", label, partial(self._set_anonymous, not hidden)))
         text = "" if addresses else "This computer is on no network, so phones cannot reach it."
+        if self.desk.offers(Offer.ENTRIES):
+            text = f"{text} {await self.desk.read(Event.outlook) or ''}".strip()
         await self.desk.ask(Choice("Serve to whom?", options, text))
 
     async def _choose_port(self) -> None:

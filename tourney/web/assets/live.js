@@ -1,8 +1,19 @@
 "use strict";
+// Asks for this page, and gives up on a network that stays silent.
+async function askFor(options) {
+  const patience = new AbortController(), limit = setTimeout(() => patience.abort(), 15000);
+  try {
+    const answer = await fetch(location.pathname, { ...options, signal: patience.signal });
+    return { answer, page: new DOMParser().parseFromString(await answer.text(), "text/html") };
+  } finally {
+    clearTimeout(limit);
+  }
+}
+
 // Keeps a page up to date by asking for it again. Only what changed is replaced, so a half-filled form survives.
 function keepLive(seconds, changed) {
   let served = document.documentElement.cloneNode(true);
-  let version = "", skew = 0, failures = 0, timer, asking = false;
+  let version = "", skew = 0, failures = 0, timer, asking = false, held = false, turn = 0;
 
   // `before` and `after` are as the server sent them, and `shown` is what the reader may have touched since.
   function merge(shown, before, after) {
@@ -22,8 +33,10 @@ function keepLive(seconds, changed) {
     });
   }
 
-  function show(text) {
-    const page = new DOMParser().parseFromString(text, "text/html");
+  function show(page, answer) {
+    version = answer.headers.get("ETag");
+    failures = 0;
+    document.getElementById("offline").hidden = true;
     for (const after of page.querySelectorAll("[data-live]:not([data-live] *)")) {
       merge(document.getElementById(after.id), served.querySelector(`#${after.id}`), after);
     }
@@ -37,24 +50,29 @@ function keepLive(seconds, changed) {
     if (asking) return;
     clearTimeout(timer);
     asking = true;
-    const patience = new AbortController(), limit = setTimeout(() => patience.abort(), 15000);
     try {
-      const answer = await fetch(location.pathname, { headers: { "If-None-Match": version }, signal: patience.signal });
+      const askedIn = turn, { answer, page } = await askFor({ headers: { "If-None-Match": version } });
       if (answer.status === 404) return location.replace(location.pathname);
       if (answer.status !== 200 && answer.status !== 304) throw new Error(answer.statusText);
       skew = Number(answer.headers.get("Server-Clock")) - Date.now();
-      if (answer.status === 200) show(await answer.text());
-      version = answer.headers.get("ETag");
+      if (answer.status === 200 && !held && askedIn === turn) show(page, answer);
       failures = 0;
     } catch {
       failures += 1;
     } finally {
-      clearTimeout(limit);
       asking = false;
     }
     document.getElementById("offline").hidden = failures < 2;
     // Spread out, so that a hall of phones does not ask in step.
     if (!document.hidden) timer = setTimeout(ask, seconds * (800 + 400 * Math.random()));
+  }
+
+  // While a form is on its way, any other answer may be older than the form's own.
+  async function without(work) {
+    held = true;
+    await work();
+    held = false;
+    turn += 1;
   }
 
   function tick() {
@@ -70,4 +88,5 @@ function keepLive(seconds, changed) {
   setInterval(tick, 250);
   tick();
   ask();
+  return { show, without };
 }

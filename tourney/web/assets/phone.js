@@ -76,15 +76,5 @@ document.addEventListener("input", (event) => {
   enableButtons();
 });
 
-document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
-
-// A refusal is about the page as it was, so it goes at the next news. The first answer is not news.
-let answers = 0;
-keepLive(4, () => {
-  if (answers++) document.getElementById("refusal")?.remove();
-  restoreNewForms();
-});
+keepSending(4, restoreNewForms);
 restoreNewForms();
