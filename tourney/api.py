@@ -12,6 +12,7 @@ from tourney.domain.change import Change
 from tourney.domain.errors import SettingError, TourneyError
 from tourney.domain.kinds import shown
 from tourney.domain.limits import MAX_NAME_LENGTH
+from tourney.domain.look_alikes import like_those_entered
 from tourney.domain.names import name_key, printable
 from tourney.domain.offers import Offer
 from tourney.domain.player import Entrant
@@ -113,6 +114,9 @@ class Event(Hall):
             stage = ledger.rounds(Offer.MATCHES)
             newcomers = [player for player in archive.players if name_key(player.name) not in ledger.roster.by_key]
             if add_players and newcomers:
+                in_log = {name_key(player.name) for player in archive.players}
+                others = [name for name in ledger.roster.names if name_key(name) not in in_log]
+                ledger.remarks += like_those_entered([player.name for player in newcomers], others)
                 added = roster_actions.add(ledger, newcomers, namesakes=False, absent=False, keep_evidence=False)
                 ledger.remarks.append(f"{added}.")
             return minding_games(ledger, lambda: logs.load(stage, archive, Path(source).name, as_evidence, grown))

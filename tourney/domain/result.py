@@ -101,7 +101,7 @@ _SPELLINGS = {outcome.value: outcome for outcome in Outcome} | dict.fromkeys(
     ("=", "1/2-1/2", "½-½", "0.5-0.5"), Outcome.DRAW
 )
 _SEPARATOR = re.compile(r"\s*[-:‐‑–—−]\s*")
-_SCORE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})(?:-([0-9]{1,9}))?")
+_SCORE = re.compile(r"([0-9]{1,40})-([0-9]{1,40})(?:-([0-9]{1,40}))?")
 _DECIMAL = r"[0-9]{0,9}\.[0-9]{1,30}"
 _SHARE = re.compile(rf"{_DECIMAL}|[0-9](?:\.[0-9]{{1,30}})?e-[0-9]{{1,3}}")  # A bare 1 could mean either side.
 _SHARES = re.compile(rf"({_DECIMAL})-({_DECIMAL})")
@@ -118,12 +118,14 @@ def parse_result(text: object, best_of: int | None = None) -> Result:
     if (shares := _SHARES.fullmatch(spelling)) and round(float(shares[1]) + float(shares[2]), SHARE_DIGITS - 1) == 1:
         return Result.from_share(min(float(shares[1]), 1))
     score = _SCORE.fullmatch(spelling)
-    if score is None or max(map(int, score.groups("0"))) > MAX_GAMES:
+    if score is None:
         raise TourneyError(
             f"“{shown[:40]}” is not a result. Use 1-0, 0-1, draw, a score such as 2-1 (or 1-1-1 with a drawn game), "
             "the first player's share from 0.0 to 1.0, a-absent, b-absent, both-absent or void."
         )
     a_games, b_games, drawn_games = map(int, score.groups("0"))
+    if max(a_games, b_games, drawn_games) > MAX_GAMES:
+        raise TourneyError(score_too_large(shown))
     # A drawn game may be replayed, so it does not use up one of the match's games.
     if best_of is not None and (max(a_games, b_games) > best_of // 2 + 1 or a_games + b_games > best_of):
         raise TourneyError(
@@ -131,6 +133,13 @@ def parse_result(text: object, best_of: int | None = None) -> Result:
             f"{best_of // 2 + 1}. Check the score, or just say who won with 1-0 or 0-1."
         )
     return Result.from_score(a_games, b_games, drawn_games)
+
+
+def score_too_large(written: str) -> str:
+    return (
+        f"The score “{written[:40]}” is too large: each side's can be at most {MAX_GAMES:,}. "
+        "Give it in thousands, or just say who won."
+    )
 
 
 def as_score(typed: str) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from tourney.domain.result import Outcome, Result
+from tourney.files.read.log_groups import FurtherPlayers
 from tourney.files.read.source import Source, quoted
-from tourney.files.read.tables import MOST_COLUMNS, Row, Vocabulary, header_key, refuse_twins
+from tourney.files.read.tables import MOST_COLUMNS, Row, Vocabulary, header_key, header_word, refuse_twins
 from tourney.files.read.values import (
     is_unplayed,
     looks_like_date,
@@ -55,6 +56,8 @@ _HEADERS = Vocabulary(
     losses=r"losses",
     times=r"counts?|times|freq(uency)?|(n|num)?votes",
 )
+# A judge that is asked twice, with the answers swapped for the second time
+_TWO_VERDICTS = ("g{}winner", "winnerg{}", "verdict{}", "judgment{}", "judgement{}")
 _WON = {"wins", "win", "won", "winner", "votes"}
 _GAMES = ("games", "sets")
 _Places = dict[tuple[str, str], dict[str, list[int]]]  # by meaning, then by header
@@ -76,6 +79,8 @@ class LogColumns:
         self.zero_is_tie = "generator" in words  # in a preference, as AlpacaEval has it
         self.is_chess = sides[0] in ("white", "weiss", "blancs", "blancas")
         self.a_is_winner = sides[0] in ("winner", "winning", "sieger", "chosen")
+        self.labels = header.cells
+        self.further = FurtherPlayers(source, header, self.names)
         refuse_twins(source, header, (*roles["round"], *(self.names if sides[0] != sides[1] else ())))
         # "Home, Away, Score 1, Score 2" is plain enough, but "Winner score" says nothing of home and away.
         kinds = (sides, ("a", "b"), ("1", "2"), ("", ""))
@@ -104,15 +109,19 @@ class LogColumns:
         self.is_vote = not (self.results or self.scores or self.counts or self.winner is not None or self.a_is_winner)
         if self.is_vote:
             self.winner = next(iter(roles["vote"]), None)
+        self.verdicts = _two_verdicts(header.cells) if self.is_vote and self.winner is None else ()
         plain = self.round is None and not self.counts and sides[1] != "opponent" and not one_match
         self.times = next(iter(roles["times"]), None) if plain else None
         telling = [*self.results, *(self.scores or ()), *(place for place, _ in self.counts), self.winner, self.times]
-        self.telling = [place for place in (*telling, self.state) if place is not None]  # of the result
+        self.telling = [place for place in (*telling, *self.verdicts, self.state) if place is not None]  # of the result
         self.batch = next(iter(roles["batch"]), None)
         self.used = [*self.names, *self.telling, *self.ratings, *self.ids, *single, self.batch]
         if self.batch is not None:  # our own form
             self.used += [place for place, label in enumerate(header.cells) if label == "reason"]
-        if self.is_vote and self.winner is None:
+        if self.verdicts:
+            source.remark("Each row's two verdicts were read as one game, which is a tie where they differ.")
+        elif self.is_vote and self.winner is None:
+            self.further.refuse_any()
             raise source.refusal(
                 "No column tells who won. Add one called result or winner, or two: score a and score b.", header.number
             )
@@ -134,6 +143,15 @@ class LogColumns:
         if len(wins) < 2 or is_score:
             return []
         return [(wins[0], A_WON), *((place, DRAW) for place in roles["ties"]), (wins[1], B_WON)]
+
+
+def _two_verdicts(labels: Sequence[str]) -> tuple[int, ...]:
+    words = [*map(header_word, labels[:MOST_COLUMNS])]
+    for pattern in _TWO_VERDICTS:
+        first, second, third = map(pattern.format, (1, 2, 3))
+        if first in words and second in words and third not in words:
+            return words.index(first), words.index(second)
+    return ()
 
 
 def _meaning(label: str) -> tuple[str, str] | None:
@@ -188,6 +206,11 @@ def _sides(places: _Places) -> tuple[tuple[str, str], tuple[int, int]] | None:
     """Their words, and the columns of their names."""
     tried = ((sides, _pair(places, what, sides)) for what in ("name", "thing") for sides in (*_SIDES, ("", "")))
     return next(((sides, names) for sides, names in tried if names), None)
+
+
+def name_columns(cells: Sequence[str]) -> tuple[int, ...]:
+    found = _sides(_places(cells))
+    return found[1] if found else ()
 
 
 def header_score(cells: Sequence[str]) -> int:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 
-from tourney.domain.limits import MAX_COUNT
-from tourney.domain.names import name_key
-from tourney.domain.result import Outcome, Result
+from tourney.domain.limits import MAX_COUNT, MAX_GAMES
+from tourney.domain.names import name_key, printable
+from tourney.domain.result import Outcome, Result, score_too_large
 from tourney.files.cells import unguard
 from tourney.files.read.log_columns import A_WON, B_WON, DRAW, THINGS, LogColumns
 from tourney.files.read.source import Source, quoted
@@ -14,6 +14,7 @@ from tourney.files.read.tables import Row, header_key
 from tourney.files.read.values import (
     AS_TEXT,
     SIDE_THAT_WON,
+    THREE_PARTS,
     as_forfeit,
     from_scores,
     grouped_number,
@@ -29,6 +30,8 @@ from tourney.files.read.values import (
 _TIES = re.compile(r"(tie|draw) .*|(both|equally) ?(bad|good)|both|neither|equal|same")
 _VERDICT = re.compile(r"\[{0,2}([AB]) ?(>>?|=) ?(?!\1)[AB]\]{0,2}")  # as a model that judges writes it
 _BRACKETED = re.compile(r"\[\[([ABC<>= ]{1,6})\]\]")
+_BY_POSITION = re.compile(r"^([ab]|first|second|left|right)$|\[\[|>", re.IGNORECASE)
+_FAR_LARGER = 30  # times. Beyond, the thousands make the closer game.
 _LETTERS = {"A": A_WON, "B": B_WON, "C": DRAW}
 _PLAIN_SIDES = ("1", "a", "left", "first"), ("2", "b", "right", "second")  # A log may mix their words.
 _TRUTH = {"true": 1, "yes": 1, "false": 0, "no": 0, "": 0}
@@ -38,6 +41,7 @@ _ONE_NIL = re.compile(r"jan(uary)?[-. ]+(20)?00|2000-01-01|0?1[/.]0?1[/.]2000", 
 _name_key = lru_cache(4096)(name_key)
 _WON_BY = re.compile(r" (?:won|wins|beat)\b.*", re.IGNORECASE)  # "Larkby won by 3 wickets"
 _SETS = re.compile(r"\d+[-:–]\d+(\(\d+\))?([ ,;/]+\d+[-:–]\d+(\(\d+\))?)+( ret\.?)?", re.IGNORECASE)
+_POINTS_OF_SETS = re.compile(r"[\[(]*-?\d+(?:[-–:,;|/ ()\[\]]+\d+)+[\])]*")  # however they are set out
 
 
 class LogResults:
@@ -60,13 +64,29 @@ class LogResults:
         columns, state = self._columns, row.cell(self._columns.state)
         if columns.counts:
             counted = [(result, self._how_often(row, place)) for place, result in columns.counts]
-            return [(result, times) for result, times in counted if times] or [(None, 1)]
+            played: list[tuple[Result | None, int]] = [(result, times) for result, times in counted if times]
+            if not played:
+                return [(None, 1)]
+            self._report_blanks(row, [place for place, _ in columns.counts], 0)
+            return played
         result = self._read(row)
         if result and says_forfeit(state):
             result = as_forfeit(result)
         elif state and written_result(state) == Result(Outcome.VOID):
             result = Result(Outcome.VOID)
-        return [(result, 1 if columns.times is None else self._how_often(row, columns.times, blank=1))]
+        if columns.times is None:
+            return [(result, 1)]
+        self._report_blanks(row, [columns.times], 1)
+        return [(result, self._how_often(row, columns.times, blank=1))]
+
+    def _report_blanks(self, row: Row, places: Iterable[int], read_as: int) -> None:
+        for place in places:
+            if not row.cell(place):
+                self._source.remark(
+                    f"{quoted(self._columns.labels[place])} is blank, and was read as {read_as}. "
+                    "If a number is missing there, the standings are off.",
+                    row.number,
+                )
 
     def _how_often(self, row: Row, place: int, blank: int = 0) -> int:
         text = row.cell(place)
@@ -81,6 +101,8 @@ class LogResults:
         columns = self._columns
         if columns.a_is_winner and not (columns.results or columns.scores):
             return A_WON
+        if columns.verdicts:
+            return self._of_two_verdicts(row)
         told: list[Result] = []
         unread: list[str] = []
         for place in columns.results:
@@ -91,18 +113,18 @@ class LogResults:
         if len(told) == 1 and not (unread or columns.scores or columns.a_is_winner or row.cell(columns.winner)):
             return told[0]
         scores = [row.cell(place) for place in columns.scores or ()]
-        if scored := _from_two_cells(scores):
+        doubt = _doubt_over_thousands(scores)
+        scored = None if doubt else _from_two_cells(scores)
+        if scored:
             told.append(scored)
         winner = self._winner(row, told)
         # A column that says outright who won decides, and the others are detail.
         outright = winner or next((result for result in told if result.games is None), None)
+        if outright:
+            told = self._without_winners_tally(row, told, outright)
         if not scored and not all(map(is_unplayed, scores)):
             if not outright:
-                raise self._source.refusal(
-                    f"{quoted(scores[0])} and {quoted(scores[1])} are not two scores. Give a number from 0 up on "
-                    "each side, or leave both empty for a match not yet played.",
-                    row.number,
-                )
+                raise self._source.refusal(doubt or _not_two_scores(scores), row.number)
             unread += filter(None, scores)
         for text in unread:
             if outright and says_forfeit(text):
@@ -111,6 +133,8 @@ class LogResults:
                 self._source.remark("A spreadsheet made a date of the score; only who won is kept.", row.number)
             elif (outright or told) and _SETS.fullmatch(text):
                 self._source.remark("The score is given set by set; only who won is kept.", row.number)
+            elif told and not outright and _POINTS_OF_SETS.fullmatch(text):
+                self._source.remark("The points of each set were left out; the match's score is kept.", row.number)
             elif outright:
                 self._source.remark("A detail of the result was left out; who won is kept.", row.number)
             else:
@@ -123,11 +147,38 @@ class LogResults:
                 told = [result for result in told if result not in level]
         return self._agreed(row, winner, told)
 
+    def _without_winners_tally(self, row: Row, told: list[Result], outright: Result) -> list[Result]:
+        """Card players give wins, losses and draws from the winner's side, so beside a winner 2-1-0 may be either's."""
+        cells = map(row.cell, self._columns.results)
+        tallies = [written_result(cell) for cell in cells if THREE_PARTS.fullmatch(cell)]
+        side = SIDE_THAT_WON.get(outright.outcome)
+        kept = [result for result in told if result not in tallies or SIDE_THAT_WON.get(result.outcome) == side]
+        if kept != told:
+            self._source.remark("A detail of the result was left out; who won is kept.", row.number)
+        return kept
+
+    def _of_two_verdicts(self, row: Row) -> Result | None:
+        first, second = map(row.cell, self._columns.verdicts)
+        if not self._by_name(row, second) and verdict_in(second, ("", "")) != DRAW and _BY_POSITION.search(second):
+            raise self._source.refusal(
+                f"The second verdict, {quoted(second)}, may be of the answers as they were swapped. "
+                "Write the winner's name there, or tie.",
+                row.number,
+            )
+        verdicts = {self._named_winner(row, text) if text else None for text in (first, second)}
+        if len(verdicts) == 1:
+            return verdicts.pop()
+        if None in verdicts:
+            raise self._source.refusal("It has only one of its two verdicts. Give both, or neither.", row.number)
+        return DRAW
+
     def _result(self, row: Row, place: int) -> Result | None:
         text = row.cell(place)
         result = written_result(text)
         if result is None:
             return self._worded(row, place)
+        if ("," in text or "." in text) and _doubt_over_thousands(spelling(text).split("-")):
+            return None
         if result.games == (0, 0) and self._columns.is_chess:
             self._source.remark("0-0 between White and Black was read as a double forfeit.", row.number)
             return Result(Outcome.BOTH_ABSENT)
@@ -172,6 +223,9 @@ class LogResults:
             return None
         if self._columns.is_vote and (value := number(text)) is not None:
             return self._by_name(row, text) or self._preferred(row, value)
+        return self._named_winner(row, text)
+
+    def _named_winner(self, row: Row, text: str) -> Result | None:
         winner = self._by_name(row, text) or verdict_in(text, self._columns.sides)
         if winner is None and not is_unplayed(text):
             names = " nor ".join(quoted(row.cell(place)) for place in self._columns.names)
@@ -250,9 +304,42 @@ def _verdict(text: str) -> Result | None:
 def _from_two_cells(texts: Sequence[str]) -> Result | None:
     if all(map(is_unplayed, texts)):
         return None
-    if any(number(text) is not None for text in texts):
+    if any(grouped_number(text) is not None for text in texts):
         return from_scores(*texts)
     return written_result("-".join(texts))  # + and -
+
+
+def _doubt_over_thousands(scores: Sequence[str]) -> str | None:
+    """1,200 beats 950 only if its comma is no decimal mark."""
+    if len(scores) != 2 or all(map(str.isdecimal, scores)) or None in map(number, scores):
+        return None
+    as_decimals, as_thousands = ([read(text) or 0 for text in scores] for read in (number, grouped_number))
+    if as_decimals == as_thousands or _compared(*as_decimals) == _compared(*as_thousands):
+        return None
+    # A point is a decimal one, as in 7.125 against 8, unless the other score is far larger.
+    if "," not in "".join(scores) and max(as_decimals) < _FAR_LARGER * min(as_decimals):
+        return None
+    return (
+        f"Who won {quoted(scores[0])} to {quoted(scores[1])} depends on whether a mark stands for thousands or "
+        "for decimals. Write the scores without separators, or add a column called winner."
+    )
+
+
+def _compared(a: float, b: float) -> int:
+    return (a > b) - (a < b)
+
+
+def _too_large(scores: Iterable[str]) -> bool:
+    return any(re.fullmatch(r"[1-9]\d{15,}", score) or (grouped_number(score) or 0) > MAX_GAMES for score in scores)
+
+
+def _not_two_scores(scores: Sequence[str]) -> str:
+    if _too_large(scores):
+        return score_too_large(printable("-".join(scores)))
+    return (
+        f"{quoted(scores[0])} and {quoted(scores[1])} are not two scores. Give a number from 0 up on "
+        "each side, or leave both empty for a match not yet played."
+    )
 
 
 def _became_date(text: str) -> bool:
@@ -261,10 +348,16 @@ def _became_date(text: str) -> bool:
 
 
 def _not_a_result(text: str) -> str:
+    parts = spelling(text).split("-")
+    if len(parts) > 1 and _too_large(parts):
+        return score_too_large(printable(text))
+    if doubt := _doubt_over_thousands(parts):
+        return doubt
     if _became_date(text):
+        as_score = f" If it is wins, losses and draws, write {'–'.join(parts)}." if THREE_PARTS.fullmatch(text) else ""
         return (
             f"The result {quoted(text)} looks like a date. A spreadsheet makes one of a score such as 2-1, "
-            f"and which side won is then lost. {AS_TEXT}"
+            f"and which side won is then lost. {AS_TEXT}{as_score}"
         )
     if text == "0":
         return "Beside results of 2, a 0 could be a draw or a loss. Write 1-0, 0-1 or draw."

@@ -13,9 +13,10 @@ from tourney.files.cells import SPREADSHEET_ERROR, unguard
 from tourney.files.read.ledger import BYE_NAMES, Ledger, Round, read_round
 from tourney.files.read.log_clusters import Clusters
 from tourney.files.read.log_columns import LogColumns, header_for, header_score
+from tourney.files.read.log_groups import refusal_of_groups, sign_of_groups
 from tourney.files.read.log_results import LogResults
 from tourney.files.read.source import quoted
-from tourney.files.read.tables import Row, Table
+from tourney.files.read.tables import HEADER_WINDOW, Row, Table
 from tourney.files.read.values import (
     SIDE_THAT_WON,
     is_unplayed,
@@ -59,6 +60,9 @@ def log_header(table: Table) -> tuple[int | None, Row]:
     if guessed := header_for(table.top):
         source.remark("There is no header, so each result was read with the first name's score first.")
         return None, guessed
+    for row in table.top[:HEADER_WINDOW]:
+        if sign := sign_of_groups(row.cells):
+            raise refusal_of_groups(source, sign, row.number)
     widest = max(table.top[:10], key=lambda row: len(row.filled))
     raise source.refusal(
         f"The two sides are not among {listing([quoted(cell) for cell in widest.filled[:9]], 9)}. "
@@ -113,6 +117,8 @@ class _Log:
         return row.cell(a), row.cell(b)
 
     def _take(self, row: Row) -> None:
+        if self._columns.further.places:
+            self._columns.further.refuse_in(row)
         names = self._names(row)
         state = row.cell(self._columns.state).casefold()
         if not all(names) and state not in ("bye", "skip") and self._is_not_an_entry(row):

@@ -9,7 +9,8 @@ from typing import Any
 
 from tourney.domain.limits import MAX_TABLE_ROWS
 from tourney.files.read.log_clusters import column_of_clusters
-from tourney.files.read.log_columns import header_score
+from tourney.files.read.log_columns import header_score, name_columns
+from tourney.files.read.log_groups import refuse_teams, sign_of_groups
 from tourney.files.read.source import RECORDS, Source
 from tourney.files.read.tables import MOST_COLUMNS, Row, Table
 
@@ -30,6 +31,7 @@ def records_table(source: Source, text: str, cluster: str | None = None) -> Tabl
     else:
         found = partial(json_records, source, text)
     keys = keys_of(record for _, record in found())
+    refuse_lists_of_names(source, keys, found())
     readers = [*zip(keys, cell_readers(keys, cluster), strict=True)]
 
     def rows() -> Iterator[Row]:
@@ -46,7 +48,15 @@ def starts_a_log(start: bytes) -> bool:
         first, _ = _DECODER.raw_decode(start.decode(json.detect_encoding(start), "replace").lstrip("[ \t\r\n"))
     except (ValueError, RecursionError):
         return False
-    return isinstance(first, dict) and header_score(header_of(keys_of([first])).cells) > 0
+    labels = header_of(keys_of([first])).cells if isinstance(first, dict) else ()
+    return header_score(labels) > 0 or sign_of_groups(labels) is not None
+
+
+def refuse_lists_of_names(source: Source, keys: Sequence[Key], records: Iterable[tuple[int, Record]]) -> None:
+    """Among the first records. Further on, such a side has no name, and that is reported."""
+    sides = [keys[place] for place in name_columns(header_of(keys).cells)]
+    for number, record in islice(records, _SAMPLED):
+        refuse_teams(source, [_inner(record, key) for key in sides] if sides else [record.get("players")], number)
 
 
 def is_records(text: str, extension: str) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tourney.domain.archive import Archive
+from tourney.domain.archive import Archive, PastMatch
+from tourney.domain.look_alikes import spelt_twice
 from tourney.files.cells import unguard
 from tourney.files.read import log_columns
 from tourney.files.read.chess import is_trf, pgn_records, read_chess
@@ -35,7 +36,22 @@ def read_results(
     cluster: str | None = None,
 ) -> Archive:
     """A match log or a crosstable, JSON records, TRF-16 or PGN."""
-    return as_archive(*content(path, encoding), Path(path).suffix.lower(), contacts, in_rounds, cluster)
+    archive = as_archive(*content(path, encoding), Path(path).suffix.lower(), contacts, in_rounds, cluster)
+    return replace(archive, remarks=(*_spelt_twice(archive), *archive.remarks))
+
+
+def _spelt_twice(archive: Archive) -> list[str]:
+    matches: list[list[PastMatch]] = [[] for _ in archive.players]
+    for match in archive.matches:
+        matches[match.a].append(match)
+        matches[match.b].append(match)
+
+    def are_two(a: int, b: int) -> bool:
+        """They met, or played in the same round."""
+        rounds = {match.round for match in matches[a] if match.in_round}
+        return any(match.round in rounds or a in (match.a, match.b) for match in matches[b])
+
+    return spelt_twice([player.name for player in archive.players], [*map(len, matches)], are_two)
 
 
 def as_archive(

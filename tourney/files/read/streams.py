@@ -11,9 +11,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from tourney.domain.archive import Archive
 from tourney.domain.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH
+from tourney.domain.result import Result
 from tourney.files.cells import guard
 from tourney.files.read.chess import is_pgn, is_trf, pgn_records
 from tourney.files.read.log_columns import LogColumns
+from tourney.files.read.log_groups import refuse_teams
 from tourney.files.read.match_log import log_header
 from tourney.files.read.records import (
     Key,
@@ -26,6 +28,7 @@ from tourney.files.read.records import (
     is_records,
     json_records,
     keys_of,
+    refuse_lists_of_names,
 )
 from tourney.files.read.results import as_archive, chart_header, results_table
 from tourney.files.read.source import PathLike, Source, in_pieces, too_large
@@ -57,8 +60,10 @@ def stream_file(source: Source, path: PathLike, encoding: str | None, cluster: s
         return _of_table(results_table(source, start), start, iter(()), cluster)
     texts: Iterator[str] = chain([start], rest)
     if is_records(start, extension):
-        texts = iter([_joined(source, texts)]) if is_list(start) else texts
-        return _of_records(chain.from_iterable(json_records(source, *each) for each in _with_lines(texts)), cluster)
+        texts = iter([_joined(source, texts)]) if is_list(start) else _whole_lines(source, texts)
+        return _of_records(
+            source, chain.from_iterable(json_records(source, *each) for each in _with_lines(texts)), cluster
+        )
     if is_trf(start, extension):
         return _of_archive(as_archive(source, _joined(source, texts), extension, cluster=cluster))
     if is_pgn(start, extension):
@@ -85,10 +90,11 @@ def stream_rows(source: Source, rows: Iterable[Any], cluster: str | None) -> Str
     def blocks(places: Sequence[int]) -> Iterator[Block]:
         for batch in _batches(checked()):
             numbers, found = zip(*batch, strict=True)
+            refuse_teams(source, [*found[0]][:2], numbers[0])
             columns = [*zip(*found, strict=True)]
             yield Block(numbers, [[v if type(v) is str else as_cell(v) for v in columns[place]] for place in places])
 
-    return _of_records(checked(), cluster) if by_key else Stream(_PLAIN, blocks)
+    return _of_records(source, checked(), cluster) if by_key else Stream(_PLAIN, blocks)
 
 
 def _of_table(table: Table, start: str | bytes, rest: Iterator[str], cluster: str | None) -> Stream:
@@ -141,10 +147,11 @@ def _of_rows(rows: Iterable[Row], places: Sequence[int]) -> Iterator[Block]:
         yield Block([row.number for row in batch], [[row.cell(place) for row in batch] for place in places])
 
 
-def _of_records(records: Iterator[tuple[int, Record]], cluster: str | None) -> Stream:
+def _of_records(source: Source, records: Iterator[tuple[int, Record]], cluster: str | None) -> Stream:
     batches = _batches(records, 1024)  # A record may hold whole conversations.
     first = next(batches, [])
     keys = keys_of(record for _, record in first)
+    refuse_lists_of_names(source, keys, first)
     return Stream(header_of(keys), partial(_by_key, chain([first], batches), keys, cluster))
 
 
@@ -171,11 +178,18 @@ def _of_archive(archive: Archive) -> Stream:
     rows = (
         Row(
             match.row,
-            (names[match.a], names[match.b], match.result.spelled if match.result else "", match.cluster or ""),
+            (names[match.a], names[match.b], _as_cell(match.result), match.cluster or ""),
         )
         for match in archive.matches
     )
     return Stream(_PLAIN, partial(_of_rows, rows), clusters_at=len(_PLAIN.cells))
+
+
+def _as_cell(result: Result | None) -> str:
+    """With the dashes of our own export, so that no score is taken for a date."""
+    if result is None:
+        return ""
+    return result.spelled.replace("-", "–") if result.games else result.spelled
 
 
 def _batches(items: Iterable[Item], size: int = _ROWS_A_BLOCK) -> Iterator[list[Item]]:
@@ -199,6 +213,21 @@ def _with_lines(texts: Iterable[str]) -> Iterator[tuple[str, int]]:
     for text in texts:
         yield text, line
         line += text.count("\n")
+
+
+def _whole_lines(source: Source, texts: Iterable[str]) -> Iterator[str]:
+    """A record may be longer than a piece."""
+    waiting = ""
+    for text in texts:
+        waiting += text
+        if waiting.endswith("\n"):
+            yield waiting
+            waiting = ""
+        elif len(waiting) > MAX_FILE_BYTES:
+            raise source.refusal(
+                f"One of its lines is larger than {MAX_FILE_BYTES >> 20} MB. Leave out the long texts."
+            )
+    yield waiting
 
 
 def _whole_rows(texts: Iterable[str]) -> Iterator[str]:

@@ -20,11 +20,14 @@ MOST_COLUMNS = 300  # whose headers are looked at
 HeaderScore = Callable[[Sequence[str]], int]
 
 _SAMPLE_ROWS = 200
-_SAMPLE_CHARACTERS = 100_000  # below the csv module's limit for one cell
+_SAMPLE_CHARACTERS = 100_000
 _ONE_CELL = "\x1f"  # a delimiter that text never holds
 _SEPARATOR = re.compile(r"[\t;,|]")
 _QUOTED = re.compile(r'(?<![^\t;,|\n ])"[^"]*"')
-_TOO_LONG = "It is far too long for a row of a table. Check that this is the right file."
+_TOO_LONG = (
+    f"It is far too long for a row of a table, with more than {MAX_LINE_LENGTH:,} characters. "
+    "Check that this is the right file, or leave out the column with the long texts."
+)
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _MARKUP = re.compile(
     r'\s*(<(\?xml|!doctype|html|table|meta)\b|(\[\s*)?\{\s*"[^"]*"\s*:|\[\s*"[^"]*"\s*[,\]])', re.IGNORECASE
@@ -32,6 +35,9 @@ _MARKUP = re.compile(
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep a spreadsheet's hands off 007 and 2-1
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # around text copied from a chat
 _RULE = re.compile(r"[-=:+|_ ]*[-=_]{3}[-=:+|_ ]*")
+
+# A prompt may be longer than the csv module allows a cell to be. Its limit is one for the whole program.
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
 
 
 @dataclass(slots=True)
@@ -247,15 +253,24 @@ def _records(source: Source, text: str, delimiter: str, after: int = 0) -> Itera
             yield next(reader)
         except csv.Error:
             lines.seek(start)
-            yield _loosely_quoted(source, lines.readline(), delimiter, number)
+            yield _loosely_quoted(source, lines.readline(), delimiter, number, len(text) - start)
         start = lines.tell()
 
 
-def _loosely_quoted(source: Source, line: str, delimiter: str, number: int) -> list[str]:
-    """A line that CSV's rules forbid and people still write: "Big" Al, or space after a closing quote."""
-    if len(line) > csv.field_size_limit():
+def _loosely_quoted(source: Source, line: str, delimiter: str, number: int, left: int) -> list[str]:
+    """A line that CSV's rules forbid and people still write: "Big" Al, or space after a closing quote.
+
+    `left` is how much text there is from its start.
+    """
+    if len(line) > MAX_LINE_LENGTH:
         raise source.refusal(_TOO_LONG, number)
     if line.count('"') % 2 and delimiter not in ("\t", _ONE_CELL):
+        if left > MAX_LINE_LENGTH:
+            raise source.refusal(
+                f"A double quote is opened and not closed within {MAX_LINE_LENGTH:,} characters, the most that a cell "
+                "can hold. Close it, or shorten the cell.",
+                number,
+            )
         raise source.refusal("A double quote is opened and never closed. Close it or remove it.", number)
     mark = re.escape(delimiter)
     cells = re.findall(rf'(?:^|{mark})( *"(?:[^"]|"")*" *(?={mark}|$)|[^{mark}]*)', " " + line.rstrip("\n"))

@@ -4,6 +4,7 @@ import filecmp
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import combinations, compress
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -12,6 +13,7 @@ import numpy as np
 
 from tourney.domain.errors import InputFileError, TourneyError
 from tourney.domain.limits import MAX_PLAYERS
+from tourney.domain.look_alikes import spelt_twice
 from tourney.domain.names import name_key, printable
 from tourney.domain.result import Result
 from tourney.domain.wording import count, listing
@@ -69,14 +71,24 @@ def read_totals(
     kept = sorted(np.union1d(games.a, games.b).tolist(), key=lambda player: name_key(names[player]))
     seat = np.zeros(len(names), np.int64)
     seat[kept] = np.arange(len(kept))
+    games = games._replace(a=seat[games.a], b=seat[games.b], cluster=_numbered(games)).added_up()
+    names = [names[player] for player in kept]
     title = printable(Path(files[0]).stem) if files else "Leaderboard"
     return Totals(
         ", ".join([title, *(printable(f"{column}={value}") for column, value in conditions)]),
-        [names[player] for player in kept],
-        games._replace(a=seat[games.a], b=seat[games.b], cluster=_numbered(games)).added_up(),
+        names,
+        games,
         any(reader.columns.a_is_winner for reader in readers),
         sum(reader.left_out for reader in readers),
-        remarks,
+        [*_spelt_twice(names, games), *remarks],
+    )
+
+
+def _spelt_twice(names: Sequence[str], games: Counted) -> list[str]:
+    played = np.bincount(games.a, games.times, len(names)) + np.bincount(games.b, games.times, len(names))
+    met = cache(lambda: {*np.unique(games.a * len(names) + games.b).tolist()})
+    return spelt_twice(
+        names, played.tolist(), lambda a, b: not met().isdisjoint((a * len(names) + b, b * len(names) + a))
     )
 
 
@@ -187,7 +199,7 @@ class _Reader:
             (choice.without if column.endswith("!") else choice.only)[name_key(value)] = value
         self._filters = {place: _Codes[str](choice.passes) for place, choice in self._wanted.items()}
         self._named = [place for place in (*columns.names, *columns.ids) if place is not None]
-        self._places = [*dict.fromkeys([*self._named, *columns.telling, *self._wanted])]
+        self._places = [*dict.fromkeys([*self._named, *columns.telling, *columns.further.places, *self._wanted])]
         self._clusters = self._find_clusters(cluster)
         self.has_clusters = False
         self._players = _Codes[Any](self._player)
@@ -251,6 +263,7 @@ class _Reader:
 
     def _take(self, block: Block) -> None:
         numbers, cells = block.numbers, dict(zip(self._places, block.columns, strict=False))
+        self._refuse_further_players(numbers, cells)
         a, b = self._sides(numbers, cells)
         is_game = (a != _NO_PLAYER) & (b != _NO_PLAYER) & (a != b)
         kinds = self._kinds(cells, a, b, is_game)
@@ -268,6 +281,12 @@ class _Reader:
             rows = np.flatnonzero(by_row := times[kind_of, code])
             fractions = fraction_sums(shares)[kind_of[rows]] * by_row[rows, None]
             self._sums.add(Counted(a[rows], b[rows], np.full(len(rows), code), by_row[rows], fractions, marks[rows]))
+
+    def _refuse_further_players(self, numbers: Sequence[int], cells: Mapping[int, Sequence[str]]) -> None:
+        for column in (cells[place] for place in self.columns.further.places):
+            for cell in dict.fromkeys(column):
+                at = column.index(cell)
+                self.columns.further.refuse_in(self._row(numbers[at], {place: cells[place][at] for place in cells}))
 
     def _marks(self, block: Block, has_games: Mask) -> Ints:
         """Of the rows' clusters, which are the block's last column."""

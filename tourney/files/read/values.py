@@ -50,6 +50,7 @@ _AS_FORFEIT = {Outcome.A_WON: Outcome.B_ABSENT, Outcome.B_WON: Outcome.A_ABSENT}
 _FORFEITS = {"forfeit", "forfeited", "ff", "walkover", "w/o", "wo", "w.o", "default", "unplayed", "noshow"}
 _WORDS = {word: Result(outcome) for outcome, words in _SPELLINGS.items() for word in words.split()}
 _UNPLAYED = {"", "*", "-", "?", "v", "vs", "tbd", "na", "n/a", "null", "pending", "postponed", "p-p"}
+THREE_PARTS = re.compile(r"(\d+)-(\d+)-(\d+)")
 _DASHES = str.maketrans(dict.fromkeys(":‐‑–—−", "-") | {" ": None})
 
 
@@ -174,7 +175,7 @@ def written_result(text: str) -> Result | None:
         return _WORDS[word]
     if re.fullmatch(r"0\d-\d\d|\d\d-0\d|(19|20)\d\d-\d\d?|\d\d?-(19|20)\d\d", word) and ":" not in text:
         return None
-    if re.fullmatch(r"\d+-\d+-\d+", word) and "–" not in text:  # A date, unless it has our own export's dashes.
+    if _could_be_a_date(word, text):
         return None
     if number(text) is not None:  # Its column says what it means.
         return None
@@ -182,6 +183,22 @@ def written_result(text: str) -> Result | None:
         return parse_result(word.replace(",", "."))
     a, _, b = text.translate(_DASHES).partition("-")
     return from_scores(a, b)
+
+
+def _could_be_a_date(word: str, text: str) -> bool:
+    """Of three numbers: 2-1-0 is wins, losses and draws, but a spreadsheet makes 2-1-26 or 02-01-00 of a score."""
+    three = THREE_PARTS.fullmatch(word)
+    if three is None or "–" in text:  # Our own export has those dashes.
+        return False
+    if ":" in text or any(len(part) > 3 or (len(part) > 1 and part[0] == "0") for part in three.groups()):
+        return True
+    first, middle, last = map(int, three.groups())
+    return (10 <= last <= 99 and _is_a_day(first, middle)) or (20 <= first <= 39 and _is_a_day(middle, last))
+
+
+def _is_a_day(one: int, other: int) -> bool:
+    month, day = sorted((one, other))
+    return 1 <= month <= 12 and day <= 31
 
 
 @lru_cache(1024)
@@ -194,6 +211,8 @@ def uneven_points(text: str) -> tuple[float, float] | None:
 def from_scores(a_text: str, b_text: str) -> Result | None:
     """Whole scores are kept. Halves, as in 2½-1½, give the outcome alone."""
     a, b = number(a_text), number(b_text)
+    if a is None or b is None:  # 1 200 or 1'200
+        a, b = grouped_number(a_text), grouped_number(b_text)
     if a is None or b is None or not (0 <= a <= MAX_GAMES and 0 <= b <= MAX_GAMES):
         return None
     if a % 1 == 0 and b % 1 == 0:
