@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tourney.domain.match import Match
+from tourney.domain.reported import lost_anyway
 from tourney.domain.result import Outcome
 from tourney.domain.standing import Standing, Standings
 from tourney.views.sheet import Sheet, data_sheet
@@ -63,8 +64,15 @@ class ByRound:
         return data_sheet(names, rows, warnings)
 
 
+def _marks(match: Match) -> tuple[str, str]:
+    if match.split_score:
+        a_lost, b_lost = lost_anyway(match.reported_as)
+        return "L" if a_lost else "D", "L" if b_lost else "D"
+    return _FOR_EACH_SIDE[match.result]
+
+
 def mark_of(match: Match, is_a: bool) -> str:
-    return _FOR_EACH_SIDE[match.result][not is_a]
+    return _marks(match)[not is_a]
 
 
 def by_round(
@@ -81,7 +89,7 @@ def by_round(
         if match.b_id is None:
             cells[match.a_id][match.round] = Cell("bye")
         else:
-            for_a, for_b = _FOR_EACH_SIDE[match.result]
+            for_a, for_b = _marks(match)
             cells[match.a_id][match.round] = Cell(for_a, rank[match.b_id])
             cells[match.b_id][match.round] = Cell(for_b, rank[match.a_id])
     return ByRound(rounds, [(player, cells[player.id]) for player in standings])
@@ -93,7 +101,7 @@ def by_opponent(players: Sequence[Standing], matches: Iterable[Match]) -> list[t
     marks: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
     for match in matches:
         if match.a_id in shown and match.b_id in shown:
-            for_a, for_b = _FOR_EACH_SIDE[match.result]
+            for_a, for_b = _marks(match)
             marks[match.a_id, match.b_id][for_a] += 1
             marks[match.b_id, match.a_id][for_b] += 1
     return [(player, [marks[player.id, other.id] for other in players]) for player in players]

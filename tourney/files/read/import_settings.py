@@ -12,10 +12,17 @@ from tourney.domain.particulars import ROUND_DATES
 from tourney.domain.settings import Settings, spelled
 from tourney.domain.wording import count, listing
 from tourney.event.creation import new_settings
-from tourney.formats import round_robin, swiss
+from tourney.formats import borda, elimination, race, round_robin, swiss
 from tourney.formats.format import Format
 
 _FORMATS = {Plan.SWISS: swiss.FORMAT, Plan.ALL_PLAY_ALL: round_robin.FORMAT}
+AIMS = {  # what the app offers to do with results from elsewhere
+    "see who won; play on as the file says, or race": None,
+    "play on as a Swiss": swiss.FORMAT.name,
+    "play on to a guarantee, by elimination": elimination.FORMAT.name,
+    "play on to a guarantee, by Borda": borda.FORMAT.name,
+    "play on as a race, whatever the file says": race.FORMAT.name,
+}
 
 
 class Chosen(NamedTuple):
@@ -25,6 +32,11 @@ class Chosen(NamedTuple):
 
 def stated_format(archive: Archive) -> Format | None:
     return None if archive.system is None else _FORMATS[archive.system.plan]
+
+
+def format_to_see(archive: Archive) -> str:
+    """For whoever wants to see who won, and has no format in mind."""
+    return (stated_format(archive) or race.FORMAT).name
 
 
 def choose_settings(archive: Archive, format_name: str | None, asked: Mapping[str, object], name: str) -> Chosen:
