@@ -1,5 +1,6 @@
 """Sentences of the standings that the hall is told differently from the organizer."""
 
+from collections.abc import Sequence
 from typing import Self
 
 
@@ -7,11 +8,12 @@ class ForOrganizer(str):
     """It gives an instruction, or names someone whom the hall must not be told of. It prints as the whole sentence."""
 
     public: str
+    names: tuple[str, ...]  # of the judges or graders whom only the organizer is told of
 
-    def __new__(cls, sentence: str, public: str = "") -> Self:
+    def __new__(cls, sentence: str, public: str = "", names: Sequence[str] = ()) -> Self:
         """`public` is what the projector and the phones say in its place: by default, nothing."""
         told = super().__new__(cls, sentence)
-        told.public = public
+        told.public, told.names = public, tuple(names)
         return told
 
 

@@ -239,7 +239,11 @@ def _bundles_form(anonymous: bool, event: Judging, _: Round) -> Sheet[Any]:
     """The places are left blank, so that no grader sees another's ranking."""
     handouts, remarks, nameless = _handouts(event, anonymous)
     names = [*(("sheet", "code") if nameless else ("grader", "entry")), "place", "title", "link"]
-    rows = [[each.grader, line.name, None, line.title, line.link] for each in handouts for line in each.entries]
+    lines = [(each.grader, line) for each in handouts for line in each.entries]
+    rows = [[grader, line.name, None, line.title, line.link] for grader, line in lines]
+    if any(line.description for _, line in lines):
+        names.append("description")
+        rows = [[*row, line.description] for row, (_, line) in zip(rows, lines, strict=True)]
     how = f"Fill in the places, 1 for the best or {UNJUDGED_MARK} for impossible to judge, and import the rankings."
     return data_sheet(names, rows, (how, *remarks))
 
