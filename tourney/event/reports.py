@@ -295,12 +295,11 @@ def _listed(reports: Sequence[Report]) -> str:
     return listing([f"{report.by}'s ({report.describe()})" for report in reports], 3)
 
 
-def minding_the_end(ledger: Ledger, action: Callable[[], str]) -> str:
+def minding_the_end(ledger: Ledger, action: Callable[[], None]) -> None:
     """Take an action that ends the event, and name the reports that it leaves out."""
     before = pending(ledger)
-    summary = action()
+    action()
     ledger.remarks += left_out([report for report in before if not takes_a_result(ledger, report.match)])
-    return summary
 
 
 def left_out(reports: Sequence[Report]) -> list[str]:
