@@ -11,7 +11,7 @@ import click
 from rich.cells import cell_len
 
 from tourney import api
-from tourney.domain.change import Change
+from tourney.domain.change import About, Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.waiting import CALLED_OFF, watching
 from tourney.views.sheet import ALWAYS, Column, Sheet
@@ -57,6 +57,11 @@ def act(file: Path, action: Callable[[api.Event], Change], dry_run: bool = False
         with patiently():
             change = event.rehearse(action) if dry_run else action(event)
         say(f"Nothing is changed yet. This would happen: {change}" if dry_run else change)
+        offered = change.says(About.PAIR_AGAIN) and not dry_run and sys.stdin.isatty()
+        if offered and click.confirm("Pair it again now?", err=True):
+            with patiently():
+                change = event.redraw()
+            say(change)
 
 
 def print_json(data: object) -> None:

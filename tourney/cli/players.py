@@ -176,7 +176,10 @@ def check_out(file: Path, names: tuple[str, ...], everyone: bool) -> None:
 @click.option("--points", type=float, metavar="P", help="A bye that they asked for, worth so much.")
 @click.option("--cancel", is_flag=True, help="They will play after all.")
 def skip(file: Path, name: str, round_: int | None, through: int | None, points: float | None, cancel: bool) -> None:
-    """Leave a player out of one round, or of several."""
+    """Leave a player out of one round, or of several.
+
+    A latecomer can have a bye for a round that was drawn without them.
+    """
     act(file, lambda event: event.skip(name, round_, through=through, points=points, cancel=cancel))
 
 

@@ -14,6 +14,7 @@ from tourney.domain.match import Match
 from tourney.domain.offers import Offer
 from tourney.views.lists import matches_sheet, side_headings
 from tourney.views.records import match_record
+from tourney.views.scores import Scores
 
 why_flag = click.option("--why", is_flag=True, help="Add the reason for each pairing.")
 
@@ -63,7 +64,7 @@ def result(file: Path, match_id: int, result: str, correct: bool, dry_run: bool)
     """
     if correct and not dry_run and sys.stdin.isatty():
         with opened(file) as event, event.rehearsal():
-            undone = [each for each in event.record(match_id, result, True).consequences if each.kind is About.UNDONE]
+            undone = event.record(match_id, result, True).says(About.UNDONE)
         if undone:
             click.confirm(f"{' '.join(undone)} Go on?", abort=True, err=True)
     act(file, lambda event: event.record(match_id, result, correct), dry_run)
@@ -85,8 +86,8 @@ def swap(file: Path, first: str, second: str) -> None:
 
 
 def _show(event: api.Event, listed: Sequence[Match], why: bool, as_json: bool) -> None:
-    in_rounds = event.offers(Offer.ROUNDS)
+    in_rounds, scores = event.offers(Offer.ROUNDS), Scores.of(event.stages())
     if not (listed or as_json):
         say("No round has been drawn yet. Draw one with tourney pair." if in_rounds else "Nobody has played yet.")
-    sheet = matches_sheet(listed, event.postponed(), why, in_rounds, side_headings(event.settings))
+    sheet = matches_sheet(listed, event.postponed(), why, in_rounds, side_headings(event.settings), scores)
     print_sheet(sheet, match_record if as_json else None)

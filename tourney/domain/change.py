@@ -14,6 +14,7 @@ class About(Enum):
     CAME_BACK = auto()
     PLACED = auto()
     UNDONE = auto()  # later matches, by a correction
+    PAIR_AGAIN = auto()  # The round being played was drawn from results that have changed since.
     ENDING = auto()
     NO_BACKUP = auto()
 
@@ -49,6 +50,9 @@ class Change:
 
     def with_remarks(self, *sentences: str) -> "Change":
         return replace(self, consequences=self.consequences + Change.of("", *sentences).consequences)
+
+    def says(self, kind: About) -> list[Notice]:
+        return [notice for notice in self.consequences if notice.kind is kind]
 
     def __str__(self) -> str:
         return " ".join((f"{self.summary}.", *self.consequences))

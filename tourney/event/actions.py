@@ -17,8 +17,9 @@ from tourney.event.readings import Readings
 from tourney.stages.free import bookings
 from tourney.stages.grading import bundles
 from tourney.stages.played import played
-from tourney.stages.rounds import pairing, presence, results, rulings
+from tourney.stages.rounds import pairing, presence, results, rulings, skips
 from tourney.stages.rounds.rulings import Ruling
+from tourney.stages.rounds.stage import RoundStage
 from tourney.stages.rounds.stored import as_match
 
 Entrants = str | Entrant | Iterable[str | Entrant]
@@ -107,11 +108,16 @@ class Actions(Readings):
     ) -> Change:
         """Leave a player out of a round, by default the next, or of all from that one `through` a later one.
 
-        With `points`, each is a bye that they asked for.
+        With `points`, each is a bye that they asked for, even in a round that was drawn without them.
         """
-        return self.act(
-            lambda ledger: presence.skip(ledger.rounds(Offer.SKIPPING), name, round, through, cancel, points)
-        )
+
+        def skip(ledger: Ledger) -> str:
+            summary = skips.skip(ledger.rounds(Offer.SKIPPING), name, round, through, cancel, points)
+            if round is not None and any(edit.table == "matches" for edit in ledger.write.edits):
+                stages.mind_the_draw(ledger, round)
+            return summary
+
+        return self.act(skip)
 
     def reinstate(self, *names: str) -> Change:
         """Overrule an elimination."""
@@ -268,12 +274,22 @@ def _record(
 ) -> str:
     stage = ledger.holding(match_id)
     announced = stages.going_on(ledger) if not stage.is_past else None
+    before = stage.as_match(stage.match_row(match_id))
     summary = reports.minding_games(ledger, lambda: results.record(stage, match_id, result, correct, seen, more))
     if stage.is_past and ledger.write.edits:
         stages.mind_the_cut(ledger, stage)
     elif announced is not None:
         stages.tell_who_goes_on(ledger, announced)
+    elif before.result is not None and _changes_the_points(before, stage):
+        stages.mind_the_draw(ledger, before.round)
     return summary
+
+
+def _changes_the_points(before: Match, stage: RoundStage) -> bool:
+    after = stage.as_match(stage.match_row(before.id))
+    if stage.settings.evidence == "scores":
+        return after.recorded != before.recorded
+    return (after.result, after.share, after.split_score) != (before.result, before.share, before.split_score)
 
 
 def _finish(ledger: Ledger) -> str:

@@ -148,7 +148,8 @@ def _history_faults(ledger: Ledger) -> list[str]:
 
 
 def _roster_faults(ledger: Ledger) -> list[str]:
-    roster, limit = ledger.roster, ledger.stage.settings.tables
+    # A stage may have fewer tables than the one in which a player was given theirs.
+    roster, limit = ledger.roster, None if ledger.later_stages else ledger.stage.settings.tables
     found = ["Two players have the same name."] * (len(roster.by_key) < len(roster))
     for row, name in zip(roster.rows, roster.names, strict=True):
         if not name:

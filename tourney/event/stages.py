@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from tourney import formats
+from tourney.domain.change import About, Notice
 from tourney.domain.errors import SettingError, TourneyError
 from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_PLAYERS, MAX_STAGES
@@ -15,10 +16,11 @@ from tourney.domain.result import Outcome, Result
 from tourney.domain.stage import Course, StageInfo
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, listing
+from tourney.event import reports
 from tourney.event.ledger import Ledger
 from tourney.formats.cut import seeded
 from tourney.stages.overall import Overall
-from tourney.stages.rounds import pairing, results
+from tourney.stages.rounds import pairing, results, tables
 from tourney.stages.rounds.stage import RoundStage, too_few
 from tourney.stages.rounds.stored import meetings_of, played_between
 
@@ -99,8 +101,18 @@ def remove(ledger: Ledger) -> str:
         for row in rows:
             ledger.write.delete(table, row.id)
     ledger.write.delete("stages", number)
+    if number == 2:
+        _free_from_lost_tables(ledger)
     _cut_changed(ledger.rounds(Offer.MATCHES))
     return f"Removed stage {number}"
+
+
+def _free_from_lost_tables(ledger: Ledger) -> None:
+    """A player may have been given a table that only the removed stage had."""
+    for player_id, table in ledger.roster.fixed_tables.items():
+        if table > (ledger.settings.tables or table):
+            ledger.write.update("players", player_id, fixed_table=None)
+            ledger.remarks.append(f"Table {table} goes with it, so {ledger.roster.name_of(player_id)} plays at any.")
 
 
 def draw(ledger: Ledger, ahead: int) -> str:
@@ -108,6 +120,7 @@ def draw(ledger: Ledger, ahead: int) -> str:
     if not ledger.between_stages:
         return ledger.rounds().draw(ahead)
     _go_on(ledger)
+    ledger.remarks += tables.without_their_tables(ledger.rounds())
     drew = ledger.rounds().draw(ahead)
     return f"Started stage {ledger.stage.number} ({ledger.stage.settings.format}). {drew}"
 
@@ -146,11 +159,49 @@ def redraw(ledger: Ledger) -> str:
     elif Offer.BRACKET in stage.offers and ledger.read.last_decided_round() > stage.after:
         raise TourneyError("The bracket is under way, and its results say who meets next. Correct one instead.")
     else:
-        pairing.undraw(stage)
+        _undraw(ledger, stage)
     draw(ledger, 0)
     if [(row.a_id, row.b_id) for row in pairing.still_to_play(ledger.rounds())] == before:
         ledger.remarks.append("The pairings are the same as before.")
     return f"Drew round {ledger.read.last_decided_round() + 1} again"
+
+
+def _undraw(ledger: Ledger, stage: RoundStage) -> None:
+    reported = _reports_on_the_draw(ledger)
+    pairing.undraw(stage)
+    if reported:
+        raise TourneyError(
+            f"{reported[0].by} has reported that {reported[0].describe()}, so the round is under way. "
+            "If that is a mistake, dismiss the report first."
+        )
+
+
+def _reports_on_the_draw(ledger: Ledger) -> list[reports.Report]:
+    decided = ledger.read.last_decided_round()
+    return [report for report in reports.pending(ledger) if report.match.round > decided]
+
+
+def _is_untouched(ledger: Ledger, number: int) -> bool:
+    """Whether this is the round being played, and nothing has come in for it or a later one."""
+    if ledger.read.ending() is not None or number != ledger.read.last_decided_round() + 1:
+        return False
+    rows = ledger.read.matches(number, ledger.read.last_round())
+    return all(row.state != State.DONE for row in rows) and not _reports_on_the_draw(ledger)
+
+
+def mind_the_draw(ledger: Ledger, changed_round: int) -> None:
+    """After a change to the points of an earlier round, where they decide who meets whom: offer to pair again."""
+    stage = ledger.stage
+    if not isinstance(stage, RoundStage) or Offer.SKIPPING not in stage.offers:
+        return
+    number = stage.last
+    if number <= max(changed_round, stage.imported_rounds) or stage.contest.draws_ahead or stage.contest.guaranteed:
+        return
+    if _is_untouched(ledger, number):
+        offer = f"Round {number} was paired before this change and has no results, so you can pair it again (redraw)."
+        ledger.remarks.append(Notice(offer, About.PAIR_AGAIN))
+    elif ledger.read.last_decided_round() < number and ledger.read.ending() is None:
+        ledger.remarks.append(f"Round {number} is under way, so its pairings stand.")
 
 
 def mind_the_cut(ledger: Ledger, stage: RoundStage) -> None:
@@ -161,9 +212,19 @@ def mind_the_cut(ledger: Ledger, stage: RoundStage) -> None:
         return
     come, go = _exchanged(ledger, went, due)
     change = f"{listing(come)} would now go on in place of {listing(go)}" if come else "The seeds would now differ"
-    ledger.remarks.append(
-        f"{change}. Stage {stage.number + 1} stays as it was drawn. To seed it afresh, undo its results and redraw."
-    )
+    stays, following = f"{change}. Stage {stage.number + 1} stays as it was drawn.", ledger.stages[stage.number]
+    if following is ledger.stage and _is_untouched(ledger, following.after + 1) and _may_redraw(ledger):
+        ledger.remarks.append(
+            Notice(f"{stays} It has no results, so you can seed it afresh (redraw).", About.PAIR_AGAIN)
+        )
+    elif _may_redraw(ledger):
+        ledger.remarks.append(f"{stays} To seed it afresh, undo its results and redraw.")
+    else:
+        ledger.remarks.append(f"{stays} To seed it afresh, undo back to before it began.")
+
+
+def _may_redraw(ledger: Ledger) -> bool:
+    return not ledger.rounds().contest.guaranteed
 
 
 def going_on(ledger: Ledger) -> list[int] | None:
@@ -249,7 +310,7 @@ def _take_back(ledger: Ledger) -> None:
     if ledger.read.last_decided_round() > stage.after:
         raise TourneyError(f"Stage {stage.number} has results. Undo them first.")
     _clear_verdicts(ledger)
-    pairing.undraw(stage)
+    _undraw(ledger, stage)
     for adjustment in ledger.read.adjustments(stage.number):
         ledger.write.delete("adjustments", adjustment.id)
     ledger.write.update("stages", stage.number, first_round=None, withdrawn=None)

@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeVar
 from textual.app import App
 
 from tourney.api import Event
-from tourney.domain.change import Change
+from tourney.domain.change import About, Change
 from tourney.domain.clock import Clock
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match
@@ -24,6 +24,7 @@ from tourney.formats.format import Format
 from tourney.tui.dialogs.choice import Confirm, Step
 from tourney.tui.dialogs.dialog import Dialog, ask
 from tourney.views.games import Games
+from tourney.views.scores import Scores
 from tourney.views.sheet import Basis
 from tourney.views.stages import Stages
 
@@ -87,6 +88,10 @@ class Floor:
         )
 
     @cached_property
+    def scores(self) -> Scores:
+        return Scores.of(self.stages.all)
+
+    @cached_property
     def open_matches(self) -> list[Match]:
         return [] if self.finished or self.stages.between else [match for match in self.matches if match.is_open]
 
@@ -143,7 +148,15 @@ class Desk:
         finally:
             self.acting = False
         self.tell(str(change), "notable" if change.went_out or change.came_back else "")
+        if reasons := change.says(About.PAIR_AGAIN):
+            title = f"Pair round {floor.current_round} again?"
+            text = f"{' '.join(reasons)} If games have begun, press Esc to keep the pairings."
+            await self.ask(Confirm(title, text, "pair again", self._pair_again))
         return change
+
+    async def _pair_again(self) -> None:
+        self.follow_play()
+        await self.act(Event.redraw)
 
     async def rehearse(self, action: Callable[[Event], Value]) -> Value:
         return await self.patiently(lambda event: event.rehearse(action))

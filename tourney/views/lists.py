@@ -18,6 +18,7 @@ from tourney.domain.standing import Standing
 from tourney.domain.wording import listing
 from tourney.formats.format import Format, JudgingFormat
 from tourney.views.crosstable import MARKS, mark_of
+from tourney.views.scores import NO_SCORE, Scores
 from tourney.views.sheet import ALWAYS, Cell, Column, Sheet, data_sheet
 
 _OF_PLAYERS = ("id", "name", "rating", "title", "link", "status", "fixed_table")
@@ -88,8 +89,10 @@ def tag_column(matches: Iterable[Match]) -> list[Column[Match]]:
     return [column] * bool(tags)
 
 
-def fixtures_sheet(matches: Sequence[Match], sides: Sequence[str]) -> Sheet[Match]:
+def fixtures_sheet(matches: Sequence[Match], sides: Sequence[str], scores: Scores) -> Sheet[Match]:
     def result(match: Match) -> Cell:
+        if scores.lacking(match):
+            return [(f"{scores.shown(match)}, {NO_SCORE}", "warning")]
         return [(match.shown_result, "good")] if match.result else [("bye" if match.b is None else "·", "muted")]
 
     columns = [
@@ -102,19 +105,27 @@ def fixtures_sheet(matches: Sequence[Match], sides: Sequence[str]) -> Sheet[Matc
 
 
 def matches_sheet(
-    matches: Sequence[Match], postponed: Sequence[Match], why: bool, in_rounds: bool, sides: Sequence[str]
+    matches: Sequence[Match],
+    postponed: Sequence[Match],
+    why: bool,
+    in_rounds: bool,
+    sides: Sequence[str],
+    scores: Scores,
 ) -> Sheet[Match]:
     columns: list[Column[Match]] = [
         *(Column(name.capitalize(), align=">", name=name) for name in ("id", *["round"] * in_rounds, "table")),
         *tag_column(matches),
         Column(sides[0], name="a"),
-        Column("Result", lambda match: match.shown_result),
+        Column("Result", scores.shown),
         Column(sides[1], name="b"),
         Column("Note", lambda match: match.explanation if why else _remark(match, in_rounds)),
         *[Column[Match]("Cost", lambda match: shown(match.cost), ">")] * any(m.cost is not None for m in matches),
     ]
     waiting = listing([f"match {match.id} ({match.describe()})" for match in postponed], 4)
-    return Sheet(columns, matches, warnings=[f"Postponed, and still to be recorded: {waiting}."] * bool(postponed))
+    warnings = [f"Postponed, and still to be recorded: {waiting}."] if postponed else []
+    if legend := scores.legend(matches):
+        warnings.append(f"{legend}, and scores count here. To add one, record it with --correct; one to nil is 1-0-0.")
+    return Sheet(columns, matches, warnings=warnings)
 
 
 def _remark(match: Match, in_rounds: bool) -> str:
@@ -144,7 +155,7 @@ def batch_sheet(suggestions: Sequence[Suggestion]) -> Sheet[Any]:
 
 
 def own_matches_sheet(
-    matches: Sequence[Match], player_id: int, in_rounds: bool = True, standings: Iterable[Standing] = ()
+    matches: Sequence[Match], player_id: int, scores: Scores, in_rounds: bool = True, standings: Iterable[Standing] = ()
 ) -> Sheet[Match]:
     """Where there are tie-breaks, with each opponent's points and record, from which most of them follow."""
     rivals = {player.id: player for player in standings if player.tiebreaks and player.id != player_id}
@@ -162,6 +173,8 @@ def own_matches_sheet(
         score = f" {spelled_score(*games, match.drawn_games)}" if games else ""
         if match.share:
             score = f" {spelled_share(match.share if is_a else 1 - match.share)}"
+        elif scores.lacking(match):
+            score = f", {NO_SCORE}"
         return [(MARKS[mark] + score, {"W": "good", "L": "bad", "D": ""}.get(mark, "muted"))]
 
     opponent = Column[Match]("Opponent", lambda m: (m.b if m.a_id == player_id else m.a) or "", cut="middle")

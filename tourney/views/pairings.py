@@ -9,6 +9,7 @@ from tourney.domain.offers import Offer
 from tourney.domain.player import Status
 from tourney.event.actions import Actions
 from tourney.views.crosstable import MARKS, mark_of
+from tourney.views.scores import Scores
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class Pairings:
     slips: list[Match]
     postponed: list[Match]  # from any round
     next_step: str | None  # set when the round has nothing left to play
+    scores: Scores
 
     @property
     def title(self) -> str:
@@ -42,7 +44,7 @@ class Pairings:
         return any(match.tag not in ("", self.title) for match in self.by_table)
 
 
-NO_PAIRINGS = Pairings(0, [], [], [], [], None)
+NO_PAIRINGS = Pairings(0, [], [], [], [], None, Scores())
 
 
 def pairings_for(event: Actions, round_: int | None) -> Pairings:
@@ -71,6 +73,7 @@ def pairings_for(event: Actions, round_: int | None) -> Pairings:
         slips=[match for match in matches if match.b] if round_ else to_come,
         postponed=event.postponed(),
         next_step=None if to_come or round_ else next_step(event),
+        scores=Scores.of(event.stages()),
     )
 
 

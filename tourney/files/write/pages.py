@@ -24,6 +24,7 @@ from tourney.views.leaderboard import Forest, Grid, leaderboard_sheet, scale_of
 from tourney.views.lists import side_headings
 from tourney.views.pairings import Pairings, next_step, pairings_for
 from tourney.views.progress import Course
+from tourney.views.scores import Scores
 from tourney.views.sheet import Basis, Sheet
 from tourney.views.stages import Stages
 from tourney.views.standings import at_the_end, one_side
@@ -119,9 +120,11 @@ def fixtures(event: Judging) -> tuple[str, list[str]]:
         (group, [(number, [*own]) for number, own in groupby(of_group, attrgetter("round"))])
         for group, of_group in groupby(matches, attrgetter("group"))
     ]
-    settings = event.settings
+    settings, scores = event.settings, Scores.of(event.stages())
+    if legend := scores.legend(matches):
+        remarks.append(f"{legend}.")
     context = {"settings": settings, "sides": side_headings(settings), "groups": groups, "remarks": remarks}
-    return html.render("paper/fixtures.html", **context), remarks[: not whole]
+    return html.render("paper/fixtures.html", scores=scores, **context), remarks[: not whole]
 
 
 def _brackets(event: Judging, stages: Stages, what: str, left_out: dict[str, str]) -> list[tuple[str, list[Figure]]]:

@@ -1,6 +1,7 @@
 """Why a draw that has been seen cannot be escaped. docs/proofs/winner.md has the argument."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -38,9 +39,14 @@ def draw_escaped(stage: Rounds, contest: Contest, number: int, pairs: Sequence[P
 
 def remember_undone(stage: Rounds) -> None:
     """Call after an undo, which may have taken draws back."""
-    deleted = [edit.before for edit in stage.write.edits if edit.before and edit.after is None]
-    rounds = {row["number"]: row for row in deleted if "number" in row}
-    matches = sorted((row for row in deleted if "a_id" in row), key=lambda row: row["round"])
+    deleted = defaultdict(list)
+    for edit in stage.write.edits:
+        if edit.before and edit.after is None:
+            deleted[edit.table].append(edit.before)
+    if deleted["stages"]:
+        return  # It is the removal of a stage that was redone, and its draw went with it.
+    rounds = {row["number"]: row for row in deleted["rounds"]}
+    matches = sorted(deleted["matches"], key=lambda row: row["round"])
     for number, rows in groupby(matches, lambda row: row["round"]):
         if (round_ := rounds.get(number)) is not None:
             pairs = [(row["a_id"], row["b_id"]) for row in rows]

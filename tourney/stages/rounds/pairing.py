@@ -136,9 +136,13 @@ def _draw_round(stage: Rounds, contest: Contest, number: int) -> str | None:
             and (seat := roster.seat_of.get(skip.player_id)) is not None
             and contest.playing[seat]
         ):
-            asked = {"origin": Origin.ADDED.value, "bye_points": skip.points, "reason": "They asked for a bye."}
-            stage.insert_match(number, skip.player_id, None, State.BYE, **asked)
+            give_requested_bye(stage, number, skip.player_id, skip.points)
     return None
+
+
+def give_requested_bye(stage: Rounds, number: int, player_id: int, points: float) -> None:
+    asked = {"origin": Origin.ADDED.value, "bye_points": points, "reason": "They asked for a bye."}
+    stage.insert_match(number, player_id, None, State.BYE, **asked)
 
 
 def swap(stage: Rounds, first_name: str, second_name: str) -> str:
@@ -174,6 +178,8 @@ def seat(stage: Rounds, name: str) -> str:
     """Give a latecomer the seat opposite whoever has the bye."""
     stage.refuse_if_finished("seat a player")
     player, rows = stage.roster.find(name), _open_round(stage)
+    if any(row.a_id == player.id and _is_requested_bye(row) for row in rows):
+        raise TourneyError(f"{player.name} asked for a bye in round {rows[0].round}. Cancel that first.")
     if any(player.id in (row.a_id, row.b_id) for row in rows):
         raise TourneyError(f"{player.name} is already in this round. To move them, swap two players.")
     if not present_in(stage, rows[0].round)[stage.roster.seat_of[player.id]]:
@@ -201,7 +207,12 @@ def free_bye(stage: Rounds) -> MatchRow | None:
     number = stage.read.last_decided_round() + 1
     present, seat_of = present_in(stage, number), stage.roster.seat_of
     rows = stage.read.matches(number, number)
-    return next((row for row in rows if row.b_id is None and present[seat_of[row.a_id]]), None)
+    byes = (row for row in rows if row.b_id is None and not _is_requested_bye(row))
+    return next((row for row in byes if present[seat_of[row.a_id]]), None)
+
+
+def _is_requested_bye(row: MatchRow) -> bool:
+    return row.b_id is None and row.origin == Origin.ADDED
 
 
 def _open_round(stage: Rounds) -> list[MatchRow]:
@@ -213,7 +224,7 @@ def _open_round(stage: Rounds) -> list[MatchRow]:
 
 def _open_place(rows: list[MatchRow], player: PlayerRow) -> MatchRow:
     row = next((row for row in rows if player.id in (row.a_id, row.b_id)), None)
-    if row is None or player.status != Status.ACTIVE or (row.b_id is None and row.origin == Origin.ADDED):
+    if row is None or player.status != Status.ACTIVE or _is_requested_bye(row):
         raise TourneyError(f"{player.name} is not playing in round {rows[0].round}. Choose someone who is.")
     if row.state in (State.DONE, State.POSTPONED):
         raise TourneyError(f"{player.name}'s match is already {row.state}. Only players on open tables can swap.")

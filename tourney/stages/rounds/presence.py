@@ -1,25 +1,20 @@
-"""Who plays in the next rounds: those who sit out, leave or are let back in."""
+"""Who plays in the next rounds: those who check in or out, leave or are let back in."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from tourney.domain import kinds
 from tourney.domain.errors import TourneyError
-from tourney.domain.kinds import whole
-from tourney.domain.limits import MAX_ROUNDS
 from tourney.domain.match import State
 from tourney.domain.player import Status
 from tourney.domain.result import Outcome, Result
-from tourney.domain.wording import count, listing
+from tourney.domain.wording import listing
 from tourney.formats.tier_sizes import tier_sizes
 from tourney.formats.whole_field import KEEP_EVIDENCE
 from tourney.stages.roster import names_of
 from tourney.stages.rounds import results, tables, verdicts
 from tourney.stages.rounds.rounds import Rounds
 from tourney.store.queries import AdjustmentRow, EntrantRow, MatchRow, PlayerRow, SkipRow
-
-_LONGEST_HOLIDAY = 1000
 
 
 def field_changed(stage: Rounds, evidence_at_stake: bool) -> None:
@@ -80,49 +75,18 @@ def mark(stage: Rounds, names: Sequence[str], here: bool) -> str:
     for player in players:
         stage.write.update("players", player.id, status=(Status.ACTIVE if here else Status.ABSENT).value)
         for skipped in skips:
-            if skipped.player_id == player.id:
+            if skipped.player_id != player.id:
+                continue
+            if skipped.points is not None and skipped.round < next_round:
+                stage.remarks.append(f"{player.name} keeps the bye that they asked for in round {skipped.round}.")
+            else:
                 stage.write.delete("skips", skipped.id)
                 stage.remarks.append(f"{player.name} no longer skips round {skipped.round}.")
     stage.records.forget()
     if not here:
         _warn_of_open_matches(stage, {player.id for player in players})
-        _warn_of_pause(stage)
+        warn_of_pause(stage)
     return f"Checked {'in' if here else 'out'} {names_of(players)}"
-
-
-def skip(stage: Rounds, name: str, round_: int | None, through: int | None, cancel: bool, points: object = None) -> str:
-    stage.refuse_if_finished("skip a round")
-    (player,), next_round = stage.roster.find_all([name], withdrawn_too=False), stage.read.last_round() + 1
-    last = stage.after + (stage.settings.rounds or MAX_ROUNDS)
-    if points is not None and not stage.contest.grants_byes:
-        raise TourneyError(f"This format ({stage.settings.format}) gives no points for a missed round. Leave them out.")
-    most = stage.settings.win_points
-    worth = kinds.number(lambda given: 0 <= given <= most, f"from 0 to a win's {most:g}")
-    award = None if points is None else worth.check(points, "The points for a bye") or None
-    first = next_round if round_ is None else whole(round_, "The round", 1, MAX_ROUNDS)
-    final = first if through is None else whole(through, "The last round away", 1, MAX_ROUNDS)
-    if (drawn := min(first, final)) < next_round:
-        raise TourneyError(f"Round {drawn} is already drawn. Record a forfeit, or postpone or void the match.")
-    if final < first:
-        raise TourneyError(f"Round {final} comes before round {first}. Give the first round away, then the last.")
-    if final > last:
-        raise TourneyError(f"There is no round {final}: the event has {count(last, 'round')}.")
-    if final - first >= _LONGEST_HOLIDAY:
-        raise TourneyError(f"A holiday lasts at most {_LONGEST_HOLIDAY:,} rounds. Check {player.name} out instead.")
-    rounds = f"round {first}" if first == final else f"rounds {first} to {final}"
-    booked = {row.round: row.id for row in stage.read.skips(first, final) if row.player_id == player.id}
-    if cancel:
-        for row_id in booked.values():
-            stage.write.delete("skips", row_id)
-        return f"{player.name} plays {rounds}"
-    for number in range(first, final + 1):
-        if number in booked:
-            stage.write.update("skips", booked[number], points=award)
-        else:
-            stage.write.insert("skips", round=number, player_id=player.id, points=award)
-    if len(booked) <= final - first:
-        _warn_of_pause(stage)
-    return f"{player.name} skips {rounds}" + (f", with a bye worth {award:g}" if award else "")
 
 
 def reinstate(stage: Rounds, names: Sequence[str]) -> str:
@@ -155,7 +119,7 @@ def _warn_of_open_matches(stage: Rounds, player_ids: set[int]) -> None:
         stage.remarks.append(f"Still open: {matches}. Record a result, a forfeit or void.")
 
 
-def _warn_of_pause(stage: Rounds) -> None:
+def warn_of_pause(stage: Rounds) -> None:
     if stage.contest.rounds_taken and stage.contest.needs_everyone:
         stage.remarks.append("A round that anyone misses gives points, but brings a certified winner no closer.")
 

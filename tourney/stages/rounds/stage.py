@@ -148,7 +148,7 @@ class RoundStage(Rounds):
         if after.rounds is not None and after.rounds < drawn:
             raise SettingError(f"The event already has {count(drawn, 'round')}. Choose {drawn} or more, or finish it.")
         for player_id, table in self.roster.fixed_tables.items():
-            if after.tables is not None and table > after.tables:
+            if after.tables is not None and after.tables < table <= (before.tables or table):
                 name = self.roster.name_of(player_id)
                 raise SettingError(f"{name} always plays at table {table}. Give them another table first.")
         if "best_of" in changed and ending is None and self.contest.judges_whole_field:

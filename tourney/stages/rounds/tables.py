@@ -4,13 +4,29 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import count, islice
 
+from tourney.domain import wording
 from tourney.domain.change import About, Notice
 from tourney.domain.errors import DamagedFileError
 from tourney.domain.match import State
-from tourney.domain.wording import listing
 from tourney.stages.rounds.rounds import Rounds
 
 _ACTIONS_LOOKED_BACK = 20  # for the last results, beyond one for each free table
+
+
+def fixed_tables(stage: Rounds) -> dict[int, int]:
+    """By player. Whoever's table is not among this stage's plays at any."""
+    fixed, limit = stage.roster.fixed_tables, stage.settings.tables
+    return fixed if limit is None else {player: table for player, table in fixed.items() if table <= limit}
+
+
+def without_their_tables(stage: Rounds) -> list[str]:
+    """A sentence, if this stage lacks the fixed table of any of its players."""
+    kept = fixed_tables(stage)
+    names = [stage.roster.name_of(player) for player in stage.roster.fixed_tables if player not in kept]
+    if not names:
+        return []
+    tables = wording.count(stage.settings.tables or 0, "table")
+    return [f"Stage {stage.number} has only {tables}, so {wording.listing(names)} cannot keep a fixed table in it."]
 
 
 def free_tables(
@@ -18,7 +34,7 @@ def free_tables(
 ) -> dict[int, int]:
     """A table for each pair of free players that can have one, by its position. By default they are of one round."""
     taken = {row.table_number for row in stage.read.waiting(State.PLAYING)}
-    fixed, limit = stage.roster.fixed_tables, stage.settings.tables
+    fixed, limit = fixed_tables(stage), stage.settings.tables
     free = [*islice((table for table in islice(count(1), limit) if table not in taken), len(ready))]
     # Where some must wait, it is those who have just played; but no later round goes first for that.
     tired = _just_played(stage, len(free)) if len(free) < len(ready) else {}
@@ -70,13 +86,13 @@ def requeue_from_lost_tables(stage: Rounds) -> None:
     for row in lost:
         _requeue(stage, row.id)
     if lost:
-        matches = listing([stage.as_match(row).describe() for row in lost], 3)
+        matches = wording.listing([stage.as_match(row).describe() for row in lost], 3)
         stage.remarks.append(f"Back in the queue for a table: {matches}.")
 
 
 def requeue_if_misplaced(stage: Rounds, swapped: Collection[int]) -> None:
     """After a swap a player may need another table, or be busy at one in a round drawn ahead."""
-    playing, fixed = stage.read.waiting(State.PLAYING), stage.roster.fixed_tables
+    playing, fixed = stage.read.waiting(State.PLAYING), fixed_tables(stage)
     rows = [row for row in playing if row.id in swapped]
     busy = {player for row in playing if row.id not in swapped for player in (row.a_id, row.b_id)}
     # Both let go, because the table that one needs is often the other's.

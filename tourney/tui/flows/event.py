@@ -58,7 +58,7 @@ async def settings(desk: Desk) -> None:
 
 async def finish(desk: Desk) -> None:
     def preview(event: Event) -> list[str]:
-        remarks = [notice for notice in event.finish().consequences if notice.kind is About.REMARK]
+        remarks = event.finish().says(About.REMARK)
         standings = event.standings()
         return [*remarks, standings.summary, *standings.notes]
 

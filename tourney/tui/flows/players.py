@@ -39,7 +39,7 @@ async def detail(desk: Desk, player: Player) -> None:
         if event.offers(Offer.VOTES):
             return votes_sheet([vote for vote in event.votes()[::-1] if player.id in (vote.a_id, vote.b_id)])
         matches = event.matches_of(player.name)[::-1]
-        return own_matches_sheet(matches, player.id, event.offers(Offer.ROUNDS), standings)
+        return own_matches_sheet(matches, player.id, desk.floor.scores, event.offers(Offer.ROUNDS), standings)
 
     for standing in (standings := await desk.fresh_standings()):
         if standing.id == player.id:

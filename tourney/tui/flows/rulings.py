@@ -68,9 +68,14 @@ async def _bye(desk: Desk, player: Player) -> None:
         round_, points = typed_number(values["round"]), typed_number(values["points"].replace("½", ".5") or "0")
         await desk.act(lambda event: event.skip(player.name, round_, points=points))
 
+    floor = desk.floor
+    seated = {match.round for match in await desk.read(lambda event: event.matches_of(player.name))}
+    # Someone who was left out of the round being played has come late for it.
+    is_late = floor.last_round == floor.shown_round and floor.open_matches and floor.last_round not in seated
+    usual = floor.last_round if is_late else floor.last_round + 1
     fields = [
-        Field("round", "Round", desk.floor.last_round + 1, hint="They are not paired in it."),
-        Field("points", "Points", desk.floor.settings.draw_points, hint="Usually those of a draw."),
+        Field("round", "Round", usual, hint="One to come, or one that was drawn without them."),
+        Field("points", "Points", desk.floor.settings.draw_points, hint="Usually those of a draw. 0 takes a bye back."),
     ]
     await desk.ask(Form(f"A bye for {player.name}", fields, save, "give it"))
 

@@ -84,8 +84,7 @@ async def show_between(desk: Desk, ways_back: list[Option]) -> None:
     if following is None or not desk.floor.stages.between:
         return
     try:
-        notices = (await desk.rehearse(Event.draw)).consequences
-        remarks: list[str] = [notice for notice in notices if notice.kind is About.REMARK]
+        remarks: list[str] = [*(await desk.rehearse(Event.draw)).says(About.REMARK)]
     except TourneyError as obstacle:
         remarks = [str(obstacle)]
     options = [Option("n", f"start the top {following.take:,}", partial(start, desk)), *ways_back]

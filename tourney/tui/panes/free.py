@@ -103,7 +103,7 @@ class FreePane(MatchesPane):
             self.table.refresh()
         clash = "clash: the phones disagree, see the Hall tab"
         hint = "" if floor.finished or not self.table.rows else "any two may play: n enters their game"
-        self.table.entitle("Games", clash if floor.disputed else hint)
+        self.table.entitle("Games", clash if floor.disputed else self._unscored() or hint)
 
     def _height_when_stacked(self, needed: int, spare: int) -> int:
         """The earlier results can be scrolled to."""

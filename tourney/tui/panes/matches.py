@@ -194,7 +194,13 @@ class MatchesPane(ResultsPane):
         return [cost] * any(m.cost is not None for m in matches) + [note] * any(m.note for m in matches)
 
     def _result_cell(self, match: Match) -> Cell:
-        return [("clash", "bad")] if match.id in self.desk.floor.disputed else _result(match)
+        floor = self.desk.floor
+        if match.id in floor.disputed:
+            return [("clash", "bad")]
+        return [(floor.scores.shown(match), "warning")] if floor.scores.lacking(match) else _result(match)
+
+    def _unscored(self) -> str:
+        return self.desk.floor.scores.legend(self._shown.values())
 
     def _progress(self) -> list[str]:
         """How much has been played, for the headline."""
@@ -217,5 +223,5 @@ def _result(match: Match) -> Cell:
         return [(match.shown_result, "muted")]
     if match.result is None:
         return [("·" if match.suggested else _WAITING[match.state], "muted")]
-    text = match.shown_result if match.games or match.share else _RESULTS[match.result]
+    text = match.shown_result if match.games or match.share or match.split_score else _RESULTS[match.result]
     return [(text, "good" if match.result.played else "warning")]

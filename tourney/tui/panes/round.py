@@ -109,7 +109,7 @@ class RoundPane(MatchesPane):
         if not self.table.rows:
             self.table.empty = "Press n to draw the first round." if ready else "Press a to add players."
             self.table.refresh()
-        self.table.entitle(title, subtitle)
+        self.table.entitle(title, " · ".join(filter(None, (subtitle, self._unscored()))))
 
     def _table_cell(self, match: Match) -> Cell:
         label = str(match.table or "") if match.round >= self.desk.floor.shown_round else f"R{match.round}"
