@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tourney.domain.only import Only
-from tourney.domain.placing import levels
+from tourney.domain.placing import Step, podium
 from tourney.domain.player import Player, Status
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Honour, Standing, Standings
 from tourney.domain.wording import count, listing
 
 
@@ -30,41 +30,46 @@ class Award:
 
 def award(prizes: Sequence[Prize], standings: Standings, players: Sequence[Player]) -> list[Award]:
     """Those who are level share the places that they cover, even into the next prize for the same people."""
-    by_id = {player.id: player for player in players}
-    started = standings.has_places
-    left = [
-        standing for standing in standings if started and standing.status != Status.WITHDRAWN and _took_part(standing)
-    ]
+    by_id, winners = {player.id: player for player in players}, set(standings.winners)
+    may_win = {
+        each.id for each in standings if each.name in winners or (each.status != Status.WITHDRAWN and _took_part(each))
+    }
+    left = [step.only(may_win) for step in podium(standings)]
     awards: list[Award] = []
     running_on: dict[Only, tuple[int, str]] = {}  # places that a tie has covered in advance, and whose
     for prize in prizes:
         covered, whose = running_on.pop(prize.only, (0, ""))
-        rows: list[tuple[int, Standing | None, bool, str | None]] = [(1, None, True, whose)] * bool(covered)
-        for level in levels(prize.only.among(left, by_id)):
+        rows: list[tuple[int, Standing | None, bool, str | None]] = [(1, None, True, whose)] if covered else []
+        for position, step in enumerate(left):
             if covered >= prize.places:
                 break
-            note = None
+            if not step.players:
+                # A place that is vacant in the whole field means nothing to a prize that is only for some.
+                if step.places and not prize.only:
+                    vacant = min(step.places, prize.places - covered)
+                    rows.append((covered + 1, None, False, "Nobody holds this place"))
+                    left[position], covered = Step([], step.places - vacant), covered + vacant
+                continue
+            if not (level := prize.only.among(step.players, by_id)):
+                continue
+            places, note = min(len(level), step.places), None
             if len(level) > 1:
-                note = f"{len(level):,} share {count(min(len(level), prize.places - covered), 'place')}"
+                note = f"{len(level):,} share {count(min(places, prize.places - covered), 'place')}"
                 whose = f"Shared by {listing([each.name for each in level], 4)}, level for {prize.title}"
+            elif standings.honour is Honour.BY_LOT and level[0].name in winners:
+                note = "By lot"
             rows += [(covered + 1, each, len(level) > 1, note) for each in level]
-            covered += len(level)
+            left[position], covered = (
+                step.only({each.id for each in step.players} - {each.id for each in level}),
+                covered + places,
+            )
         if covered > prize.places:
             running_on[prize.only] = covered - prize.places, whose
         elif covered < prize.places:
-            rows.append((covered + 1, None, False, _why_nobody(prize, started, standings, by_id)))
-        served = {winner.id for _, winner, _, _ in rows if winner}
-        left = [standing for standing in left if standing.id not in served]
+            rows.append((covered + 1, None, False, _why_nobody(prize, standings, by_id)))
+        only = str(prize.only) or None
         awards += [
-            Award(
-                prize.title,
-                place,
-                winner.name if winner else None,
-                str(prize.only) or None,
-                shared,
-                standings.final,
-                note,
-            )
+            Award(prize.title, place, winner.name if winner else None, only, shared, standings.final, note)
             for place, winner, shared, note in rows
         ]
     return awards
@@ -77,7 +82,7 @@ def _took_part(standing: Standing) -> bool:
     return standing.points is None or any((standing.points, standing.wins, standing.draws, standing.losses))
 
 
-def _why_nobody(prize: Prize, started: bool, standings: Standings, players: dict[int, Player]) -> str:
-    if not started:
+def _why_nobody(prize: Prize, standings: Standings, players: dict[int, Player]) -> str:
+    if not standings.has_places:
         return "No results yet"
     return "Nobody else qualifies" if prize.only.among(standings, players) else "Nobody qualifies"

@@ -15,6 +15,8 @@ class TieBreak:
     meaning: str
     form: str = "z,.10g"
     fide: str = ""  # its code in a tournament report
+    by_scores: bool = False  # It is read off the scores, which a result need not have.
+    step: float = 1  # the least difference that is shown
 
     def shown(self, value: float) -> str:
         return format(value, self.form)
@@ -51,17 +53,33 @@ _ALL = (
         "Their opponents' average match-win percentage, each at least 33%.",
         ".2%",
     ),
-    TieBreak("gw", "GW", "game-win percentage", "Their game-win percentage, at least 33%. A bye is 2-0.", ".2%"),
+    TieBreak(
+        "gw",
+        "GW",
+        "game-win percentage",
+        "Their game-win percentage, at least 33%. A bye is 2-0.",
+        ".2%",
+        by_scores=True,
+        step=1e-4,
+    ),
     TieBreak(
         "ogw",
         "OGW",
         "opponents' game-win percentage",
         "Their opponents' average game-win percentage, each at least 33%.",
         ".2%",
+        by_scores=True,
+        step=1e-4,
     ),
-    TieBreak("difference", "Diff", "score difference", "What they scored, less what they conceded.", "+z,.0f"),
-    TieBreak("scored", "For", "the total scored", "What they scored, over the matches entered with a score."),
-    TieBreak("strength", "Str", "estimated strength", "An estimate of their Elo, from the results alone.", ".1f"),
+    TieBreak(
+        "difference", "Diff", "score difference", "What they scored, less what they conceded.", "+z,.0f", by_scores=True
+    ),
+    TieBreak(
+        "scored", "For", "the total scored", "What they scored, over the matches entered with a score.", by_scores=True
+    ),
+    TieBreak(
+        "strength", "Str", "estimated strength", "An estimate of their Elo, from the results alone.", ".1f", step=0.1
+    ),
     TieBreak("lot", "Lot", "lot", "A number drawn from the event's seed. The highest comes first."),
 )
 TIE_BREAKS = {each.name: each for each in _ALL}

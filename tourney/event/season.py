@@ -1,17 +1,18 @@
 """What each event of a season gives its players."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from tourney.domain import kinds
 from tourney.domain.errors import TourneyError
+from tourney.domain.match import Match
 from tourney.domain.names import free_name, name_key, printable
 from tourney.domain.offers import Offer
-from tourney.domain.placing import levels
+from tourney.domain.placing import podium
+from tourney.domain.result import Outcome
 from tourney.domain.season import Leg, Season, add_up
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Standings
 from tourney.domain.wording import count, listing, quoted
 from tourney.event.actions import Actions
 
@@ -42,15 +43,16 @@ class Reckoning:
             standings, shown = event.standings(), printable(str(path))
             matches = event.matches(all=True) if event.offers(Offer.MATCHES) else []
             came = {player for match in matches for player in (match.a_id, match.b_id)}
-            took_part = [each for each in standings if each.id in came or each.judged]
             if not standings.has_places:
                 self._notes.append(f"{shown} has no results yet, and was left out.")
                 return
             if not (self._worth or event.offers(Offer.MATCHES)):
                 raise TourneyError(f"{shown} has no matches, and so no points. Give points by place, such as 10,7,5.")
             notes: list[str] = []
-            ids = {each.id for each in took_part}
-            earned = self._by_place(took_part) if self._worth else _by_points(event, standings, shown, notes)
+            ids = {each.id for each in standings if each.id in came or each.judged}
+            earned = (
+                self._by_place(standings, ids) if self._worth else _by_points(event, standings, matches, shown, notes)
+            )
             leg = Leg(printable(path.stem), [(p, earned[p.id]) for p in event.players() if p.id in ids])
             results = (standings.name, event.settings.seed, *((s.name, s.record, s.points) for s in standings))
             history = [action.at for action in event.history()]
@@ -80,12 +82,13 @@ class Reckoning:
         notes += [*(note for each in events for note in each.notes), *on_people]
         return Season([leg.label for leg in legs], not unfinished, summary, notes, players)
 
-    def _by_place(self, standings: Sequence[Standing]) -> dict[int, float]:
+    def _by_place(self, standings: Standings, took_part: set[int]) -> dict[int, float]:
         """Those who share a place share the points of the places that they cover."""
-        earned: dict[int, float] = {}
-        for level in levels(standings):
-            covered = (self._worth or ())[len(earned) : len(earned) + len(level)]
-            earned |= {each.id: sum(covered) / len(level) for each in level}
+        earned, above = dict.fromkeys(took_part, 0.0), 0
+        for step in (step.only(took_part) for step in podium(standings)):
+            covered = (self._worth or ())[above : above + step.places]
+            earned |= {each.id: sum(covered) / len(step.players) for each in step.players}
+            above += step.places
         return earned
 
     def _keep(self, new: _Read) -> None:
@@ -105,17 +108,30 @@ class Reckoning:
         self._events.append(new)
 
 
-def _by_points(event: Actions, standings: Standings, shown: str, notes: list[str]) -> dict[int, float]:
+def _by_points(
+    event: Actions, standings: Standings, matches: list[Match], shown: str, notes: list[str]
+) -> dict[int, float]:
     stages = [standings] if standings.stage == 1 else [event.standings(n) for n in range(1, standings.stage + 1)]
     earned = dict.fromkeys((each.id for each in standings), 0.0)
     for stage in stages:
         for each in stage:
-            earned[each.id] += (each.wins or 0) if each.points is None else each.points
-    if any(each.points is None and each.wins for stage in stages for each in stage):
+            earned[each.id] += each.points or 0
+    brackets = {stage.stage for stage in stages if any(each.points is None for each in stage)}
+    winners = [winner for match in matches if match.stage in brackets and (winner := _winner_id(match)) is not None]
+    for winner in winners:
+        earned[winner] += 1
+    if winners:
         notes.append(
             f"{shown} has a bracket, where each win was taken for 1 point. Points by place may suit it better."
         )
     return earned
+
+
+def _winner_id(match: Match) -> int | None:
+    """A win by forfeit is a win, or staying away would keep a point from a rival."""
+    if match.result in (Outcome.A_WON, Outcome.B_ABSENT):
+        return match.a_id
+    return match.b_id if match.result in (Outcome.B_WON, Outcome.A_ABSENT) else None
 
 
 def _place_points(given: object) -> tuple[float, ...]:

@@ -82,10 +82,13 @@ class PointsContest(Contest):
         return max(self.settings.win_points, self.settings.forfeit_points)
 
     def strengths(self) -> Strengths:
-        """Fitted once for each state of the history, which replaces its counts whenever it changes."""
+        """For deciding, so with the forfeits. The history replaces its counts whenever it changes."""
         if self._fitted is None or self._fitted[0] is not self.history.counts:
-            self._fitted = self.history.counts, fit_strengths(self.history.meetings())
+            self._fitted = self.history.counts, fit_strengths(self._meetings())
         return self._fitted[1]
+
+    def _meetings(self) -> Meetings:
+        return self.tally.with_walkovers(self.history.meetings())
 
     def uneven(self, tally: Tally) -> bool:
         """Whether points are no fair measure."""
@@ -103,12 +106,21 @@ class PointsContest(Contest):
         return self.settings.rank_by == "strength"
 
     def ranking(self) -> Ranking:
-        return self._ranking(self.tally, lambda: (self.history.meetings(), self.strengths()))
+        return self._ranking(self.tally, lambda: (self._meetings(), self.strengths()))
+
+    def ranking_of(self, results: Results) -> Ranking:
+        """With the rounds that are still open."""
+
+        def model() -> tuple[Meetings, Strengths]:
+            meetings = results.tally.with_walkovers(results.meetings)
+            return meetings, results.strengths if meetings is results.meetings else fit_strengths(meetings)
+
+        return self._ranking(results.tally, model)
 
     def _ranking(self, tally: Tally, model: Callable[[], tuple[Meetings, Strengths]]) -> Ranking:
         points, settings = self.merit(tally), self.settings
         if settings.tiebreaks is None:
-            return Ranking.of(points, tally.score_difference, *model(), settings)
+            return Ranking.of(points, tally, *model(), settings)
         cards = Reckoning(tally.cards.turns(settings), self.field.bonus, settings, self.all_play_all)
         return ChosenRanking.by(settings, points, self.group, tally, cards, model)
 
@@ -154,7 +166,7 @@ class PointsContest(Contest):
 
     def assess(self, results: Results) -> Assessment:
         points, uneven = self.merit(results.tally), self.uneven(results.tally) and not self.by_strength
-        ranking = self._ranking(results.tally, lambda: (results.meetings, results.strengths))
+        ranking = self.ranking_of(results)
         level = "Level on points" if (ranking.merit == results.tally.points(self.settings)).all() else "Level"
         level = "Level in strength" if self.by_strength else level
         order, home, over = self.order(ranking), self.at_home, self.played_out()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,27 +10,41 @@ from tourney.domain.settings import Settings
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.formats.tally import Tally
 from tourney.formats.tiebreaks import Reckoning
-from tourney.stats.arrays import Floats, Ints
+from tourney.stats.arrays import Floats, Ints, Mask
 from tourney.stats.meetings import Meetings
 from tourney.stats.posterior import ELO
 from tourney.stats.strength import Strengths
 
 BY_LOT = "by lot"
-_TIE_BREAKS = (
-    "the model's estimate of strength, which weighs whom each has played",
-    "the results between the tied players",
-    "the points of the opponents each has beaten, a draw counting half (Sonneborn-Berger)",
-    "score difference, {:+,.0f} against {:+,.0f}",
-    "lot, as the results cannot separate them",
-)
-_WON_BY = (
-    "on the tie-break of estimated strength",
-    "on the results between the tied players",
-    "on the Sonneborn-Berger tie-break",
-    "on a score difference of {:+,.0f}",
-    BY_LOT,
-)
 _SAME_STRENGTH = 1e-4  # in log-odds; far above rounding error, far below anything results can show
+
+
+class _Usual(NamedTuple):
+    """One of the tie-breaks that apply unless the organizer chooses."""
+
+    why: str
+    won_by: str
+    links_groups: bool = True  # It can compare players who were in different groups.
+
+
+_FEWER_FORFEITS = _Usual("the matches forfeited", "on fewer forfeits")
+_DIFFERENCE = _Usual("score difference, {:+,.0f} against {:+,.0f}", "on a score difference of {:+,.0f}")
+_USUAL = (
+    _FEWER_FORFEITS,
+    _Usual(
+        "the model's estimate of strength, which weighs whom each has played",
+        "on the tie-break of estimated strength",
+        links_groups=False,
+    ),
+    _Usual("the results between the tied players", "on the results between the tied players", links_groups=False),
+    _Usual(
+        "the points of the opponents each has beaten, a draw counting half (Sonneborn-Berger)",
+        "on the Sonneborn-Berger tie-break",
+    ),
+    _FEWER_FORFEITS,
+    _DIFFERENCE,
+    _Usual("lot, as the results cannot separate them", BY_LOT),
+)
 
 
 def _exact_strength_order(meetings: Meetings, strengths: Strengths, in_groups: bool = False) -> Floats:
@@ -71,6 +86,27 @@ def _alike(*rows: Floats | Ints) -> Ints:
     return np.unique(np.array(rows), axis=1, return_inverse=True)[1].ravel()
 
 
+def _may_reward_a_forfeit(name: str, settings: Settings) -> bool:
+    """Whether this tie-break reads the score that a forfeit lacks."""
+    if name == "strength":
+        return settings.evidence == "scores"
+    if name == "gw" and settings.best_of is not None and settings.best_of <= 3:
+        return False  # It counts a forfeit as 0-2, and no defeat is heavier.
+    return TIE_BREAKS[name].by_scores
+
+
+def _behind_those_who_came(values: Floats, tie: Ints, forfeits: Ints, step: float) -> Floats:
+    """A forfeit may have dodged any defeat, so it costs what it takes to fall behind the tied who forfeited less."""
+    values = values.copy()
+    for each in np.unique(tie[forfeits > 0]):
+        tied = np.flatnonzero(tie == each)
+        for number in np.unique(forfeits[tied])[1:]:
+            ahead, behind = tied[forfeits[tied] < number], tied[forfeits[tied] == number]
+            if (lead := values[behind].max() - values[ahead].min()) >= 0:
+                values[behind] = (values[behind] - lead - step).round(8)
+    return values
+
+
 def places_within(order: Ints, group: Ints, level: Ints | None = None) -> Ints:
     """By seat: the rank among those of the same group. Neighbours of the same level share the better one."""
     by_group = order[np.argsort(group[order], kind="stable")]
@@ -92,9 +128,9 @@ class Ranking:
 
     @classmethod
     def of(
-        cls, points: Floats, score_difference: Ints, meetings: Meetings, strengths: Strengths, settings: Settings
+        cls, points: Floats, tally: Tally, meetings: Meetings, strengths: Strengths, settings: Settings
     ) -> "Ranking":
-        """`strengths` must come from the results alone."""
+        """`meetings` include the forfeits, and `strengths` must come from them alone."""
         size, by_strength = len(points), settings.rank_by == "strength"
         level = _levels(np.zeros(size) if by_strength else points, meetings, strengths, (settings.groups or 1) > 1)
 
@@ -103,8 +139,12 @@ class Ranking:
         direct = np.bincount(a, margin, size) - np.bincount(b, margin, size)
         a_took, b_took = meetings.taken, meetings.games - meetings.taken
         beaten = np.bincount(a, a_took * points[b], size) + np.bincount(b, b_took * points[a], size)
-        tie_breaks = np.array([level, direct.round(6), beaten.round(6), score_difference, _lot(settings, size)])
-        return cls(level if by_strength else points, tie_breaks, np.lexsort(-tie_breaks[::-1]))
+        # A forfeit has no score and may have dodged any defeat, so fewer forfeits come before whatever reads scores.
+        came = -tally.forfeits
+        before_the_model = came if settings.evidence == "scores" else np.zeros(size)
+        rows = [before_the_model, level, direct.round(6), beaten.round(6), came, tally.score_difference]
+        merit, tie_breaks = level if by_strength else points, np.array([*rows, _lot(settings, size)])
+        return cls(merit, tie_breaks, np.lexsort(-np.vstack([tie_breaks[::-1], merit])))
 
     @property
     def shown(self) -> Mapping[str, Floats]:
@@ -118,7 +158,12 @@ class Ranking:
     @property
     def across_groups(self) -> Floats:
         """The tie-breaks, with 0 in the rows that cannot compare players of different groups."""
-        return self.tie_breaks * (np.arange(len(self.tie_breaks)) >= 2)[:, None]
+        return np.where([[each.links_groups] for each in _USUAL], self.tie_breaks, 0.0)
+
+    @property
+    def first_by_scores(self) -> int | None:
+        """The first row of the tie-breaks that is read off the scores, if any is."""
+        return _USUAL.index(_DIFFERENCE)
 
     def lead_by(self, order: Ints) -> str | None:
         """The tie-break that puts the first of these seats ahead of the second, if one does."""
@@ -137,17 +182,17 @@ class Ranking:
         ties = list(zip(ahead.tolist(), behind.tolist(), deciding.tolist(), strict=True))
 
         def sentence(seat: int, rival: int, side: str, rule: int) -> str:
-            why = self._why(rule, self.tie_breaks[rule, seat], self.tie_breaks[rule, rival])
+            why = self._why(rule, seat, rival)
             return f"{level} with {names[rival]}, and {f'{side} by {why}' if why else 'no tie-break parts them'}."
 
         reasons = {upper: sentence(upper, lower, "ahead", rule) for upper, lower, rule in ties}
         return reasons | {lower: sentence(lower, upper, "behind", rule) for upper, lower, rule in ties}
 
     def _won_by(self, rule: int, value: float) -> str | None:
-        return _WON_BY[rule].format(value)
+        return _USUAL[rule].won_by.format(value)
 
-    def _why(self, rule: int, own: float, theirs: float) -> str | None:
-        return _TIE_BREAKS[rule].format(own, theirs)
+    def _why(self, rule: int, seat: int, rival: int) -> str | None:
+        return _USUAL[rule].why.format(*self.tie_breaks[rule, [seat, rival]])
 
 
 @dataclass(frozen=True)
@@ -155,6 +200,8 @@ class ChosenRanking(Ranking):
     """By the organizer's tie-breaks. A last row lists those who share a place by lot."""
 
     names: tuple[str, ...]
+    held_back: Mask  # like the tie-breaks: where a value was lowered on account of a forfeit
+    between_groups: Floats  # the tie-breaks as they compare players of different groups
 
     @classmethod
     def by(
@@ -184,10 +231,19 @@ class ChosenRanking(Ranking):
             "strength": lambda: _elo(*model()),
             "lot": lambda: lot.argsort().argsort() + 1,
         }
-        for name in names:
-            rows.append(values[name]().astype(np.float64).round(8) + 0.0)
+        held_back, between_groups = np.zeros((len(names) + 1, len(points)), bool), []
+        for number, name in enumerate(names):
+            row = across = earned = values[name]().astype(np.float64).round(8) + 0.0
+            if tally.forfeits.any() and _may_reward_a_forfeit(name, settings):
+                step = TIE_BREAKS[name].step
+                row = _behind_those_who_came(earned, _alike(group, merit, *rows), tally.forfeits, step)
+                across = _behind_those_who_came(earned, np.zeros_like(group), tally.forfeits, step)
+                held_back[number] = row != earned
+            rows.append(row)
+            between_groups.append(np.zeros(len(points)) if name == "direct" else across)
         tie_breaks = np.array([*rows, lot])
-        return cls(merit, tie_breaks, np.lexsort(-np.vstack([tie_breaks[::-1], merit])), names)
+        order = np.lexsort(-np.vstack([tie_breaks[::-1], merit]))
+        return cls(merit, tie_breaks, order, names, held_back, np.array([*between_groups, lot]))
 
     @property
     def shown(self) -> Mapping[str, Floats]:
@@ -199,16 +255,24 @@ class ChosenRanking(Ranking):
 
     @property
     def across_groups(self) -> Floats:
-        return np.where([[name != "direct"] for name in (*self.names, "lot")], self.tie_breaks, 0.0)
+        return self.between_groups
+
+    @property
+    def first_by_scores(self) -> int | None:
+        return next((row for row, name in enumerate(self.names) if TIE_BREAKS[name].by_scores), None)
 
     def _won_by(self, rule: int, value: float) -> str | None:
         if rule == len(self.names):
             return None
         return BY_LOT if self.names[rule] == "lot" else f"on {TIE_BREAKS[self.names[rule]].called}"
 
-    def _why(self, rule: int, own: float, theirs: float) -> str | None:
+    def _why(self, rule: int, seat: int, rival: int) -> str | None:
         if rule == len(self.names):
             return None
         deciding = TIE_BREAKS[self.names[rule]]
-        figures = f", {deciding.shown(own)} against {deciding.shown(theirs)}"
-        return deciding.called + figures * (deciding.name not in ("direct", "lot"))
+        if self.held_back[rule, seat] != self.held_back[rule, rival]:
+            return f"{deciding.called}, in which a forfeit counts as the heaviest of defeats"
+        if deciding.name in ("direct", "lot"):
+            return deciding.called
+        own, theirs = map(deciding.shown, self.tie_breaks[rule, [seat, rival]])
+        return f"{deciding.called}, {own} against {theirs}"

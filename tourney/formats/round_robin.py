@@ -52,7 +52,7 @@ def circle(players: int, number: int) -> tuple[Ints, Ints]:
 
 
 class RoundRobin(PointsContest):
-    rule = "round-robin/2"
+    rule = "round-robin/3"
     draws_ahead = True
     all_play_all = True
     fide_type = "CUSTOM_ROUNDROBIN"
@@ -227,7 +227,7 @@ class RoundRobin(PointsContest):
 class InGroups(RoundRobin):
     """Groups may differ in size, so a free round earns nothing, and they are compared by points a match."""
 
-    rule = "round-robin/groups/1"
+    rule = "round-robin/groups/2"
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)

@@ -4,8 +4,9 @@ import numpy as np
 
 from tourney.domain.settings import Settings
 from tourney.formats.cards import FOR_A, FOR_B, Cards, Got, toward_a_draw, worth
-from tourney.formats.rounds import Round
+from tourney.formats.rounds import Code, Round
 from tourney.stats.arrays import Floats, Ints, Memory
+from tourney.stats.meetings import Meetings
 
 _MANY_MORE_GAMES = 3
 
@@ -23,6 +24,8 @@ class Tally(Memory):
         self._awarded = np.zeros(players) + bonus
         self._turns = np.zeros((2, players), np.int64)  # matches and byes: in all, and in imported rounds
         self.scored, self.conceded = np.zeros((2, players), np.int64)  # over the matches entered with a score
+        self.highest_score = 0.0  # of one side in one match
+        self.walkovers = np.zeros((2, 0), np.int64)  # a row of those who won by forfeit, and one of their opponents
 
     def add(self, round_: Round) -> None:
         a, b, byes = round_.a, round_.b, round_.byes
@@ -39,6 +42,10 @@ class Tally(Memory):
             won = (round_.games - round_.drawn_games / 2).astype(np.int64)
             np.add.at(self.scored, np.append(a, b), won.ravel())
             np.add.at(self.conceded, np.append(b, a), won.ravel())
+            self.highest_score = max(self.highest_score, float(won.max(initial=0)))
+        a_came, b_came = round_.outcome == Code.B_ABSENT.value, round_.outcome == Code.A_ABSENT.value
+        if a_came.any() or b_came.any():
+            self.walkovers = np.hstack([self.walkovers, [a[a_came], b[a_came]], [b[b_came], a[b_came]]])
         if len(byes):
             usual = np.isnan(round_.bye_awards)
             np.add.at(self._counts[Got.BYE], byes[usual], 1)
@@ -59,6 +66,19 @@ class Tally(Memory):
     @property
     def byes(self) -> Ints:
         return self._row(Got.BYE)
+
+    @property
+    def forfeits(self) -> Ints:
+        """The matches that each did not turn up for."""
+        return self._row(Got.FORFEIT_LOSS)
+
+    def with_walkovers(self, played: Meetings) -> Meetings:
+        """What a place may rest on, lest staying away beat losing. Where scores are evidence, they are won to nil."""
+        winners, losers = self.walkovers
+        if not len(winners):
+            return played
+        games = None if played.scores is None else np.outer([self.highest_score, 0], np.ones(len(winners)))
+        return played.plus(Meetings.of(played.players, winners, losers, np.ones(len(winners)), games))
 
     @property
     def score_difference(self) -> Ints:
@@ -82,8 +102,9 @@ class Tally(Memory):
 
     @property
     def share_won(self) -> Floats:
-        """One imaginary win and loss keep a first win from topping the table."""
-        return (self.taken + 1) / (self.played + 2)
+        """One imaginary win and loss keep a first win from topping the table. A forfeit is a match like any other."""
+        walkovers = self._row(Got.FORFEIT_WIN)
+        return (self.taken + walkovers + 1) / (self.played + walkovers + self.forfeits + 2)
 
     @property
     def has_imports(self) -> bool:

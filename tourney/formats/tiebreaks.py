@@ -55,8 +55,11 @@ class Reckoning:
         return self._total(self._opposition * self.turns.points)
 
     def direct(self, level: Ints) -> Floats:
-        """Article 6, among those of the same level: how many of them each comes ahead of."""
-        turns = self.turns.where(self.met & (level[self.turns.player] == level[self.turns.opponent]))
+        """Article 6, among those of the same level: how many of them each comes ahead of.
+
+        A forfeit counts, as FIDE allows with DE/P. Otherwise staying away would dodge a loss to a rival.
+        """
+        turns = self.turns.where((self.met | self.forfeited) & (level[self.turns.player] == level[self.turns.opponent]))
         results: dict[int, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
         for player, opponent, points in zip(
             *(c.tolist() for c in (turns.player, turns.opponent, turns.points)), strict=True

@@ -67,7 +67,7 @@ class _Shrinking(Race):
 class RaceWithCut(_Shrinking):
     """The cut looks at chances and not at the rounds left, so adding a round recalls nobody."""
 
-    rule = "race/cut/2"
+    rule = "race/cut/3"
     may_cut_anyone = True
 
     def take(self, round_: Round) -> None:
@@ -120,7 +120,7 @@ def league_size(starters: int, finalists: int, rounds: int, number: int) -> int:
 
 
 class SurvivalLeague(_Shrinking):
-    rule = "race/cut-to/2"
+    rule = "race/cut-to/3"
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)

@@ -29,7 +29,7 @@ _CANDIDATES = 32
 
 
 class Race(SetRounds):
-    rule = "race/2"
+    rule = "race/3"
 
     @property
     def most_meetings(self) -> int | None:

@@ -30,7 +30,7 @@ PAIRING: Setting[str] = Setting(
 
 
 class Swiss(SetRounds):
-    rule = "swiss/1"
+    rule = "swiss/2"
     most_meetings = 1
     only_points = True
     forbids: ClassVar[str]
