@@ -4,7 +4,8 @@ import os
 import re
 import sqlite3
 import stat
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _Row = TypeVar("_Row", bound=NamedTuple)
 _OLDEST_SQLITE = (3, 37)  # the first with STRICT tables
 _BUSY_SECONDS = 15
+_RETRY_SECONDS = 0.002
 # Checking every row takes about 5 µs a match. Past this size, that is left to `tourney check`.
 _VERIFIED_ON_OPEN_BYTES = 4 * 1024 * 1024
 _LOCKED = "is locked by another program. Close that program and try again"
@@ -36,6 +38,7 @@ class EventFile:
         self.label = "the event" if path is None else str(path)
         self._connection = connection
         self._open_writes = 0
+        self.pause: Callable[[float], object] = time.sleep  # Others may use the connection while it runs.
         with self._plain_errors():
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA trusted_schema = OFF")
@@ -124,8 +127,9 @@ class EventFile:
             nested = self._open_writes > 0
             if nested:
                 self._refuse_if_abandoned()
-            # IMMEDIATE waits for another writer; a deferred transaction would fail at its first write.
-            self.execute("SAVEPOINT action" if nested else "BEGIN IMMEDIATE")
+                self.execute("SAVEPOINT action")
+            else:
+                self._begin_writing()
             self._open_writes += 1
             kept = False
             try:
@@ -233,6 +237,21 @@ class EventFile:
             copy.execute("PRAGMA query_only = ON")
             self.close()
             self._connection, self.db = copy._connection, copy.db
+
+    def _begin_writing(self) -> None:
+        """Wait for another writer. SQLite's own waiting would keep the connection from those who only read."""
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            self.execute("PRAGMA busy_timeout = 0")
+            try:
+                self.execute("BEGIN IMMEDIATE")  # A deferred transaction would fail at its first write.
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+            finally:
+                self.execute(f"PRAGMA busy_timeout = {round(_BUSY_SECONDS * 1000)}")
+            self.pause(_RETRY_SECONDS)
 
     def _refuse_if_abandoned(self) -> None:
         """A full disk can make SQLite drop a whole batch. The rest of it must not be saved alone."""
