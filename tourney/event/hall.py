@@ -15,9 +15,10 @@ from tourney.domain.match import Match, Suggestion
 from tourney.domain.names import printable
 from tourney.domain.offers import Offer
 from tourney.domain.player import Status
+from tourney.domain.result import Result
 from tourney.domain.settings import Settings
 from tourney.domain.wording import count, listing
-from tourney.event import rankings, reports
+from tourney.event import rankings, reports, stages
 from tourney.event.judging import Judging
 from tourney.event.ledger import Ledger
 from tourney.event.rankings import OwnBundle
@@ -101,7 +102,7 @@ class Hall(Judging):
 
         def accept(ledger: Ledger) -> str:
             reports.still_pending(ledger, report)
-            return f"{reports.enter(ledger, report.match, report.result)}, as reported by {report.by}"
+            return f"{_enter(ledger, report.match, report.result)}, as reported by {report.by}"
 
         return self.act(accept)
 
@@ -195,7 +196,7 @@ class Hall(Judging):
             return None
         match, result = agreed
         with self.acting_for(f"{match.a} and {match.b} (phones)"):
-            return self.act(lambda ledger: reports.enter(ledger, match, result))
+            return self.act(lambda ledger: _enter(ledger, match, result))
 
     def rank_by_link(self, link: str, ranked: Sequence[str], unjudged: Sequence[str], stamp: str) -> Change | None:
         """Hand in the holder's ranking, by the entries' codes. A repeat does nothing."""
@@ -286,6 +287,14 @@ class UnknownLinkError(TourneyError):
 
     def __init__(self) -> None:
         super().__init__("This link does not work. Ask the organizer for a new card.")
+
+
+def _enter(ledger: Ledger, match: Match, result: Result) -> str:
+    announced = stages.going_on(ledger)
+    summary = reports.enter(ledger, match, result)
+    if announced is not None:  # Between two stages, a postponed match can move the cut.
+        stages.tell_who_goes_on(ledger, announced)
+    return summary
 
 
 def _holder(ledger: Ledger, link: str) -> LinkRow:

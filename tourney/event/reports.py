@@ -8,7 +8,6 @@ from tourney.domain.match import Match, State
 from tourney.domain.offers import Offer
 from tourney.domain.result import Outcome, Result, parse_result, spelled_score
 from tourney.domain.wording import listing
-from tourney.event import stages
 from tourney.event.ledger import Ledger
 from tourney.stages.played import played
 from tourney.stages.rounds import results
@@ -158,11 +157,7 @@ def enter(ledger: Ledger, match: Match, result: Result) -> str:
     if match.id < 0:
         # Its players are in the order of their ids, which says nothing of who had which side.
         return played(stage, match.a, match.b or "", result.spelled, no_sides=True, withdrawn_too=True)
-    announced = stages.going_on(ledger)
-    summary = results.record(stage, match.id, result.spelled, False, None)
-    if announced is not None:  # A postponed match can move the cut.
-        stages.tell_who_goes_on(ledger, announced)
-    return summary
+    return results.record(stage, match.id, result.spelled, False, None)
 
 
 def take_game(ledger: Ledger, holder: LinkRow, opponent_id: int, claim: Claim, stamp: str) -> Agreed | None:
