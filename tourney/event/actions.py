@@ -80,11 +80,15 @@ class Actions(Readings):
 
     def remove(self, *names: str) -> Change:
         """Delete players who were entered by mistake and have not been in a draw."""
-        return self.act(lambda ledger: players.remove(ledger, names))
+        return self.act(lambda ledger: reports.minding_leavers(ledger, lambda: players.remove(ledger, names)))
 
     def withdraw(self, *names: str, open_match: str | None = None, keep_evidence: bool = False) -> Change:
         """`open_match` is "forfeit" or "void". Without it, their unplayed matches stay open."""
-        return self.act(lambda ledger: players.withdraw(ledger, names, open_match, keep_evidence))
+        return self.act(
+            lambda ledger: reports.minding_leavers(
+                ledger, lambda: players.withdraw(ledger, names, open_match, keep_evidence)
+            )
+        )
 
     def return_(self, *names: str, keep_evidence: bool = False) -> Change:
         """Undo a withdrawal."""
@@ -295,16 +299,17 @@ def _changes_the_points(before: Match, stage: RoundStage) -> bool:
 def _finish(ledger: Ledger) -> str:
     if ledger.between_stages:
         raise TourneyError(f"Stage {ledger.stage.number} is over. Pair to start the next, or remove it to end here.")
-    if ledger.read.ending() is not None:
+    if ledger.stage.closed:
         raise TourneyError("The event is already finished. The standings show how it ended.")
-    ledger.remarks += reports.left_out(reports.pending(ledger))
-    ledger.stage.call_off()
+    reports.minding_the_end(ledger, ledger.stage.call_off)
     return f"Finished stage {ledger.stage.number}" if ledger.between_stages else "Finished the event"
 
 
 def _reopen(ledger: Ledger) -> str:
     if (ending := ledger.read.ending()) is None:
         raise TourneyError(f"The event is not finished, so there is nothing to reopen. {ledger.stage.next_step}")
+    if not ledger.stage.closed:
+        raise TourneyError("The event takes games as it is, so there is nothing to reopen. Its verdict follows them.")
     if ending.ended_by != EndedBy.ORGANIZER:
         ledger.stage.refuse_if_finished("play on")
     ledger.write.delete("ending", 1)

@@ -42,7 +42,8 @@ class Floor:
     stages: Stages
     offers: frozenset[Offer]
     started: bool
-    finished: bool
+    finished: bool  # It takes nothing more.
+    has_verdict: bool  # A ladder may have one, and play on.
     current_round: int
     last_round: int
     shown_round: int
@@ -74,7 +75,8 @@ class Floor:
             stages=Stages(event.stages()),
             offers=frozenset(filter(event.offers, Offer)),
             started=event.started,
-            finished=event.finished,
+            finished=event.closed,
+            has_verdict=event.finished,
             current_round=current,
             last_round=last,
             shown_round=shown,

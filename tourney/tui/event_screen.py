@@ -106,6 +106,8 @@ class EventScreen(Screen[None]):
             self._fit_the_stage()
             await self.mount_all([pane for pane in self.panes if not pane.is_attached], before=self.messages)
             await self.action_open_tab(self.panes.index(self.pane) if self.pane in self.panes else 0)
+        if not (self.desk.floor.has_verdict or self.desk.floor.stages.between):
+            self._ending_shown = None  # so that the same ending is shown again after it was taken back
         self._show_headline()
         await self.pane.catch_up()
 
@@ -233,7 +235,9 @@ class EventScreen(Screen[None]):
         standings = self.desk.standings
         ending: object = None
         if standings and standings.finished:
-            ending = tuple(standings.winners), standings.honour, standings.ended_by, standings.round
+            # While a ladder plays on, further games are no news unless they change the verdict.
+            last_round = standings.round if self.desk.floor.finished else None
+            ending = tuple(standings.winners), standings.honour, standings.ended_by, last_round
         if self.desk.standings_revision != self.desk.floor.revision:
             return
         if self.desk.floor.stages.between:

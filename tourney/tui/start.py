@@ -17,6 +17,8 @@ from tourney import api, formats
 from tourney.domain.errors import DamagedFileError
 from tourney.domain.names import printable
 from tourney.domain.settings import Settings
+from tourney.files.read.import_settings import AIMS, format_to_see
+from tourney.files.read.results import read_results
 from tourney.files.write.event_json import is_json
 from tourney.store.backups import backups_of
 from tourney.tui.dialogs.choice import OPTION_COLUMNS, Confirm, Option
@@ -115,7 +117,6 @@ class StartScreen(Screen[None]):
         async def load(values: Values) -> None:
             source = named_path(values["path"])
             path = typed_path(values["file"]) if values["file"] else free_path(source.stem)
-            format_ = formats.AFTER_IMPORT[values["then"]]
 
             async def bring_in(format_: str | None, **settings: Any) -> None:
                 settings |= {"evidence": values["evidence"]} if format_ else {}
@@ -124,7 +125,10 @@ class StartScreen(Screen[None]):
 
             if is_json(source):  # It brings its own settings.
                 await bring_in(None)
-            elif await asyncio.to_thread(api.has_rounds, source):
+                return
+            archive = await asyncio.to_thread(read_results, source)
+            format_ = AIMS[values["then"]] or format_to_see(archive)
+            if archive.has_rounds:
                 await bring_in(format_)
             else:
                 league = format_ if format_ in formats.owners_of("schedule") else formats.DEFAULT_FORMAT
@@ -133,7 +137,7 @@ class StartScreen(Screen[None]):
                     logs.without_rounds(partial(bring_in, league, schedule="free"), partial(bring_in, format_)),
                 )
 
-        kinds, aims = "A log in CSV, JSON Lines or a workbook, TRF, PGN, or tourney's JSON.", list(formats.AFTER_IMPORT)
+        kinds, aims = "A log in CSV, JSON Lines or a workbook, TRF, PGN, or tourney's JSON.", list(AIMS)
         fields = [
             Field("path", "Results", hint=kinds, is_path=True),
             Field("then", "In order to", aims[0], choices=aims, hint="← → changes this."),

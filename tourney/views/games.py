@@ -15,5 +15,5 @@ class Games:
     @classmethod
     def read(cls, event: Actions, suggested: int, latest: int) -> "Games":
         with event.reading():
-            booked = [] if event.finished else event.unplayed()
+            booked = [] if event.closed else event.unplayed()
             return cls(booked, event.suggested_matches(suggested), event.latest_results(latest))

@@ -11,7 +11,7 @@ from tourney.domain.change import Action
 from tourney.domain.kinds import shown
 from tourney.domain.match import Match, State, Suggestion
 from tourney.domain.player import Entrant, Player, Status
-from tourney.domain.result import spelled_score, spelled_share
+from tourney.domain.result import Outcome, spelled_score, spelled_share
 from tourney.domain.settings import Settings
 from tourney.domain.stage import StageInfo
 from tourney.domain.standing import Standing
@@ -199,7 +199,7 @@ def match_log(
             m.a,
             m.b,
             m.state,
-            m.result,
+            _result_to_import(m),
             _undated(spelled_share(m.share)) if m.share else m.games and _undated(m.shown_result),
             m.bye_points,
             *(getattr(m, name) for name in more),
@@ -212,6 +212,12 @@ def match_log(
         if (number, player_id) not in seated
     ]
     return data_sheet([*_OF_MATCHES, *more], sorted(rows, key=lambda row: row[1] or 0))
+
+
+def _result_to_import(match: Match) -> str | None:
+    if match.split_score == "0-0":  # As a score, it would come back as a draw.
+        return Outcome.BOTH_ABSENT
+    return match.split_score or match.result
 
 
 def _undated(score: str) -> str:

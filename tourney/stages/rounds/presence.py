@@ -108,8 +108,7 @@ def reinstate(stage: Rounds, names: Sequence[str]) -> str:
 
 
 def unplayed_matches(stage: Rounds, player_ids: set[int]) -> list[MatchRow]:
-    finished = stage.read.ending() is not None
-    states = (State.POSTPONED,) if finished else (State.PLAYING, State.QUEUED, State.POSTPONED)
+    states = (State.POSTPONED,) if stage.closed else (State.PLAYING, State.QUEUED, State.POSTPONED)
     return [row for state in states for row in stage.read.waiting(state) if player_ids & {row.a_id, row.b_id}]
 
 

@@ -114,7 +114,7 @@ class RoundStage(Rounds):
     def admit(self, name: str, player_id: int | None = None) -> None:
         if player_id is None and self.number > 1:
             raise TourneyError(f"Stage {self.number} has begun, and is only for those who qualified.")
-        if player_id is None and self.read.ending() is None and self.drew_by_lot and self.fresh_contest().fixed_roster:
+        if player_id is None and not self.closed and self.drew_by_lot and self.fresh_contest().fixed_roster:
             raise TourneyError(
                 "This event uses the published bounds, which take no late entries once round 1 is drawn. "
                 "Undo back to before the draw, or start an event with tight bounds (--bounds tight)."

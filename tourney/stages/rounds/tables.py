@@ -53,7 +53,7 @@ def free_tables(
 
 def call_next(stage: Rounds) -> None:
     """Start every queued match that has a table and both its players."""
-    if stage.read.ending() is not None or not (ready := stage.read.ready()):
+    if stage.closed or not (ready := stage.read.ready()):
         return
     called = free_tables(stage, [(row.a_id, row.b_id) for row in ready], [row.round for row in ready])
     for position, table in called.items():

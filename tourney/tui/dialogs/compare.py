@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tourney.api import Event
+from tourney.domain.anonymity import without_names
 from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.judging import Choice, Pair, Showing
@@ -17,7 +18,6 @@ from tourney.formats.format import ANONYMOUS
 from tourney.tui.dialogs.dialog import CLOSE, Dialog
 from tourney.tui.keys import Key, bind
 from tourney.tui.widgets.picture import Picture
-from tourney.views.judging import without_names
 
 Act = Callable[[Callable[[Event], Change]], Awaitable[Change]]
 LEFT = Key("left,1", "choose('a')", "the left", shown="←", help="The left one is better. 1 does the same")
@@ -44,7 +44,7 @@ class Side(Vertical):
 
     def show(self, title: str, showing: Showing, picture: bytes) -> None:
         entry = showing.entry
-        about = (entry.title, "bold"), (showing.location, "$accent"), (showing.description, ""), (entry.link, "$muted")
+        about = (entry.title, "bold"), (entry.location, "$accent"), (entry.description, ""), (entry.link, "$muted")
         parts = [Content.styled(text, look) for text, look in (*about, (showing.text, "")) if text]
         self.border_title = Content(title)
         self._picture.show(picture)

@@ -1,5 +1,6 @@
 """Actions on the event as a whole."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from tourney.api import Event
 from tourney.domain.change import About
 from tourney.domain.offers import Offer
+from tourney.domain.particulars import PARTICULARS
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count
@@ -27,6 +29,8 @@ async def menu(desk: Desk, of_the_stage: list[Option], of_the_app: list[Option])
         *await rulings.menu_options(desk),
         Option("p", "Prizes…", partial(prizes.show, desk)),
     ]
+    if desk.offers(Offer.ROUNDS):
+        options.append(Option("R", "Rating report: place, dates and arbiters…", partial(particulars, desk)))
     if desk.floor.finished or desk.floor.stages.between:
         label = "Show the result" if desk.floor.finished else "Show who goes on"
         options += [Option("w", label, partial(show_finish, desk)), *await _ways_on(desk)]
@@ -34,6 +38,8 @@ async def menu(desk: Desk, of_the_stage: list[Option], of_the_app: list[Option])
         end = partial(desk.confirm, "End this stage now?", "end it", Event.finish)
         options.append(Option("f", "End this stage now…", end))
     else:
+        if desk.floor.has_verdict:
+            options.append(Option("w", "Show the result so far", partial(show_finish, desk)))
         options.append(Option("f", "Finish the event now…", partial(finish, desk)))
     await desk.ask(Choice("Menu", [*options, *of_the_app]))
 
@@ -43,17 +49,26 @@ async def undo(desk: Desk) -> None:
 
 
 async def settings(desk: Desk) -> None:
-    async def save(values: Values) -> None:
-        if changes := changed(changeable, fields, values):
-            await desk.act(lambda event: event.set(**changes))
-
     def place(setting: Setting[Any]) -> tuple[bool, bool]:
         """After the name comes what was set and has yet to fit the field."""
         return setting is not Settings.name, setting.changes is not Changes.UNTIL_START or before[setting] is None
 
-    before, changeable = desk.floor.settings, await desk.read(Event.changeable)
-    fields = [Field.of(setting, before[setting]) for setting in sorted(changeable, key=place)]
-    await desk.ask(Form("Settings", fields, save))
+    before = desk.floor.settings
+    changeable = [setting for setting in await desk.read(Event.changeable) if setting not in PARTICULARS]
+    await _edit(desk, "Settings", sorted(changeable, key=place))
+
+
+async def particulars(desk: Desk) -> None:
+    await _edit(desk, "For the rating report", PARTICULARS)
+
+
+async def _edit(desk: Desk, title: str, declared: Sequence[Setting[Any]]) -> None:
+    async def save(values: Values) -> None:
+        if changes := changed(declared, fields, values):
+            await desk.act(lambda event: event.set(**changes))
+
+    fields = [Field.of(setting, desk.floor.settings[setting]) for setting in declared]
+    await desk.ask(Form(title, fields, save))
 
 
 async def finish(desk: Desk) -> None:

@@ -139,7 +139,7 @@ async def record(desk: Desk, match: Match, result: str) -> None:
         await desk.act(lambda event: event.played(match.a, match.b or "", result))
     elif match.result is None:
         await _as_seen(desk, match, desk.act(lambda event: event.record(match.id, result, seen=match)))
-    elif match.result == result and not (match.games or match.share):
+    elif match.result == result and not (match.games or match.share or match.reported_as):
         desk.tell(f"Already recorded: {match.describe()}.")
     else:
         correct: Action = lambda event: event.record(match.id, result, True, seen=match)  # noqa: E731
