@@ -44,7 +44,12 @@ def assert_totals_follow_from_matches(event, standings):
     earned = {"1-0": ("wins", "losses"), "0-1": ("losses", "wins"), "draw": ("draws", "draws")}
     earned |= {"a-absent": (None, "forfeit"), "b-absent": ("forfeit", None), "bye": ("bye", None)}
     matches = event.matches(all=True)
+    open_rounds = {match.round for match in matches if match.state in ("playing", "queued")}
+    if event.finished:
+        open_rounds -= {match.round for match in matches if match.result not in (None, "void")}
     for match in matches:
+        if match.state == "bye" and match.round in open_rounds:
+            continue  # A bye counts with the rest of its round.
         for name, kind in zip((match.a, match.b), earned.get(match.result or match.state, ()), strict=False):
             points[name] += worth.get(kind, 0)
             records[name, kind] += 1

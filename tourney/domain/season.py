@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
 from typing import overload
 
 from tourney.domain.attributes import FEDERATION_ID
+from tourney.domain.look_alikes import look_alikes, loosely
 from tourney.domain.names import free_name, name_key, unaccented
 from tourney.domain.player import Player
 from tourney.domain.wording import listing
 
-_SHORTEST_TO_COMPARE = 6  # Ana and Anna are simply two names.
 _LOOK_ALIKES_NAMED = 8
 
 
@@ -101,15 +100,15 @@ def _people(legs: Sequence[Leg]) -> tuple[list[_Person], list[str]]:
     by_id: dict[str, _Person] = {}
     by_name: dict[str, list[_Person]] = defaultdict(list)
     uncertain: list[str] = []
-    in_one_event = Counter((number, _loosely(name)) for number, name, _, _ in entries)
+    in_one_event = Counter((number, loosely(name)) for number, name, _, _ in entries)
     # Those with an ID come first, so that the order of the files does not decide who is who.
     for number, name, id_, points in sorted(entries, key=lambda entry: entry[2] is None):
-        alike = by_name[_loosely(name)]
+        alike = by_name[loosely(name)]
         if id_ is not None:
             person = by_id.get(_id_key(id_))
         else:
             # Of two spellings in one event, each keeps to its own.
-            rivals = len(alike) > 1 or in_one_event[number, _loosely(name)] > 1
+            rivals = len(alike) > 1 or in_one_event[number, loosely(name)] > 1
             fitting = [each for each in alike if number not in each.results]
             exact = [each for each in fitting if name_key(name) in map(name_key, each.spellings)]
             candidates = exact if rivals else fitting
@@ -135,13 +134,6 @@ def _id_key(federation_id: str | None) -> str:
     return key if re.search(r"[1-9]", key) else ""
 
 
-def _loosely(name: str) -> str:
-    """Equal for "Müller, Jörg" and "Jorg Muller"."""
-    last, comma, first = unaccented(name).partition(",")
-    plain = f"{first} {last}" if comma and "," not in first else unaccented(name)
-    return " ".join(re.sub(r"[.'’]", "", plain.replace("-", " ")).split()) or name_key(name)
-
-
 def _on_spellings(people: Sequence[_Person]) -> Iterator[str]:
     merged = [" = ".join(each.spellings) for each in people if len({*map(name_key, each.spellings)}) > 1]
     if merged:
@@ -162,13 +154,5 @@ def _on_spellings(people: Sequence[_Person]) -> Iterator[str]:
 
 def _look_alikes(people: Sequence[_Person]) -> list[tuple[_Person, _Person]]:
     """One letter apart, or in another order, and never in the same event."""
-    buckets: Mapping[str, list[_Person]] = defaultdict(list)
-    for person in people:
-        name = _loosely(person.name)
-        keys = {name, " ".join(sorted(name.split())), re.sub(r"(?<=[aou])e", "", name)}  # Mueller is Müller.
-        if len(name) >= _SHORTEST_TO_COMPARE:
-            keys |= {name[:place] + name[place + 1 :] for place, letter in enumerate(name) if letter.isalpha()}
-        for key in sorted(keys):
-            buckets[key].append(person)
-    pairs = (pair for bucket in buckets.values() for pair in combinations(bucket[:20], 2))
-    return [(a, b) for a, b in dict.fromkeys(pairs) if not (a.id and b.id) and a.results.keys().isdisjoint(b.results)]
+    pairs = ((people[a], people[b]) for a, b in look_alikes([person.name for person in people]))
+    return [(a, b) for a, b in pairs if not (a.id and b.id) and a.results.keys().isdisjoint(b.results)]

@@ -16,6 +16,8 @@ class TieBreak:
     form: str = "z,.10g"
     fide: str = ""  # its code in a tournament report
     by_scores: bool = False  # It is read off the scores, which a result need not have.
+    needs_scores: bool = False  # Without them it parts nobody.
+    for_unequal_opponents: bool = False  # FIDE's rules forbid it in a round robin.
     step: float = 1  # the least difference that is shown
 
     def shown(self, value: float) -> str:
@@ -31,13 +33,21 @@ _ALL = (
         fide="DE",
     ),
     TieBreak("wins", "Won", "the number of wins", "Wins, counting forfeits and full-point byes.", fide="WIN"),
-    TieBreak("buchholz", "BH", "Buchholz", "Buchholz: the sum of their opponents' points.", fide="BH"),
+    TieBreak(
+        "buchholz",
+        "BH",
+        "Buchholz",
+        "Buchholz: the sum of their opponents' points.",
+        fide="BH",
+        for_unequal_opponents=True,
+    ),
     TieBreak(
         "buchholz-cut1",
         "BH-1",
         "Buchholz cut 1",
         "Buchholz cut 1: their opponents' points, without the lowest or else one round that they missed.",
         fide="BH/C1",
+        for_unequal_opponents=True,
     ),
     TieBreak(
         "sonneborn-berger",
@@ -72,10 +82,21 @@ _ALL = (
         step=1e-4,
     ),
     TieBreak(
-        "difference", "Diff", "score difference", "What they scored, less what they conceded.", "+z,.0f", by_scores=True
+        "difference",
+        "Diff",
+        "score difference",
+        "What they scored, less what they conceded.",
+        "+z,.0f",
+        by_scores=True,
+        needs_scores=True,
     ),
     TieBreak(
-        "scored", "For", "the total scored", "What they scored, over the matches entered with a score.", by_scores=True
+        "scored",
+        "For",
+        "the total scored",
+        "What they scored, over the matches entered with a score.",
+        by_scores=True,
+        needs_scores=True,
     ),
     TieBreak(
         "strength", "Str", "estimated strength", "An estimate of their Elo, from the results alone.", ".1f", step=0.1

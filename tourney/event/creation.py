@@ -46,7 +46,9 @@ _CONSTRAINTS = {
 def new_settings(format_name: str, default_name: str, given: Mapping[str, object]) -> Settings:
     chosen = {setting: value for setting, value in given.items() if value is not None}
     defaults = {"name": default_name, "seed": secrets.randbelow(10**9)}
-    return formats.settings_for(format_name, {**defaults, **chosen})
+    checked = formats.settings_for(format_name, {**defaults, **chosen})
+    formats.check_chosen(checked)
+    return checked
 
 
 def begin(ledger: Ledger, chosen: Settings, entrants: Iterable[Entrant], works: Sequence[Work] = ()) -> str:

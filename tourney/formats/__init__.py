@@ -81,6 +81,8 @@ def settings_for(format_name: object, given: Mapping[str, object]) -> Settings:
             )
         if value is not None:
             values[name] = setting.checked(value)
+    if given.get("forfeit_points") is None:  # Were it worth less, staying away would keep points from a rival.
+        values["forfeit_points"] = values["win_points"]
     if "schedule" in own and "rank_by" in own:
         values["rank_by"] = _rank_by(values["schedule"] == "free", given.get("rank_by") and values["rank_by"])
     settings = Settings(format=format_.name, **values)
@@ -93,6 +95,11 @@ def settings_for(format_name: object, given: Mapping[str, object]) -> Settings:
         raise SettingError("The published bounds need rounds that are drawn by lot. Leave out bounds, or schedule.")
     format_.check(settings)
     return settings
+
+
+def check_chosen(settings: Settings) -> None:
+    """Refuse what an organizer may not choose, although a stored event can have it and goes on with it."""
+    round_robin.refuse_buchholz(settings)
 
 
 def _rank_by(in_free_order: bool, chosen: object) -> object:

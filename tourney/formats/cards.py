@@ -33,6 +33,14 @@ FOR_B = np.array(
 )
 
 
+def got_by_side(round_: Round) -> tuple[Ints, Ints]:
+    """What a and b each got from each match."""
+    for_a, for_b = FOR_A[round_.outcome], FOR_B[round_.outcome]
+    if round_.lost_anyway is not None:
+        for_a[round_.lost_anyway[0]] = for_b[round_.lost_anyway[1]] = Got.LOSS
+    return for_a, for_b
+
+
 def worth(settings: Settings) -> Floats:
     """The points for each `Got`."""
     earned = (settings.win_points, settings.draw_points, settings.loss_points, settings.forfeit_points)
@@ -72,19 +80,22 @@ class Cards(Memory):
         self._columns = np.zeros((8, 0), np.int64)
         self._awards, self._softness = np.zeros((2, 0))
 
-    def add(self, round_: Round) -> None:
+    def add(self, round_: Round, byes_wait: bool = False) -> None:
         if not self.kept:
             return
         matches, asked = len(round_.a), ~np.isnan(round_.bye_awards)
         new = np.zeros((8, 2 * matches + len(round_.byes)), np.int64)
         new[0], new[1] = round_.number, np.concatenate([round_.a, round_.b, round_.byes])
         new[2], new[3, :matches] = np.concatenate([round_.b, round_.a, np.full(len(asked), NOBODY)]), True
-        new[4] = np.concatenate([FOR_A[round_.outcome], FOR_B[round_.outcome], np.where(asked, Got.AWARD, Got.BYE)])
+        new[4] = np.concatenate([*got_by_side(round_), np.where(asked, Got.AWARD, Got.BYE)])
+        if byes_wait:
+            new[4, 2 * matches :] = Got.PENDING
         if round_.games is not None:
             won, drawn = round_.games - round_.drawn_games / 2, np.broadcast_to(round_.drawn_games, (2, matches))
             new[5:, : 2 * matches] = won.ravel(), drawn.ravel(), won[::-1].ravel()
         self._columns = np.hstack([self._columns, new])
-        self._awards = np.concatenate([self._awards, np.zeros(2 * matches), np.nan_to_num(round_.bye_awards)])
+        awards = np.zeros(len(asked)) if byes_wait else np.nan_to_num(round_.bye_awards)
+        self._awards = np.concatenate([self._awards, np.zeros(2 * matches), awards])
         self._softness = np.concatenate([self._softness, np.tile(round_.softness, 2), np.zeros(len(asked))])
 
     def turns(self, settings: Settings) -> Turns:

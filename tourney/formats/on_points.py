@@ -28,6 +28,7 @@ _BY_STRENGTH = "Places go by estimated strength, from the results alone, and not
 class PointsContest(Contest):
     may_cut_anyone: ClassVar[bool] = False  # whatever their points
     sends_home: ClassVar[bool] = False
+    home_ranks_last: ClassVar[bool] = False  # Going home is a matter of place, and not only of who can be first.
     all_play_all: ClassVar[bool] = False
     only_points: ClassVar[bool] = False  # however unevenly imported games were spread
 
@@ -66,6 +67,10 @@ class PointsContest(Contest):
     def at_home(self) -> Mask:
         home: Mask = (self.sent_home_in() > 0) & (self.out_in > 0)
         return home
+
+    @property
+    def ranked_last(self) -> Mask:
+        return self.at_home & self.home_ranks_last
 
     @property
     def playing(self) -> Mask:
@@ -128,6 +133,10 @@ class PointsContest(Contest):
         """What ranks the players after the rounds taken."""
         return self.ranking().merit if self.by_strength else self.merit(self.tally)
 
+    def merit_a_match(self, ranking: Ranking) -> Floats:
+        """What compares players of different groups. Without groups, all have had the same chances."""
+        return ranking.merit
+
     def merit_at_most(self) -> Floats:
         if self.by_strength:  # Any result still to come moves everyone's estimate.
             final = self.played_out() and not self.history.postponed.any()
@@ -175,7 +184,8 @@ class PointsContest(Contest):
             np.flatnonzero(self.field.struck).tolist(), "Withdrew. Their results stand, but they cannot win."
         )
         by_group = order[np.argsort(self.group[order], kind="stable")]
-        for among in (self.playing, home & ~self.field.withdrawn) if points.any() else ():
+        staying, last = ~self.field.withdrawn, self.ranked_last
+        for among in (staying & ~last, staying & last) if points.any() else ():
             reasons |= ranking.explain_ties(by_group[among[by_group]], results.names, level, self.group)
         for seat in np.flatnonzero(self.out_in).tolist():
             why = self.why_home(seat) if home[seat] else self._why_beyond_reach(seat, over)
@@ -199,8 +209,8 @@ class PointsContest(Contest):
         return self.order(self.ranking())
 
     def _places(self, order: Ints, ranking: Ranking) -> Ints:
-        """Whoever cannot win does not share first place, and whoever went home shares none with those who play on."""
-        level = 2 * ranking.level + self.at_home
+        """Whoever cannot win does not share first place, and whoever is ranked last shares none with the others."""
+        level = 2 * ranking.level + self.ranked_last
         places = places_within(order, self.group, level)
         if (barred := (places == 1) & ~self.playing).any():
             return places_within(order, self.group, np.where(barred, -1, level))
@@ -218,9 +228,10 @@ class PointsContest(Contest):
         return ranges
 
     def order(self, ranking: Ranking) -> Ints:
-        """By points, but with those who went home last, and first someone who can win."""
-        lowest = ranking.merit[self.playing].min(initial=np.inf)
-        group = 1 + np.where(self.field.withdrawn & ~self.at_home, ranking.merit < lowest, self.at_home)
+        """By points, but first someone who can win, and last those whom a shrinking field has left behind."""
+        last = self.ranked_last
+        lowest = ranking.merit[~last & ~self.field.withdrawn].min(initial=np.inf)
+        group = 1 + np.where(self.field.withdrawn & ~last, ranking.merit < lowest, last)
         able = ranking.order[self.playing[ranking.order]]
         level = ranking.level[able]
         group[able[level == level[:1]]] = 0

@@ -8,6 +8,7 @@ from tourney.domain.errors import SettingError
 from tourney.domain.kinds import whole_number
 from tourney.domain.offers import Offer
 from tourney.domain.settings import Changes, Setting, Settings
+from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import count, listing
 from tourney.formats.contest import Results
 from tourney.formats.format import MatchFormat, Preset
@@ -55,6 +56,7 @@ class RoundRobin(PointsContest):
     rule = "round-robin/3"
     draws_ahead = True
     all_play_all = True
+    only_points = True
     fide_type = "CUSTOM_ROUNDROBIN"
 
     @property
@@ -179,7 +181,7 @@ class RoundRobin(PointsContest):
 
     def _evening_out(self, tally: Tally) -> Floats:
         """At the end, what makes up for chances to score that the byes left unequal. Nearly always nothing."""
-        if self.field.withdrawn.all() or not self.rounds_taken or tally.uneven or self.owed().any():
+        if self.field.withdrawn.all() or not self.rounds_taken or self.owed().any():
             return np.zeros(len(self.field))
         return self._made_good(tally)
 
@@ -277,19 +279,19 @@ class InGroups(RoundRobin):
         """The groups' winners first, then their seconds, and so on."""
         order = super().order(ranking)
         order = order[np.argsort(self.field.withdrawn[order], kind="stable")]
-        a_match = self._a_match(ranking)
+        a_match = self.merit_a_match(ranking)
         keys = (*-ranking.across_groups[::-1], -a_match, places_within(order, self.group), self.field.withdrawn)
         return order[np.lexsort([key[order] for key in keys])]
 
     def lead_by(self, ranking: Ranking, order: Ints) -> str | None:
         if len(order) < 2 or self.group[order[0]] == self.group[order[1]]:
             return super().lead_by(ranking, order)
-        first, second, a_match = order[0], order[1], self._a_match(ranking)
+        first, second, a_match = order[0], order[1], self.merit_a_match(ranking)
         if a_match[first] > a_match[second] and ranking.merit[first] <= ranking.merit[second]:
             return "on points a match"
         return replace(ranking, merit=a_match, tie_breaks=ranking.across_groups).lead_by(order)
 
-    def _a_match(self, ranking: Ranking) -> Floats:
+    def merit_a_match(self, ranking: Ranking) -> Floats:
         a_match: Floats = (ranking.merit / np.maximum(np.bincount(self.group)[self.group] - 1, 1)).round(6)
         return a_match
 
@@ -302,6 +304,16 @@ def _cycling(players: int, number: int) -> tuple[Ints, Ints, Ints]:
 
 def _times(cycles: int) -> str:
     return {1: "once", 2: "twice"}.get(cycles, f"{cycles:,} times")
+
+
+def refuse_buchholz(settings: Settings) -> None:
+    """Everyone has the same opponents, so it would only say which of them someone happened to miss."""
+    barred = [name for name in settings.tiebreaks or () if TIE_BREAKS[name].for_unequal_opponents]
+    if barred and settings.format == FORMAT.name:
+        raise SettingError(
+            "FIDE's rules forbid Buchholz in a round robin, where everyone has the same opponents. "
+            f"Leave out {listing(barred)}, or use sonneborn-berger."
+        )
 
 
 FORMAT = MatchFormat(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourney.domain.settings import Settings
-from tourney.formats.cards import FOR_A, FOR_B, Cards, Got, toward_a_draw, worth
+from tourney.formats.cards import Cards, Got, got_by_side, toward_a_draw, worth
 from tourney.formats.rounds import Code, Round
 from tourney.stats.arrays import Floats, Ints, Memory
 from tourney.stats.meetings import Meetings
@@ -27,15 +27,17 @@ class Tally(Memory):
         self.highest_score = 0.0  # of one side in one match
         self.walkovers = np.zeros((2, 0), np.int64)  # a row of those who won by forfeit, and one of their opponents
 
-    def add(self, round_: Round) -> None:
+    def add(self, round_: Round, byes_wait: bool = False) -> None:
+        """With `byes_wait` they bring nothing yet, like the matches that have no result."""
         a, b, byes = round_.a, round_.b, round_.byes
-        self.cards.add(round_)
+        for_a, for_b = got_by_side(round_)
+        self.cards.add(round_, byes_wait)
         # Indexing with += would count a player once, however many matches they had.
-        np.add.at(self._counts, (FOR_A[round_.outcome], a), 1)
-        np.add.at(self._counts, (FOR_B[round_.outcome], b), 1)
+        np.add.at(self._counts, (for_a, a), 1)
+        np.add.at(self._counts, (for_b, b), 1)
         if round_.shares is not None:
-            np.add.at(self._softened, (FOR_A[round_.outcome], a), round_.softness)
-            np.add.at(self._softened, (FOR_B[round_.outcome], b), round_.softness)
+            np.add.at(self._softened, (for_a, a), round_.softness)
+            np.add.at(self._softened, (for_b, b), round_.softness)
         turns = np.bincount(np.concatenate([a, b, byes]), minlength=len(self._awarded))
         self._turns[: 1 if round_.present.any() else 2] += turns
         if round_.games is not None:
@@ -46,7 +48,7 @@ class Tally(Memory):
         a_came, b_came = round_.outcome == Code.B_ABSENT.value, round_.outcome == Code.A_ABSENT.value
         if a_came.any() or b_came.any():
             self.walkovers = np.hstack([self.walkovers, [a[a_came], b[a_came]], [b[b_came], a[b_came]]])
-        if len(byes):
+        if len(byes) and not byes_wait:
             usual = np.isnan(round_.bye_awards)
             np.add.at(self._counts[Got.BYE], byes[usual], 1)
             np.add.at(self._awarded, byes[~usual], round_.bye_awards[~usual])

@@ -1,13 +1,14 @@
 """What the stages that rank entries share: how they end, and the standings that follow from an `Outcome`."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
+from tourney.domain.change import Notice
 from tourney.domain.errors import TourneyError
 from tourney.domain.names import printable
 from tourney.domain.placing import placed
@@ -18,6 +19,7 @@ from tourney.domain.wording import listing, odds
 from tourney.formats.entries import Outcome
 from tourney.formats.format import GradingFormat
 from tourney.formats.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
+from tourney.stages.showing import what_is_hidden, what_is_newly_hidden
 from tourney.stages.stage import Snapshot, Stage
 
 
@@ -46,11 +48,23 @@ class EntriesSnapshot(Snapshot):
         return tier_sizes(self.settings, len(self.seats))
 
     def leader_id(self) -> int | None:
-        return self.roster.rows[self.seats[self.outcome.order[0]]].id if self.compared else None
+        return self.roster.rows[self.seats[self.order[0]]].id if self.compared else None
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The entries of the outcome, best first. One that nobody has judged is never first, even by lot."""
+        order: list[int] = self.outcome.order.tolist()
+        first = self.unparted or [next(entry for entry in order if self.outcome.judged[entry])]
+        return sorted(order, key=lambda entry: entry not in first)
+
+    @property
+    def unparted(self) -> Collection[int]:
+        """The entries that share first place, where the format draws no lot between them."""
+        return ()
 
     def ranks(self) -> dict[int, int]:
         """By seat, best first."""
-        return {self.seats[entry]: rank for rank, entry in enumerate(self.outcome.order.tolist(), 1)}
+        return {self.seats[entry]: rank for rank, entry in enumerate(self.order, 1)}
 
     def _placed(self, **rest: Any) -> Standings:
         """Still without their summary and notes."""
@@ -64,7 +78,7 @@ class EntriesSnapshot(Snapshot):
         return [player.name for player in players[1:] if player.score == players[0].score]
 
     def _players(self) -> list[Standing]:
-        order = self.outcome.order.tolist() if self.compared else [*range(len(self.seats))]
+        order = [*self.order] if self.compared else [*range(len(self.seats))]
         if self.ending is not None:  # As announced, whatever a later version of the rule would say.
             winner_id = self.ending.winner_id
             order.sort(key=lambda entry: self.roster.rows[self.seats[entry]].id != winner_id)
@@ -86,7 +100,7 @@ class EntriesSnapshot(Snapshot):
         return Standing(
             id=row.id,
             rank=rank,
-            place=None if entry is None else rank,
+            place=None if entry is None else self._place(entry, rank),
             name=self.roster.names[seat],
             status=Status(row.status),
             contender=row.status != Status.WITHDRAWN,
@@ -94,6 +108,9 @@ class EntriesSnapshot(Snapshot):
             link=row.link and printable(row.link),
             **(unranked | ({} if entry is None else self._figures(entry)) | self._own_figures(seat, entry)),
         )
+
+    def _place(self, entry: int, rank: int) -> int:
+        return 1 if entry in self.unparted else rank
 
     def _figures(self, entry: int) -> dict[str, Any]:
         outcome, others = self.outcome, max(len(self.seats) - 1, 1)
@@ -171,6 +188,13 @@ class EntriesStage(Stage):
             self.call_off()
         else:
             self.write.delete("ending", 1)
+
+    def outlook(self) -> str | None:
+        return what_is_hidden(self)
+
+    def news(self) -> list[Notice]:
+        hidden = what_is_newly_hidden(self)
+        return [Notice(hidden)] if hidden else []
 
     def check_field(self) -> None:
         assert isinstance(self.format, GradingFormat)

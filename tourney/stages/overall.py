@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tourney.domain.audience import in_a_row, with_advice
 from tourney.domain.placing import not_the_end
 from tourney.domain.settings import Settings
 from tourney.domain.stage import StageInfo
@@ -54,9 +55,13 @@ class Overall:
             return table
         cut = f"top {planned.take:,}"
         if not table.finished:
-            return replace(table, summary=f"{table.summary} The {cut} go on to the next stage ({planned.format}).")
+            return replace(
+                table, summary=in_a_row(table.summary, f"The {cut} go on to the next stage ({planned.format}).")
+            )
         names = listing([self.stages[-1].roster.names[seat] for seat in self.stages[-1].going_on], 8)
-        summary = f"Stage {table.stage} is over. The {cut} go on: {names}. Pair to start the next ({planned.format})."
+        summary = with_advice(
+            f"Stage {table.stage} is over. The {cut} go on: {names}.", f"Pair to start the next ({planned.format})."
+        )
         return replace(not_the_end(table), summary=summary)
 
     def _seats(self, stage: RoundSnapshot) -> Ints:

@@ -58,6 +58,12 @@ class Places:
     def _sharing(self) -> Counter[tuple[str | None, int | None]]:
         return Counter((self.group_of(player), player.place) for player in self.standings if player.place)
 
+    @cached_property
+    def out_come_last(self) -> bool:
+        """Being out only means not being first, so they can have better places than some who are still in."""
+        still_in = [player.contender for player in self.standings if player.status != Status.WITHDRAWN]
+        return still_in == sorted(still_in, reverse=True)
+
     def is_shared(self, player: Standing) -> bool:
         return self._sharing[self.group_of(player), player.place] > 1
 

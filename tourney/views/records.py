@@ -19,7 +19,7 @@ Record = dict[str, Any]
 _MATCH = (
     *("id", "round", "table", "a", "b", "a_id", "b_id", "state", "result", "games", "origin", "reason"),
     *("bye_points", "drawn_games", "stage", "group", "label", "share", "note", "cost", "first_game", "replay"),
-    *("failed_calls", "case"),
+    *("failed_calls", "case", "reported_as"),
 )
 _PLAYER = ("id", "name", "rating", "status", "fixed_table", "skips", "title", "link", "attributes")
 _ENTRY = ("id", "name", "title", "link", "code")

@@ -299,7 +299,7 @@ def _group(places: Places, player: Standing) -> str:
         return f"Tier {player.likely_tier}"
     if player.status == Status.WITHDRAWN and (standings.tiers or standings.of_entries):
         return "Withdrawn"
-    if player.contender or standings.confidence is None:
+    if player.contender or standings.confidence is None or not places.out_come_last:
         return ""
     if player.out_in_round is None:
         return "Withdrawn"

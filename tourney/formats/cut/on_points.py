@@ -33,10 +33,11 @@ def prospects(contest: PointsContest, outlook: Outlook) -> Prospects:
 
 
 def _with_open_rounds(contest: PointsContest, outlook: Outlook) -> PointsContest:
-    """They count as drawn, and nobody is sent home on their account."""
+    """They count as drawn, with their byes, and nobody is sent home on their account."""
     contest = copy(contest)
-    contest.tally, contest.history = outlook.results.tally, deepcopy(contest.history)
+    contest.tally, contest.history = deepcopy(contest.tally), deepcopy(contest.history)
     for round_ in outlook.to_come.open_rounds:
+        contest.tally.add(round_, byes_wait=round_.number in outlook.to_come.without_byes)
         contest.history.add(round_)
         contest.round = round_.number
     return contest

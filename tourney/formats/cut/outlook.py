@@ -1,6 +1,6 @@
 """What a forecast of the cut starts from, and what it gives."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -25,6 +25,7 @@ class ToCome:
     stopped: bool = False  # No further round will be drawn.
     away: Ints = field(default_factory=_nobody)  # those who are checked out
     skips: Sequence[tuple[int, int, float]] = ()  # a round, who will miss it, and their points for it
+    without_byes: Collection[int] = ()  # the open rounds whose byes will never count
 
     @property
     def begun(self) -> bool:

@@ -18,7 +18,7 @@ from tourney.formats.judged.votes import Votes
 from tourney.formats.tier_sizes import check_choice, check_sizes, tier_sizes
 from tourney.stats.arrays import Ints
 
-RULE = "judged/1"  # Its number goes up when the same votes could name another winner.
+RULE = "judged/2"  # Its number goes up when the same votes could name another winner.
 FAVOURITE = "favourite"
 GOAL: Setting[str | None] = Setting(
     "goal",

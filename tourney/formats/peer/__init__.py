@@ -130,7 +130,7 @@ def _make_room(newcomer: int, holding: Ints, grader_of: Ints, rng: np.random.Gen
 
 def rule_name(settings: Settings) -> str:
     """Stored with the ending. Its number goes up when the same rankings could name another winner."""
-    return f"peer-{settings.bounds}/1"
+    return f"peer-{settings.bounds}/2"
 
 
 def draw_bundles(settings: Settings, entries: int) -> Ints:

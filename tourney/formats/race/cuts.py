@@ -121,6 +121,7 @@ def league_size(starters: int, finalists: int, rounds: int, number: int) -> int:
 
 class SurvivalLeague(_Shrinking):
     rule = "race/cut-to/3"
+    home_ranks_last = True
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
+from tourney.domain.audience import ForOrganizer
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing
 from tourney.formats import peer
@@ -36,7 +37,7 @@ class PeerSnapshot(EntriesSnapshot):
     def standings(self) -> Standings:
         awaited = [self.roster.name_of(grader_id) for grader_id in self.awaited]
         standings = self._placed(awaited=awaited)
-        notes = notes_on(standings, awaited, name_graders=True)
+        notes = notes_on(standings, awaited)
         return replace(standings, summary=self._summary(standings), notes=notes)
 
     def _own_figures(self, seat: int, entry: int | None) -> dict[str, Any]:
@@ -58,7 +59,7 @@ class PeerSnapshot(EntriesSnapshot):
             return "The event ended with no leader to name."
         if not self.size:
             if len(self.seats) < 3:
-                return "Add at least three entries to begin."
+                return ForOrganizer("Add at least three entries to begin.", "Waiting for entries.")
             return f"{len(self.seats):,} entries are ready for their bundles to be assigned."
         expected = len(self.rankings) + len(self.awaited)
         handed_in = f"{len(self.rankings):,} of {count(expected, 'ranking')}"
@@ -70,20 +71,19 @@ class PeerSnapshot(EntriesSnapshot):
         return summary
 
 
-def notes_on(players: Sequence[Standing], awaited: Sequence[str], *, name_graders: bool) -> list[str]:
+def notes_on(players: Sequence[Standing], awaited: Sequence[str]) -> list[str]:
     """The warnings on the standings. The hall is given them too, but is not told which graders they are about."""
-    notes = []
+    notes: list[str] = []
     compared = any(player.judged for player in players)
     if awaited and compared:
-        notes.append(f"Not handed in: {listing(awaited) if name_graders else count(len(awaited), 'ranking')}.")
+        counted = f"Not handed in: {count(len(awaited), 'ranking')}."
+        notes.append(ForOrganizer(f"Not handed in: {listing(awaited)}.", counted, awaited))
     if compared and (unjudged := [player.name for player in players if player.contender and not player.judged]):
         notes.append(f"Judged by nobody, and so placed in the middle: {listing(unjudged)}.")
     if outliers := [player.name for player in players if player.disagrees]:
-        who = f"{listing(outliers)}. Check that they were entered best first"
-        notes.append(
-            "At odds with the other graders, so that their rankings count for little: "
-            f"{who if name_graders else count(len(outliers), 'grader')}."
-        )
+        about = "At odds with the other graders, so that their rankings count for little"
+        named = f"{about}: {listing(outliers)}. Check that they were entered best first."
+        notes.append(ForOrganizer(named, f"{about}: {count(len(outliers), 'grader')}.", outliers))
     return notes
 
 

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from tourney.domain.change import Notice
+from tourney.domain.audience import ForOrganizer, with_advice
 from tourney.domain.judging import Choice, Judge, Pair, Presence
 from tourney.domain.names import name_key, printable
+from tourney.domain.placing import announcement
 from tourney.domain.settings import Settings
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing, odds
@@ -96,6 +97,14 @@ class JudgingSnapshot(EntriesSnapshot):
         (sorting := Sorting(self.votes, ~self.roster.field.withdrawn)).settle()
         return sorting
 
+    @cached_property
+    def unparted(self) -> set[int]:
+        """A favourite is the judge's own word, so the model does not choose among those whom nothing has beaten."""
+        if self.settings[GOAL] != FAVOURITE or self.sorting.placed:
+            return set()
+        front = set(self.sorting.front().tolist())
+        return {entry for entry, seat in enumerate(self.seats) if seat in front and self.outcome.judged[entry]}
+
     def pair(self, row: PairRow | VoteRow) -> Pair:
         judge, name = printable(self.judges[self.number_of[row.judge_id]].name), self.roster.name_of
         choice = Choice(row.choice) if isinstance(row, VoteRow) else None
@@ -148,14 +157,15 @@ class JudgingSnapshot(EntriesSnapshot):
             return "The event ended with no leader to name."
         if not self.compared:
             if len(self.seats) < 2:
-                return "Add at least two entries to begin."
+                return ForOrganizer("Add at least two entries to begin.", "Waiting for entries.")
             if not any(judge.status == Presence.ACTIVE for judge in self.judges):
-                return f"{len(self.seats):,} entries are ready. Now add the judges."
+                return with_advice(f"{len(self.seats):,} entries are ready.", "Now add the judges.")
             return f"{len(self.seats):,} entries are ready for the first vote."
         if self.settings[GOAL] != FAVOURITE:
             return f"{self._who_leads(standings)} Cast for all entries together: {self.progress}."
         if not (placed := [self.roster.names[seat] for seat in self.sorting.placed]):
-            return f"{len(self.sorting.front()):,} entries are still unbeaten, after {count(len(self.votes), 'vote')}."
+            left = f"{len(self.sorting.front()):,} entries are still unbeaten, after {count(len(self.votes), 'vote')}."
+            return f"{announcement(standings)} {left}" if standings.finished else left
         after = f" Then: {listing(placed[1:], 5)}." * (len(placed) > 1)
         return f"{placed[0]} is the favourite, after {count(len(self.votes), 'vote')}.{after}"
 
@@ -174,22 +184,27 @@ class JudgingSnapshot(EntriesSnapshot):
         named = {
             f"Fewer than {FAIR_SHOWINGS} votes, so their places say little: {{}}.": thin,
             "Seen by one judge only: {}.": lone,
-            "Skipped more often than judged: {}. Check that they can be seen.": skipped,
         }
         notes = [note.format(listing(names)) for note, names in named.items() if names]
+        if skipped:
+            notes.append(
+                with_advice(f"Skipped more often than judged: {listing(skipped)}.", "Check that they can be seen.")
+            )
         of_judges = {
             "At odds with the other judges, so that their votes count for little": [j for j in panel if j.disagrees],
             "Skipping most pairs, and so choosing what they vote on": choosy,
         }
         for about, judges in of_judges.items():
             if names := [judge.name for judge in judges]:
-                notes.append(Notice(f"{about}: {listing(names)}.", players=names))
+                notes.append(
+                    ForOrganizer(f"{about}: {listing(names)}.", f"{about}: {count(len(names), 'judge')}.", names)
+                )
         if voters < _FEW_JUDGES:
             notes.append(f"This is the taste of {count(voters, 'judge')}. Others might well choose otherwise.")
         elif self.outcome.estimates and self.outcome.estimates.taste > _STRONG_TASTE:
             notes.append("The judges' tastes differ widely. Others might choose otherwise, whatever the estimates say.")
         if self.ending is None and len(entries) > 1:
-            notes += self._outlook(owed=bool({*thin} - {*skipped}))
+            notes += map(ForOrganizer, self._outlook(owed=bool({*thin} - {*skipped})))
         return notes
 
     def _often_skipped(self, not_by: set[int]) -> list[str]:
@@ -228,8 +243,3 @@ class JudgingSnapshot(EntriesSnapshot):
         had = Counter(row.judge_id for row in self.rows if {row.a_id, row.b_id} <= staying and self._clear(row))
         active = (judge.id for judge in self.judges if judge.status == Presence.ACTIVE)
         return any(had[id_] < math.comb(len(staying) - barred[id_], 2) for id_ in active)
-
-
-def for_the_hall(note: str) -> str:
-    """It is not told which judges a note is about."""
-    return f"{note.partition(':')[0]}: {count(len(note.players), 'judge')}." if isinstance(note, Notice) else note

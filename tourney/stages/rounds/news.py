@@ -1,5 +1,6 @@
 """What an action changed in the verdicts, read off its edits."""
 
+from tourney.domain.audience import in_a_row
 from tourney.domain.change import About, Notice
 from tourney.domain.placing import announcement
 from tourney.domain.player import Status
@@ -74,7 +75,8 @@ def _tier_news(stage: Rounds, changed: list[int]) -> list[Notice]:
 
 def ending_in_words(stage: Rounds, ending: EndingRow) -> str:
     if stage.following is not None:
-        return f"Stage {stage.number} is over. Pair to start the next, with the top {stage.following.take:,}."
+        over = f"Stage {stage.number} is over. Pair to start the next, with the top {stage.following.take:,}."
+        return in_a_row(over, gather(stage).missing_scores or "")
     if not stage.contest.crowns_a_winner:
         level = percent(stage.settings.confidence or 0)
         return f"The event is over, {f'certified at {level} confidence' if ending.certified else 'not certified'}."
@@ -84,4 +86,4 @@ def ending_in_words(stage: Rounds, ending: EndingRow) -> str:
         among = " among those who stayed" * bool(contest.leavers.any()) + " in this stage" * (stage.number > 1)
         return contest.certified(f"{name} wins{among}")
     snapshot = gather(stage)
-    return announcement(snapshot.standings(), snapshot.lead_by)
+    return in_a_row(announcement(snapshot.standings(), snapshot.lead_by), snapshot.missing_scores or "")

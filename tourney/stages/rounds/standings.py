@@ -6,22 +6,29 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
+from tourney.domain.audience import ForOrganizer, with_advice
 from tourney.domain.kinds import shown
 from tourney.domain.match import State
 from tourney.domain.placing import placed
 from tourney.domain.player import Status
+from tourney.domain.result import Outcome
 from tourney.domain.standing import EndedBy, Standing, Standings
+from tourney.domain.tiebreaks import TIE_BREAKS
+from tourney.domain.wording import listing
 from tourney.formats import cut
 from tourney.formats.contest import Assessment, Contest, Ending, Results
+from tourney.formats.on_points import PointsContest
 from tourney.formats.proving import ProvingContest
-from tourney.formats.ranking import BY_LOT
+from tourney.formats.ranking import BY_LOT, places_within
 from tourney.formats.rounds import NOBODY, Round
 from tourney.formats.tally import Tally
 from tourney.formats.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
+from tourney.formats.unscored import tied_at_the_line
 from tourney.stages.rounds import summary
 from tourney.stages.rounds.rounds import Rounds
 from tourney.stages.stage import Snapshot
@@ -30,6 +37,8 @@ from tourney.stats.estimates import estimate
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths
 from tourney.store.queries import EndingRow, MatchRow
+
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,7 @@ class RoundSnapshot(Snapshot):
     stage: int
     group_names: list[str | None]
     to_come: cut.ToCome | None  # only before a cut
+    unscored: list[MatchRow]  # only before a cut, and at the end
     of_all_stages: Callable[[], Strengths] | None = None
 
     @cached_property
@@ -87,7 +97,8 @@ class RoundSnapshot(Snapshot):
     def leader_id(self) -> int | None:
         if not (self.contest.crowns_a_winner and self.contest.contenders.any() and self.has_results):
             return None
-        return self.roster.id_of(next(seat for seat in self.assessment.order if self.contest.contenders[seat]))
+        able = ~self.contest.field.withdrawn if self.contest.guaranteed else self.contest.contenders
+        return self.roster.id_of(next(seat for seat in self.assessment.order if able[seat]))
 
     @property
     def overtaken(self) -> bool:
@@ -101,17 +112,36 @@ class RoundSnapshot(Snapshot):
     def lead_by(self) -> str | None:
         return self.assessment.lead_by if len(self.roster) and not self.overtaken else None
 
+    @cached_property
+    def missing_scores(self) -> str | None:
+        """A warning, if who goes on or who wins rests on scores that some results lack."""
+        contest = self.contest
+        if not self.unscored or not isinstance(contest, PointsContest):
+            return None
+        tied = tied_at_the_line(contest, contest.ranking_of(self.results), np.array(self.order))
+        ids = set(self.roster.ids[tied].tolist())
+        if not (rows := [row for row in self.unscored if row.a_id in ids or row.b_id in ids]):
+            return None
+        name = self.roster.name_of
+        matches = listing([f"match {row.id} ({name(row.a_id)} v {name(row.b_id or 0)})" for row in rows], _MOST_NAMED)
+        stake = "Who goes on" if contest.field.cut else "First place"
+        return with_advice(
+            f"{stake} rests on a tie-break by scores, and there is no score for {matches}.",
+            f"Correct {'it' if len(rows) == 1 else 'each'} to its score.",
+        )
+
     def standings(self, estimates: list[dict[str, Any]] | None = None) -> Standings:
         """`estimates` are by seat, and replace those within this field."""
         ending = self.ending
         players = self._players(estimates or self._estimates()) if len(self.roster) else []
         outlook = self.contest.outlook() if self.round == 0 and ending is None else None
-        stands = ["The winner stands as announced, under an earlier version of the ranking."] * self.overtaken
+        stands = "The winner stands as announced, under an earlier version of the ranking." if self.overtaken else None
+        warnings = filter(None, (outlook, stands, self.missing_scores))
         standings = self._standings(
             players if self.tier_sizes is None else self._with_tiers(players, self.tier_sizes),
             round=self.round,
             summary="",
-            notes=[*([outlook] if outlook else []), *stands, *self.notes, *(self.assessment.notes if players else ())],
+            notes=[*warnings, *self.notes, *(self.assessment.notes if players else ())],
             guaranteed_bounds=self.contest.intact,
             estimated_rounds_left=self.assessment.rounds_left if players and ending is None else None,
             rounds_left_range=self.assessment.rounds_left_range if players and ending is None else None,
@@ -144,7 +174,11 @@ class RoundSnapshot(Snapshot):
                 player = replace(player, tier_range=(min(best, likely), max(worst, likely)))
             tiered.append(player)
         tiered.sort(key=lambda player: player.likely_tier or len(sizes) + 1)
-        return [replace(player, rank=rank, place=rank) for rank, player in enumerate(tiered, 1)]
+        ranked: list[Standing] = []
+        for _, level in groupby(tiered, lambda player: (player.place, player.likely_tier is None)):
+            place = len(ranked) + 1
+            ranked += [replace(player, rank=rank, place=place) for rank, player in enumerate(level, place)]
+        return ranked
 
     def _estimates(self) -> list[dict[str, Any]]:
         return estimate(
@@ -159,7 +193,7 @@ class RoundSnapshot(Snapshot):
     def _players(self, estimates: list[dict[str, Any]]) -> list[Standing]:
         assessment, contest, tally, order = self.assessment, self.contest, self.tally, self.order
         staying, group, seeds = ~contest.field.withdrawn, contest.group.tolist(), contest.field.seeds.tolist()
-        places = None if assessment.places is None or self.overtaken else assessment.places.tolist()
+        places = places_within(np.array(order), contest.group) if assessment.places is None else assessment.places
         tiebreaks = {name: values.tolist() for name, values in assessment.tiebreaks.items()}
         scores = [tally.scored.tolist(), tally.conceded.tolist()] if tally.scored.any() else [[None] * len(order)] * 2
         evidence = np.full(len(order), np.nan) if assessment.evidence is None else assessment.evidence
@@ -194,7 +228,7 @@ class RoundSnapshot(Snapshot):
                 sent_home=bool(out_in[seat]) and not playing[seat],
                 proved_ranks=(ranks[seat][0], ranks[seat][1]) if ranks[seat][0] else None,
                 behind=behind[seat],
-                place=rank if places is None else places[seat],
+                place=int(places[seat]),
                 group=self.group_names[group[seat]],
                 scored=scores[0][seat],
                 conceded=scores[1][seat],
@@ -211,17 +245,18 @@ class RoundSnapshot(Snapshot):
 
 def gather(stage: Rounds) -> RoundSnapshot:
     contest, last = deepcopy(stage.contest), stage.last
+    ending, placements = _as_it_ended(stage) if stage.is_past else (stage.read.ending(), stage.read.placements())
     tally = deepcopy(contest.tally)
     before_a_cut, open_rounds = contest.field.cut and not stage.is_past, []
     for round_ in stage.rounds(contest.round + 1, last):
-        tally.add(round_)
-        open_rounds += [round_] * bool(before_a_cut)
+        tally.add(round_, byes_wait=_byes_wait(stage, round_, stopped=ending is not None))
+        if before_a_cut:
+            open_rounds.append(round_)
     current = contest.round + 1
     skipping = frozenset(skip.player_id for skip in stage.read.skips(current, current))
-    ending, placements = _as_it_ended(stage) if stage.is_past else (stage.read.ending(), stage.read.placements())
     notes = stage.notes()
     if (cost := stage.read.cost()) is not None:
-        notes.append(f"The matches on record have cost {shown(cost)}.")
+        notes.append(ForOrganizer(f"The matches on record have cost {shown(cost)}."))
     states = (State.POSTPONED, State.PLAYING, State.QUEUED) if ending and not stage.is_past else ()
     unplayed = [row for state in states for row in stage.read.waiting(state)]
     return RoundSnapshot(
@@ -239,7 +274,25 @@ def gather(stage: Rounds) -> RoundSnapshot:
         stage.number,
         stage.group_names,
         _to_come(stage, open_rounds, stopped=ending is not None) if before_a_cut else None,
+        _without_a_score(stage, tally) if before_a_cut or (ending and not stage.is_past) else [],
     )
+
+
+def _byes_wait(stage: Rounds, round_: Round, stopped: bool) -> bool:
+    """A bye counts with the rest of its round: when that is over, or was stopped after some of it had been played."""
+    return bool(len(round_.byes)) and stage.is_open(round_.number) and not (stopped and round_.settled.any())
+
+
+def _without_a_score(stage: Rounds, tally: Tally) -> list[MatchRow]:
+    """The played matches that lack one, if the organizer means scores to count."""
+    chosen = [TIE_BREAKS[name] for name in stage.settings.tiebreaks or ()]
+    wanted = tally.scored.any() or any(each.needs_scores for each in chosen)
+    if not (wanted and isinstance(stage.contest, PointsContest)):
+        return []
+    played = stage.played()
+    rounds = np.unique(played[~played[:, 4:].any(axis=1), 0]).tolist()
+    rows = (row for number in rounds for row in stage.read.matches(number, number))
+    return [row for row in rows if row.result and Outcome(row.result).played and row.a_games is None and not row.share]
 
 
 def _could_come_first(standings: Standings, contest: Contest, postponed: list[MatchRow]) -> list[str]:
@@ -270,7 +323,8 @@ def _to_come(stage: Rounds, open_rounds: list[Round], stopped: bool) -> cut.ToCo
         for skip in stage.read.skips(stage.last + 1)
         if skip.player_id in roster.seat_of
     ]
-    return cut.ToCome(a, b, open_rounds, bool(late), stopped, away, skips)
+    without_byes = {round_.number for round_ in open_rounds if stopped and _byes_wait(stage, round_, stopped)}
+    return cut.ToCome(a, b, open_rounds, bool(late), stopped, away, skips, without_byes)
 
 
 def _as_it_ended(stage: Rounds) -> tuple[EndingRow, dict[int, tuple[int, int | None]]]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tourney.domain.audience import ForOrganizer, in_a_row, with_advice
 from tourney.domain.match import State
 from tourney.domain.placing import announcement
 from tourney.domain.player import Status
@@ -23,9 +24,9 @@ def summed_up(
             summary = _ended(standings, contest, unplayed, lead_by, chasers)
         else:
             summary = _under_way(standings, contest)
-        summary += _upper_tiers(standings)
+        summary = in_a_row(summary, _upper_tiers(standings))
     elif standings.honour is Honour.JOINT:
-        summary = f"{announcement(standings)} {summary}"
+        summary = in_a_row(announcement(standings), summary)
     return replace(standings, summary=summary)
 
 
@@ -41,9 +42,9 @@ def _under_way(standings: Standings, contest: Contest) -> str:
     staying = [player for player in standings if player.status != Status.WITHDRAWN]
     if len(staying) < 2:
         if standings.round == 0:
-            return "Add at least two players to begin."
+            return ForOrganizer("Add at least two players to begin.", "Waiting for players.")
         unit = "round" if standings.games is None else "game"
-        return f"Too few players are left for a {unit}. Add or bring back players, or finish the event."
+        return with_advice(f"Too few players are left for a {unit}.", "Add or bring back players, or finish the event.")
     if not standings.has_results:
         if standings.round:
             return "No results yet."
@@ -52,7 +53,7 @@ def _under_way(standings: Standings, contest: Contest) -> str:
         if (here := sum(player.status == Status.ACTIVE for player in staying)) < len(staying):
             return f"{here:,} of {len(staying):,} players are here for round 1."
         return f"{here:,} players are ready for round 1."
-    leader = (standings.contenders or staying)[0]
+    leader = staying[0]
     if len(standings.leaders) > 1:
         return f"{listing(standings.leaders, 4)} {'lead the groups' if standings.in_groups else 'share the lead'}."
     if not contest.guaranteed:
@@ -82,9 +83,10 @@ def _ended(
     if standings.honour is Honour.NOT_FINAL:
         behind = [name for name in chasers if name not in standings.winners]
         change = f"{listing(behind)} can still catch up through a postponed match"
-        return (
+        return with_advice(
             f"{names} {'share the lead' if several else 'leads'} {after}, but that is not final: "
-            f"{change if behind else 'a postponed match can still part them'}. Enter its result, or void it."
+            f"{change if behind else 'a postponed match can still part them'}.",
+            "Enter its result, or void it.",
         )
     if standings.honour is Honour.JOINT:
         if standings.in_groups:
