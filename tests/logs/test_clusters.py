@@ -13,7 +13,7 @@ from tourney.files.read.results import read_results
 ESSAY = "Write a poem, about “rain”.\n" * 20
 VOTES = [
     ("Ada", "Bram", "a", "q1"),
-    ("Bram", "Ada", "b", " q1"),
+    ("Bram", "Ada", "b", " Q1"),
     ("Ada", "Chen", "tie", "q1"),
     ("Ada", "Bram", "a", ESSAY),
     ("Chen", "Bram", "b", ESSAY),

@@ -102,9 +102,11 @@ class Clusters:
         return mark
 
     def _text(self, cell: str) -> str | None:
-        text = printable(cell)
+        text = printable(cell).lower()
         if not text:
             return None
+        if text.endswith(".0") and text[:-2].isdecimal():  # as a data frame saves numbers among blanks
+            text = text[:-2]
         if len(text) > _LONGEST_KEPT:
             text = "#" + blake2b(text.encode(), digest_size=10).hexdigest()
         if len(self._examples) <= _FEW:

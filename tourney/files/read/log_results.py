@@ -31,7 +31,6 @@ _TIES = re.compile(r"(tie|draw) .*|(both|equally) ?(bad|good)|both|neither|equal
 _VERDICT = re.compile(r"\[{0,2}([AB]) ?(>>?|=) ?(?!\1)[AB]\]{0,2}")  # as a model that judges writes it
 _BRACKETED = re.compile(r"\[\[([ABC<>= ]{1,6})\]\]")
 _BY_POSITION = re.compile(r"^([ab]|first|second|left|right)$|\[\[|>", re.IGNORECASE)
-_FAR_LARGER = 30  # times. Beyond, the thousands make the closer game.
 _LETTERS = {"A": A_WON, "B": B_WON, "C": DRAW}
 _PLAIN_SIDES = ("1", "a", "left", "first"), ("2", "b", "right", "second")  # A log may mix their words.
 _TRUTH = {"true": 1, "yes": 1, "false": 0, "no": 0, "": 0}
@@ -311,22 +310,20 @@ def _from_two_cells(texts: Sequence[str]) -> Result | None:
 
 def _doubt_over_thousands(scores: Sequence[str]) -> str | None:
     """1,200 beats 950 only if its comma is no decimal mark."""
-    if len(scores) != 2 or all(map(str.isdecimal, scores)) or None in map(number, scores):
+    plain = [int(text) for text in scores if text.isdecimal() and len(text) < 7]
+    marked = [text for text in scores if not text.isdecimal()]
+    if len(plain) != 1 or len(marked) != 1:
         return None
-    as_decimals, as_thousands = ([read(text) or 0 for text in scores] for read in (number, grouped_number))
-    if as_decimals == as_thousands or _compared(*as_decimals) == _compared(*as_thousands):
+    other, as_decimal, as_thousands = plain[0], number(marked[0]), grouped_number(marked[0])
+    if as_decimal is None or as_thousands is None or not as_decimal < other <= as_thousands:
         return None
-    # A point is a decimal one, as in 7.125 against 8, unless the other score is far larger.
-    if "," not in "".join(scores) and max(as_decimals) < _FAR_LARGER * min(as_decimals):
+    # 7.125 against 8 is a mark out of ten, or at least a close game. Beside a plain 8, 7.100 would be 7.1.
+    if "." in marked[0] and not marked[0].endswith("0") and other <= max(10, 3 * as_decimal):
         return None
     return (
         f"Who won {quoted(scores[0])} to {quoted(scores[1])} depends on whether a mark stands for thousands or "
         "for decimals. Write the scores without separators, or add a column called winner."
     )
-
-
-def _compared(a: float, b: float) -> int:
-    return (a > b) - (a < b)
 
 
 def _too_large(scores: Iterable[str]) -> bool:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from textual.app import App
-from textual.containers import VerticalScroll
 from textual.content import Content
 
 from tourney import api
@@ -23,6 +22,7 @@ from tourney.views.leaderboard import Grid, leaderboard_sheet, scale_of
 from tourney.views.sheet import Basis
 
 _IN_THE_GRID = 30
+_REMARKS_SHOWN = 2
 
 
 async def begin(app: App[Any]) -> None:
@@ -56,7 +56,8 @@ class Board(Dialog[None]):
             board.rows_left_out
         )
         notes = [f"i shows {count(len(board.notes) + len(board.remarks), 'note')} in full{left_out}.", *sheet.warnings]
-        warnings = [prose("\n".join(notes), "note")] * bool(left_out or sheet.warnings)
+        notes += board.remarks[:_REMARKS_SHOWN]
+        warnings = [prose("\n".join(notes), "note")] if sheet.warnings or board.remarks else []
         title = f"{board.name}: {count(len(board), 'player')}, {count(board.games or 0, 'game')}"
         super().__init__(title, self._told, LeadLines(sheet.leads, spare=0), self._table, *warnings)
         self.own_keys = [
@@ -80,9 +81,7 @@ class Board(Dialog[None]):
 
     async def action_notes(self) -> None:
         board = self._board
-        await ask(
-            self.app, Notes("Notes", VerticalScroll(*map(prose, [*board.notes, *board.remarks, scale_of(board)])))
-        )
+        await ask(self.app, logs.Notes("Notes", [*board.notes, *board.remarks, scale_of(board)]))
 
     async def action_batch(self) -> None:
         async def suggest(size: int) -> logs.Batch:
@@ -99,7 +98,3 @@ class Board(Dialog[None]):
 
     def _tell(self, text: str) -> None:
         self._told.update(Content(text))
-
-
-class Notes(Dialog[None]):
-    KEYS = (CLOSE,)

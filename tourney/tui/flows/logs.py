@@ -1,12 +1,13 @@
 """Loading a log of games."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from textual.app import App
+from textual.containers import VerticalScroll
 
 from tourney.api import Event
 from tourney.domain.errors import TourneyError
@@ -16,7 +17,7 @@ from tourney.domain.offers import Offer
 from tourney.files.write.leaderboard import write_batch
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Option, Step
-from tourney.tui.dialogs.dialog import ask
+from tourney.tui.dialogs.dialog import CLOSE, Dialog, ask, prose
 from tourney.tui.dialogs.form import Field, Form, Values, named_path
 from tourney.tui.flows import roster
 
@@ -31,6 +32,13 @@ CLUSTER = Field(
 Batch = tuple[list[Suggestion], int]  # and the games so far
 _GROWN = {"let the app tell": None, "grown: an earlier log again": True, "new: none was loaded before": False}
 _UNKNOWN = ("refuse the log", "add them as players")
+
+
+class Notes(Dialog[None]):
+    KEYS = (CLOSE,)
+
+    def __init__(self, title: str, notes: Iterable[str]) -> None:
+        super().__init__(title, VerticalScroll(*map(prose, notes)))
 
 
 def without_rounds(as_league: Callable[..., Awaitable[None]], in_rounds: Step) -> Choice:
