@@ -52,6 +52,14 @@ def test_a_failure_shows_its_stderr_and_exits_with_1(event):
     assert [match.result for match in event.matches(all=True)] == [None, None]
 
 
+def test_a_run_says_that_the_cases_are_used_up_and_what_failed_calls_mean(event):
+    script = "if not os.path.exists('tried'): note('tried'); sys.exit(1)\nprint('draw')"
+    result = run(event, "--cases 2", script)
+    assert (result.exit_code, event.finished) == (0, False)
+    assert "The cases are used up. Recorded 4 matches" in result.stderr and "raise --cases" in result.stderr
+    assert "1 call failed. Nothing is certified for a winner whose" in result.stderr
+
+
 def test_running_out_of_time_is_no_failure_and_a_log_gets_plain_lines(event, monkeypatch):
     monkeypatch.setattr("tourney.cli.run.Log.interval", 0)
     result = run(event, "--for 0.3s", "time.sleep(300)")

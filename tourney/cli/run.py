@@ -17,12 +17,21 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import shown
 from tourney.domain.wording import count
 from tourney.runner import RunReport, Status, StoppedBy, Watcher, run_command
-from tourney.runner.limits import DEFAULT_RETRIES, MAX_JOBS, MAX_RETRIES, as_seconds, shown_time
+from tourney.runner.limits import DEFAULT_RETRIES, MAX_CASES, MAX_JOBS, MAX_RETRIES, as_seconds, shown_time
 
 _FIRST_LOG_SECONDS = 5
 _LONGEST_LOG_SECONDS = 300
-_OPENINGS = {StoppedBy.FINISH: "", StoppedBy.TIME: "Time is up. ", StoppedBy.REQUEST: "Stopped. "}
-_OPENINGS |= {StoppedBy.MATCHES: "The cap on matches is reached. ", StoppedBy.COST: "The cap on cost is reached. "}
+_ACCOUNTS = {
+    StoppedBy.FINISH: "{done}",
+    StoppedBy.TIME: "Time is up. {done} Run it again to play on.",
+    StoppedBy.REQUEST: "Stopped. {done} Run it again to play on.",
+    StoppedBy.MATCHES: "The cap on matches is reached. {done} Run it again to play on.",
+    StoppedBy.COST: "The cap on cost is reached. {done} Run it again to play on.",
+    StoppedBy.CASES: (
+        "The cases are used up. {done} To play on, add new cases after the old ones and raise --cases. "
+        "To end the event as it stands, use tourney finish."
+    ),
+}
 
 
 class Log(Watcher):
@@ -95,14 +104,21 @@ def _length_of_time(ctx: click.Context, param: click.Parameter, text: str | None
 @click.option("--for", "duration", callback=_length_of_time, metavar="TIME", help="Stop after this long, such as 8h.")
 @click.option("--max-matches", type=click.IntRange(1), metavar="N", help="Stop after N matches.")
 @click.option("--max-cost", type=float, metavar="COST", help="Start nothing more once this run has cost so much.")
+@click.option(
+    "--cases",
+    type=click.IntRange(1, MAX_CASES),
+    metavar="N",
+    help="Play on a fixed test set, numbered from 0. No player meets a case twice.",
+)
 @click.option("--paired", is_flag=True, default=None, help="Play each match as two games, with the sides reversed.")
 def run(file: Path, command: tuple[str, ...], **limits: Any) -> None:
     """Have a program play the matches, until the event ends.
 
-    COMMAND runs once a match, without a shell, with {a} and {b} replaced by the players' names and {seed} by
-    the match's seed. Its last line of output is 1-0, 0-1, draw, a share such as 0.7, the winner's name, or JSON
-    such as {"result": "1-0", "note": "mate", "cost": 0.02}. Its environment has TOURNEY_A, TOURNEY_B,
-    TOURNEY_MATCH_ID, TOURNEY_SEED, TOURNEY_GAME and TOURNEY_REPLAY. Stop with Ctrl-C, and run again to resume.
+    COMMAND runs once a match, without a shell, with {a} and {b} replaced by the players' names, {seed} by
+    the match's seed and {case} by its case. Its last line of output is 1-0, 0-1, draw, a share such as 0.7, the
+    winner's name, a verdict such as A>B, or JSON such as {"result": "1-0", "note": "mate", "cost": 0.02}. Its
+    environment has TOURNEY_A, TOURNEY_B, TOURNEY_MATCH_ID, TOURNEY_SEED, TOURNEY_CASE, TOURNEY_GAME and
+    TOURNEY_REPLAY. Stop with Ctrl-C, and run again to resume.
 
     \b
     tourney run bots.tourney --jobs 2 -- python examples/pig.py {a} {b}
@@ -128,8 +144,11 @@ def _account(report: RunReport) -> str:
     cost = "" if report.cost is None else f", at a cost of {shown(report.cost)}"
     done = f"Recorded {count(report.recorded, 'match', 'matches')} in {shown_time(report.seconds)}{cost}."
     if report.failures:
-        done += f" {count(report.failures, 'call')} failed, which biases the results if it depends on who is winning."
-    return _OPENINGS[report.stopped_by] + done + " Run it again to play on." * (report.stopped_by != StoppedBy.FINISH)
+        done += (
+            f" {count(report.failures, 'call')} failed. Nothing is certified for a winner whose calls fail clearly "
+            "more often than the others'."
+        )
+    return _ACCOUNTS[report.stopped_by].format(done=done)
 
 
 @contextmanager

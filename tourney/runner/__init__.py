@@ -37,5 +37,5 @@ def run_command(
 ) -> RunReport:
     """As `run_callable`, with each match played by a command, given as a list of words."""
     limits = Limits(**options)
-    with Command(command) as referee:
+    with Command(command, limits.cases is not None) as referee:
         return Run(event, Pool(referee.begin, limits.timeout), limits, watcher or Watcher()).play(paired)

@@ -16,7 +16,8 @@ _FIELDS = [field.name for field in fields(Match)]
 
 def match_seed(event_seed: int, match_id: int, replay: int = 0) -> int:
     """A shuffle of the ids, keyed by the event. Each step can be undone, so no two matches share a seed."""
-    key = hashlib.sha256((f"match seeds {event_seed}" + f", replay {replay}" * bool(replay)).encode()).digest()
+    label = f"match seeds {event_seed}, replay {replay}" if replay else f"match seeds {event_seed}"
+    key = hashlib.sha256(label.encode()).digest()
     seed = match_id
     for start in range(0, len(key), 8):
         offset, factor = int.from_bytes(key[start : start + 4]), int.from_bytes(key[start + 4 : start + 8])

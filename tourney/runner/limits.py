@@ -1,4 +1,4 @@
-"""What a run may spend: jobs, time, matches and cost, and further tries at a match that has failed."""
+"""What a run may spend: jobs, time, matches, cost and cases, and further tries at a match that has failed."""
 
 import math
 import random
@@ -19,6 +19,7 @@ from tourney.domain.wording import count, listing, quoted
 
 MAX_JOBS = 256
 MAX_RETRIES = 100
+MAX_CASES = 10_000_000
 # Where a quarter of calls fail, one match in 17 million uses these up. The pauses add up to 20 seconds.
 DEFAULT_RETRIES = 11
 _UNPROVEN_RETRIES = 7  # in place of those, for a program that has yet to give one result
@@ -48,6 +49,7 @@ class Limits:
         stop: Callable[[], bool] = lambda: False,
         max_matches: int | None = None,
         max_cost: float | None = None,
+        cases: int | None = None,
     ) -> None:
         self.jobs = whole(jobs, "The number of jobs", 1, MAX_JOBS)
         self.timeout = None if timeout is None else as_seconds(timeout)
@@ -56,6 +58,7 @@ class Limits:
         self.stop = stop
         self.max_matches = math.inf if max_matches is None else whole(max_matches, "The cap on matches", 1, 10**12)
         self.max_cost = math.inf if max_cost is None else _CAP_ON_COST.check(max_cost, "The cap on cost")
+        self.cases = None if cases is None else whole(cases, "The number of cases", 1, MAX_CASES)
 
 
 def as_seconds(given: object) -> float:

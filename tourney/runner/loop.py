@@ -16,6 +16,7 @@ from tourney.domain.result import Result
 from tourney.domain.wording import count, listing
 from tourney.event.actions import Actions
 from tourney.runner.answers import judged, names_like_results
+from tourney.runner.cases import deck_for
 from tourney.runner.games import after_game, charged, next_game
 from tourney.runner.limits import Attempt, Failures, Limits
 from tourney.runner.pool import TICK_SECONDS, Pool
@@ -30,6 +31,7 @@ class StoppedBy(StrEnum):
     REQUEST = "request"
     MATCHES = "matches"
     COST = "cost"
+    CASES = "cases"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,8 @@ class Run:
         self._event, self._pool, self._limits, self._watcher = event, pool, limits, watcher
         self._started = monotonic()
         self._deadline = self._started + (limits.duration or math.inf)
-        self._schedule = Schedule(event)
+        self._deck = deck_for(event, limits.cases)
+        self._schedule = Schedule(event, self._deck)
         self._failures = Failures(limits.retries)
         self._progress = Progress(event, self._schedule, watcher, self._deadline)
         self._so_far: dict[int, Match] = {}  # the matches under way, with their first games and costs
@@ -96,11 +99,18 @@ class Run:
                 return None
             self._start_matches()
             if not self._busy:
-                return StoppedBy.COST if self._spent else None if self._room else StoppedBy.MATCHES
+                return self._why_idle()
             self._progress.report_if_due(self._recorded)
             self._wait(TICK_SECONDS)
             self._tell_news()
         return StoppedBy.REQUEST
+
+    def _why_idle(self) -> StoppedBy | None:
+        if self._deck is not None and not self._deck.left and not self._schedule.ready:
+            return StoppedBy.CASES
+        if self._spent:
+            return StoppedBy.COST
+        return None if self._room else StoppedBy.MATCHES
 
     @property
     def _busy(self) -> int:
@@ -137,7 +147,8 @@ class Run:
             attempt = judged(attempt, self._settings.best_of)
             self._pace.note_match(attempt.seconds)
             self._note_cost(attempt)
-            match, result = charged(self._so_far.pop(attempt.match.id), attempt), None
+            before = self._so_far.pop(attempt.match.id)
+            match, result = charged(before, attempt), None
             if attempt.result is None:
                 match = replace(match, failed_calls=match.failed_calls + 1)
                 if stopping:
@@ -148,7 +159,8 @@ class Run:
                 match, result = self._after_game(match, attempt, attempt.result)
             if result is None:
                 self._so_far[match.id] = match
-            if result or attempt.cost or attempt.result is None or self._settings.paired:
+            # A replay by itself is not worth a save: the next run would come to it again.
+            if result or replace(match, replay=before.replay, note=before.note) != before:
                 self._unsaved.pop(match.id, None)  # Results are recorded in the order in which they came.
                 self._unsaved[match.id] = match, result
 
@@ -162,10 +174,13 @@ class Run:
                 settled = f"Match {match.id} ({match.describe()})"
                 self._news.append(f"{settled} took {count(replays, 'replay')} to find a winner.")
             return match, result
+        if result and self._deck is not None:
+            match = self._deck.for_replay(match)
         if result and replays >= MAX_REPLAYS:
             self._news.append(self._failures.no_winner(attempt))
             return replace(match, replay=None), None
-        self._failures.pausing[match.id] = monotonic()
+        if self._deck is None or match.case is not None:
+            self._failures.pausing[match.id] = monotonic()
         return replace(match, replay=replays + 1) if result else match, None
 
     def _note_cost(self, attempt: Attempt) -> None:

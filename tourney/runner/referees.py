@@ -27,7 +27,7 @@ from tourney.runner.pool import Job
 Play = Callable[..., object]
 
 KEPT_BYTES = 64 * 1024
-_PLACEHOLDER = re.compile(r"\{(a|b|seed)\}")
+_PLACEHOLDER = re.compile(r"\{(a|b|seed|case)\}")
 _NAME = re.compile(r"\{[ab]\}")
 _END_OF_OUTPUT = os.urandom(16)
 
@@ -80,15 +80,18 @@ def _attempt(match: Game, call: Callable[[], object]) -> Attempt:
 
 
 class Command(ExitStack):
-    def __init__(self, words: Sequence[str]) -> None:
+    def __init__(self, words: Sequence[str], with_cases: bool) -> None:
         from tourney.runner import tree  # with psutil, which a callable does not need
 
         if isinstance(words, str) or not words or not all(isinstance(word, str) for word in words):
             raise TourneyError('Give the command as a list of words, such as ["python", "play.py", "{a}", "{b}"].')
         if sys.platform != "win32" and signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
             raise TourneyError("SIGCHLD is ignored here, which hides whether a command failed. Start from a shell.")
+        if not with_cases and any("{case}" in word for word in words):
+            raise TourneyError("The command uses {case}. Say how many cases there are, with --cases N.")
         super().__init__()
         self._words, self._inherited = list(words), dict(os.environ)
+        self._inherited.pop("TOURNEY_CASE", None)  # It would be that of a run which has started this one.
         # Looked up once, unless each player is a program of their own.
         self._program = None if _PLACEHOLDER.search(words[0]) else self._find(words[0])
         allow_many_open_files()
@@ -98,6 +101,8 @@ class Command(ExitStack):
 
     def begin(self, match: Game) -> Job:
         names = {"a": match.a, "b": match.b or "", "seed": str(match.seed)}
+        if match.case is not None:
+            names["case"] = str(match.case)
         # Replaced in one pass, so that a player called {b} stays {b}.
         words = [_PLACEHOLDER.sub(lambda found: names[found[1]], word) for word in self._words]
         told = {**names, "match_id": match.id, "replay": match.replay, "game": match.game}

@@ -8,6 +8,7 @@ from tourney.domain.match import Match
 from tourney.domain.offers import Offer
 from tourney.event.actions import Actions
 from tourney.formats.rounds import Field
+from tourney.runner.cases import Deck
 from tourney.stages.rounds.pairing import MAX_AHEAD
 
 # A round is drawn ahead only while fewer matches than this, for each job, lie beyond the earliest open
@@ -27,13 +28,14 @@ class Schedule:
     The table queue is ignored: it holds a match back while a player is busy, and a program can play several.
     """
 
-    def __init__(self, event: Actions) -> None:
-        self._event = event
+    def __init__(self, event: Actions, deck: Deck | None) -> None:
+        self._event, self._deck = event, deck
         self.in_free_order = self.in_a_bracket = self.between_stages = self._draws_ahead = False
         self.open: dict[int, Match] = {}  # oldest round first
         self.round_size = 1  # the matches in the last round drawn
         self.last_round = 0
         self._unclaimed: dict[int, Match] = {}
+        self._claimed: set[int] = set()
         self._no_further_in: int | None = None  # the open round in which the format last had no more to give
 
     @property
@@ -45,30 +47,41 @@ class Schedule:
         return next((match.round for match in self.open.values()), self.last_round)
 
     def claim(self) -> Match:
-        return self._unclaimed.pop(next(iter(self._unclaimed)))
+        match = self._unclaimed.pop(next(iter(self._unclaimed)))
+        self._claimed.add(match.id)
+        return match
 
     def close(self, match_id: int) -> None:
         del self.open[match_id]
+        self._claimed.remove(match_id)
         if self.in_free_order or self.in_a_bracket:
             self._no_further_in = None
 
     def reload(self) -> list[int]:
         """Returns the claimed matches that someone else has settled, postponed, swapped or taken back."""
-        before, unclaimed = self.open, self._unclaimed
+        before, claimed = self.open, self._claimed
         event, self.between_stages = self._event, self._event.between_stages
         self.in_free_order, self.in_a_bracket = event.offers(Offer.FREE_ORDER), event.offers(Offer.BRACKET)
         matches = event.matches()
         self._draws_ahead = formats.start(event.settings, Field.of(0)).draws_ahead
         self.open = {match.id: match for match in matches if match.is_open and not self.between_stages}
-        claimed = {id_ for id_ in before if id_ not in unclaimed}
         kept = {id_ for id_ in claimed if id_ in self.open and _sides(self.open[id_]) == _sides(before[id_])}
-        self._unclaimed = {id_: match for id_, match in self.open.items() if id_ not in kept}
+        self._claimed, self._unclaimed = kept, {}
+        if self._deck is not None:
+            self._deck.reload()
+        self._offer([match for match in self.open.values() if match.id not in kept])
         self.last_round, self._no_further_in = 0, None
         self._note_last_round(matches)
         return [*claimed - kept]
 
     def rounds_wanted(self, idle: int, jobs: int) -> int:
         """How many more rounds to draw for these idle jobs. In free order, how many matches to book."""
+        wanted = self._rounds_to_keep_busy(idle, jobs)
+        if self._deck is None or (self.in_a_bracket and not self.between_stages):  # A bracket draws on by itself.
+            return wanted
+        return min(wanted, self._deck.left)
+
+    def _rounds_to_keep_busy(self, idle: int, jobs: int) -> int:
         if self.between_stages:
             return 1
         if self.in_free_order:
@@ -91,9 +104,17 @@ class Schedule:
             raise TourneyError("The event is not finished, but has no match to play. Look into it with tourney check.")
         if not matches or self.in_a_bracket:
             self._no_further_in = self.current_round
-        for match in matches:
-            self.open[match.id] = self._unclaimed[match.id] = match
+        self._offer(matches)
         self._note_last_round(matches)
+
+    def _offer(self, matches: list[Match]) -> None:
+        """Make these open matches ready to be claimed, except those for which no case is left."""
+        for match in matches:
+            if self._deck is not None:
+                match = self._deck.deal(match)
+            self.open[match.id] = match
+            if self._deck is None or match.case is not None:
+                self._unclaimed[match.id] = match
 
     def _note_last_round(self, matches: list[Match]) -> None:
         if matches:
