@@ -66,13 +66,24 @@ def start(player, stack):
     return engine, chess.engine.Limit(**limit)
 
 
+def ending_of(board):
+    """Not `claim_draw=True`, which draws as soon as some move would repeat, even for a side that is winning."""
+    if outcome := board.outcome():
+        return outcome.result(), outcome.termination.name.lower().replace("_", " ")
+    if board.is_repetition(3):
+        return "1/2-1/2", "threefold repetition"
+    if board.is_fifty_moves():
+        return "1/2-1/2", "fifty moves"
+    if board.ply() >= MOST_PLIES:
+        return "1/2-1/2", "too long"
+    return None
+
+
 def play(board, white, black):
     """The result, and how it came about."""
     with ExitStack() as stack:
         engines = {chess.WHITE: start(white, stack), chess.BLACK: start(black, stack)}
-        while not (outcome := board.outcome(claim_draw=True)):
-            if board.ply() >= MOST_PLIES:
-                return "1/2-1/2", "too long"
+        while not (ending := ending_of(board)):
             engine, limit = engines[board.turn]
             try:
                 move = engine.play(board, limit).move
@@ -81,7 +92,7 @@ def play(board, white, black):
             if not move:  # A loss, because a retry would reward an engine that crashes when it is behind.
                 return "0-1" if board.turn == chess.WHITE else "1-0", "engine failure"
             board.push(move)
-    return outcome.result(), outcome.termination.name.lower().replace("_", " ")
+    return ending
 
 
 def main():
