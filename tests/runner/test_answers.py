@@ -66,6 +66,28 @@ def test_a_bad_answer_is_named_and_not_recorded(answer, cause):
     assert done(event) == []
 
 
+@pytest.mark.parametrize(
+    ("answer", "result"),
+    [
+        *(("tie", "draw"), ("A=B", "draw"), ("[[C]]", "draw"), ("both bad", "draw"), ({"winner": "tie"}, "draw")),
+        *(("A>B", "1-0"), ("A", "1-0"), ('{"winner": "model_a"}', "1-0")),
+        *(("B>>A", "0-1"), ("The second is clearer. [[B]]", "0-1")),
+    ],
+)
+def test_a_verdict_is_read_as_a_log_reads_it(answer, result):
+    event = new(rounds=1)
+    event.run(lambda a, b: answer, retries=0)
+    assert [match.result for match in done(event)] == [result]
+
+
+@pytest.mark.parametrize(("names", "answer"), [(["A", "B"], "A>B"), (["Model A", "Model B"], "[[A]]")])
+def test_a_verdict_is_refused_where_its_letter_could_be_the_other_sides_name(names, answer):
+    event = new(names)
+    with pytest.raises(MatchFailedError, match="could mean a side or the player"):
+        event.run(lambda a, b: answer, retries=0)
+    assert all(match.a == names[0] for match in done(event))
+
+
 def test_names_that_read_as_results_are_never_misread_in_silence():
     event = new(["0.2", "0.7"], rounds=2)
     with pytest.raises(MatchFailedError, match="both a name and a share"):

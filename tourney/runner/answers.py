@@ -12,6 +12,7 @@ from tourney.domain.match import Match
 from tourney.domain.names import name_key
 from tourney.domain.result import Outcome, Result, parse_result
 from tourney.domain.wording import quoted
+from tourney.files.read.log_results import verdict_in
 from tourney.runner.limits import Attempt
 from tourney.stages.rounds.results import COST, clean_note
 
@@ -46,7 +47,7 @@ def _result(fields: Mapping[object, object], match: Match, best_of: int | None) 
     if ("result" in fields) == ("winner" in fields):
         raise TourneyError("its answer needs either a result or a winner")
     if "winner" in fields:
-        if named := _won_by(fields["winner"], match):
+        if named := _won_by(fields["winner"], match) or _in_words(fields["winner"], match):
             return named
         raise TourneyError(f"the winner {quoted(fields['winner'])} is neither {match.a} nor {match.b}")
     told = fields["result"]
@@ -54,14 +55,25 @@ def _result(fields: Mapping[object, object], match: Match, best_of: int | None) 
     try:
         result = parse_result(told, best_of)
     except TourneyError as refusal:
-        if named:
-            return named
+        if worded := named or _in_words(told, match):
+            return worded
         if str(told).strip() in ("0", "1"):
             raise TourneyError(f"a bare {told} could mean either side. Give A's share from 0.0 to 1.0") from None
         raise TourneyError(f"{refusal} The winner's name will do too") from None
     if named and _is_number(str(told)):  # Players may be called after a setting, such as a temperature.
         raise TourneyError(f'{quoted(told)} is both a name and a share. Write {{"winner": NAME}}, or one like 0.7-0.3')
     return result
+
+
+def _in_words(told: object, match: Match) -> Result | None:
+    """Such as tie, A>B or [[B]], as a log reads them."""
+    verdict = verdict_in(told.strip()) if isinstance(told, str) else None
+    if verdict is None or verdict.games:  # A score is refused for a reason, such as the match's length.
+        return None
+    for name, other_side in ((match.a, Outcome.B_WON), (match.b or "", Outcome.A_WON)):
+        if verdict.outcome.has_winner and verdict_in(name) == Result(other_side):
+            raise TourneyError(f"{quoted(told)} could mean a side or the player {name}. Answer 1-0, 0-1 or a name")
+    return verdict
 
 
 def names_like_results(names: Iterable[str]) -> Iterator[str]:
