@@ -1,13 +1,15 @@
-"""Whole copies of an event, in a folder beside it."""
+"""Copies of an event, in a folder beside it. They share one copy of its pictures and texts."""
 
 import secrets
 import shutil
 import time
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from tourney.domain.errors import DamagedFileError, EventFileError
+from tourney.store import shared_contents
 from tourney.store.database import EventFile
 from tourney.store.journal import Entry, Journal
 
@@ -27,6 +29,7 @@ class Restored:
     last: Entry  # the backup's latest action
     lost: list[Entry] | None  # the actions since, newest first; None if the file could not be read
     replaced: Path | None  # where the file that was there is kept
+    missing: list[str]  # the entries' files of which no sound copy was found
 
 
 def folder_for(path: Path) -> Path:
@@ -43,12 +46,12 @@ def back_up(file: EventFile, round_: int, final: bool) -> None:
     if path is None:
         return
     try:
-        if not (final or _due(path, round_)):
+        if not (final or _due(path, round_, shared_contents.size_of(file))):
             return
         # A copy gets its name only once it is whole.
         whole, partial = _next_name(path, f"round-{round_}.tourney"), _partial(path)
         try:
-            file.copy_to(partial)
+            _copy(file, partial)
         except EventFileError as error:  # The copy's passing name would mean nothing, and differ every time.
             raise EventFileError(error.cause.replace(str(partial), f"a copy in {folder_for(path)}")) from error
         partial.replace(whole)
@@ -57,10 +60,25 @@ def back_up(file: EventFile, round_: int, final: bool) -> None:
         raise EventFileError(f"{folder_for(path)} cannot be written ({error.strerror}).") from error
 
 
+def keep_contents(file: EventFile) -> None:
+    """Copy the pictures and texts now, so that no vote has to wait for them later."""
+    if file.path is not None:
+        with suppress(OSError, EventFileError):  # The first backup tries again, and can say why it fails.
+            shared_contents.keep(file, folder_for(file.path))
+
+
+def _copy(file: EventFile, target: Path) -> None:
+    if shared_contents.size_of(file):
+        shared_contents.keep(file, target.parent)
+        shared_contents.copy_without(file, target)
+    else:
+        file.copy_to(target)
+
+
 def set_aside_earlier(path: Path) -> None:
     """A new event must neither be restored from the backups of an earlier one of its name, nor prune them."""
     with suppress(OSError):  # Then no backup can be written there either, and the first one will say so.
-        if earlier := _numbered(path, "*.tourney"):
+        if earlier := [*_numbered(path, "*.tourney"), *folder_for(path).glob(f"{shared_contents.NAME}*")]:
             folder = _next_name(path, "earlier-event")
             folder.mkdir()
             for backup in earlier:
@@ -72,15 +90,16 @@ def restore(path: Path, backup: Path | None = None) -> Restored:
     current = _open_if_sound(path)
     try:
         backup = backup or _latest_sound(path, current)
-        with closing(EventFile.open(backup, thorough=True)) as source:
+        with closing(EventFile.open(backup, thorough=True, as_backup=True)) as source:
             if path.exists() and backup.samefile(path):
                 raise EventFileError(f"{backup} is the event file itself. Name one of its backups.")
             with source.reading():
                 last = Journal(source).last()
             lost = None if current is None else _actions_since(current, last)
-            replaced = _replace(path, current, source)
+            with _made_whole(source, path) as (whole, missing):
+                replaced = _replace(path, current, whole)
         _prune(path)
-        return Restored(backup, last, lost, replaced)
+        return Restored(backup, last, lost, replaced, missing)
     except OSError as error:
         raise EventFileError(
             f"{path} cannot be restored ({error.strerror}). Check that its folder can be written to."
@@ -88,6 +107,19 @@ def restore(path: Path, backup: Path | None = None) -> Restored:
     finally:
         if current is not None:
             current.close()
+
+
+@contextmanager
+def _made_whole(backup: EventFile, path: Path) -> Iterator[tuple[EventFile, list[str]]]:
+    """With its pictures and texts, and the names of any that are lost."""
+    if backup.path is None or not backup.lacks_contents:
+        yield backup, []
+        return
+    # The backup may have been moved, with its store or without.
+    holders = [backup.path.with_name(shared_contents.NAME), folder_for(path) / shared_contents.NAME, path]
+    with closing(EventFile.in_memory()) as whole:
+        backup.overwrite(whole)
+        yield whole, shared_contents.fill_in(whole, holders)
 
 
 def _actions_since(file: EventFile, last: Entry) -> list[Entry] | None:
@@ -103,7 +135,7 @@ def _replace(path: Path, current: EventFile | None, source: EventFile) -> Path |
     existed = path.exists()
     try:
         if current is not None:
-            current.copy_to(aside)
+            _copy(current, aside)
             source.overwrite(current)
             return aside
         source.copy_to(partial)
@@ -123,7 +155,7 @@ def _replace(path: Path, current: EventFile | None, source: EventFile) -> Path |
 def _latest_sound(path: Path, current: EventFile | None) -> Path:
     birth = current and _birth(current)
     for candidate in reversed(backups_of(path)):
-        if (backup := _open_if_sound(candidate)) is not None:
+        if (backup := _open_if_sound(candidate, as_backup=True)) is not None:
             with closing(backup):
                 # Another event may have been moved here, among the backups of the one that had this name.
                 if birth is None or birth == _birth(backup):
@@ -134,9 +166,9 @@ def _latest_sound(path: Path, current: EventFile | None) -> Path:
     )
 
 
-def _open_if_sound(path: Path) -> EventFile | None:
+def _open_if_sound(path: Path, as_backup: bool = False) -> EventFile | None:
     try:
-        return EventFile.open(path, thorough=True)
+        return EventFile.open(path, thorough=True, as_backup=as_backup)
     except DamagedFileError:
         return None
 
@@ -147,8 +179,8 @@ def _birth(file: EventFile) -> object:
     return None
 
 
-def _due(path: Path, round_: int) -> bool:
-    size, earlier = path.stat().st_size, backups_of(path)
+def _due(path: Path, round_: int, contents_size: int) -> bool:
+    size, earlier = path.stat().st_size - contents_size, backups_of(path)
     if not earlier or (round_ <= _EVERY_ROUND_UP_TO and size <= _SMALL_BYTES):
         return True
     return not 0 <= _age(earlier[-1]) < max(_LEAST_WAIT_SECONDS, size / _BYTES_PER_WAITING_SECOND)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 _Row = TypeVar("_Row", bound=NamedTuple)
+CONTENTS_APART = "contents_apart"  # an empty table, which marks a backup without its pictures and texts
 _OLDEST_SQLITE = (3, 37)  # the first with STRICT tables
 _BUSY_SECONDS = 15
 _RETRY_SECONDS = 0.002
@@ -56,7 +57,7 @@ class EventFile:
         return file
 
     @classmethod
-    def open(cls, path: Path, thorough: bool = False) -> "EventFile":
+    def open(cls, path: Path, thorough: bool = False, as_backup: bool = False) -> "EventFile":
         try:
             # Not is_file(), which from Python 3.14 hides why a file cannot be reached.
             kind = size = 0
@@ -74,10 +75,56 @@ class EventFile:
         try:
             file = cls(connection, path)
             file._admit(path, thorough or size <= _VERIFIED_ON_OPEN_BYTES)
+            if file.lacks_contents and not as_backup:
+                raise DamagedFileError(
+                    f"{path} is a backup, whose pictures and texts are kept apart in its backups' folder.",
+                    "Make a whole event of it with tourney restore FILE --from BACKUP.",
+                )
         except BaseException:
             connection.close()
             raise
         return file
+
+    @classmethod
+    def of_any_kind(cls, path: Path) -> "EventFile":
+        """A SQLite file that need not be an event. It is created if there is none."""
+        try:
+            connection = _connect(_uri(path))
+        except sqlite3.Error as error:
+            raise EventFileError(f"{path} cannot be opened ({error}). Check its permissions.") from error
+        try:
+            return cls(connection, path)
+        except BaseException:
+            connection.close()
+            raise
+
+    @classmethod
+    @contextmanager
+    def creating(cls, path: Path) -> Iterator["EventFile"]:
+        """An empty file that did not exist yet. It is removed again if filling it fails."""
+        try:
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o666))
+        except FileExistsError:
+            raise EventFileError(f"{path} already exists. Open it, or choose another name.") from None
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise EventFileError(f"{path} cannot be created ({cause}). Choose another place.") from error
+        try:
+            with closing(cls.of_any_kind(path)) as file:
+                yield file
+        except BaseException:
+            path.unlink(missing_ok=True)
+            raise
+
+    @property
+    def lacks_contents(self) -> bool:
+        with self.reading():
+            return self.value("SELECT 1 FROM sqlite_schema WHERE name = ?", [CONTENTS_APART]) is not None
+
+    def attach(self, path: Path, name: str) -> None:
+        """Another file, to be read under this name."""
+        with self._plain_errors():
+            self.execute("ATTACH ? AS ?", [f"{_uri(path)}?mode=ro", name])
 
     @cached_property
     def db(self) -> "Database":
@@ -163,19 +210,8 @@ class EventFile:
 
     def copy_to(self, path: Path) -> None:
         """Write the whole event to a file that does not exist yet."""
-        try:
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o666))
-        except FileExistsError:
-            raise EventFileError(f"{path} already exists. Open it, or choose another name.") from None
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", error)
-            raise EventFileError(f"{path} cannot be created ({cause}). Choose another place.") from error
-        try:
-            with closing(EventFile(_connect(_uri(path)), path)) as copy:
-                self.overwrite(copy)
-        except BaseException:
-            path.unlink(missing_ok=True)
-            raise
+        with EventFile.creating(path) as copy:
+            self.overwrite(copy)
 
     def overwrite(self, other: "EventFile") -> None:
         """Replace the other's contents under its lock, so that programs which have it open notice."""
