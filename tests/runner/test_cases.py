@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 import pytest
 
 import tourney
-from tests.playing import NAMES
+from tests.playing import NAMES, in_order
 from tests.runner.test_answers import done, new
 from tests.runner.waiting import python
 from tourney.runner import MatchFailedError, run_command
@@ -23,7 +23,8 @@ class Referee:
         if self.luck.random() < self.failing:
             raise ConnectionError("busy")
         self.games.append(match)
-        return random.Random(match.seed).choice(["1-0", "0-1", "draw"])
+        luck = random.Random(f"{match.seed} {match.game}")
+        return luck.choice(["draw", in_order(a, b), in_order(a, b)])
 
     def met_twice(self):
         """A game that a stopping run cut short may be played again, and is still one game."""
@@ -37,7 +38,7 @@ DESIGNS = [
     [{"format": "borda", "rounds": 8}],
     [{"format": "knockout", "losses": 2}, {"format": "round-robin"}],
     [{"format": "round-robin", "groups": 2}, {"format": "knockout", "paired": True}],
-    [{"schedule": "free", "rounds": 40}, {"format": "race", "rounds": 3}],
+    [{"schedule": "free", "confidence": 0.5}, {"format": "race", "rounds": 3}],
 ]
 
 
@@ -47,8 +48,9 @@ def test_no_player_meets_a_case_twice_however_often_the_run_is_resumed(design, j
     event, referee = new(7, **design[0]), Referee()
     for settings in design[1:]:
         event.add_stage(4, **settings)
-    while not event.finished:
-        event.run(referee, jobs=jobs, cases=200, max_matches=5)
+    while event.run(referee, jobs=jobs, cases=500, max_matches=5).stopped_by == "matches":
+        pass
+    assert event.finished
     assert referee.met_twice() == [] and event.check() == []
     last_case = {game.id: game.case for game in referee.games}
     assert all(match.case == last_case[match.id] for match in done(event) if match.result != "void")
@@ -139,7 +141,7 @@ def test_an_event_on_cases_is_not_played_on_without_them(tmp_path):
     event = new()
     event.run(Referee(), cases=9, max_matches=3)
     event.export(tmp_path / "event.json")
-    with tourney.import_event(tmp_path / "event.json", tmp_path / "moved.tourney") as moved:
+    with tourney.import_event(tmp_path / "moved.tourney", tmp_path / "event.json") as moved:
         with pytest.raises(tourney.TourneyError, match="fixed set of cases"):
             moved.run(Referee())
         assert moved.run(Referee(), cases=9).recorded == 6

@@ -23,14 +23,22 @@ def photos(tmp_path_factory):
     return [photo(folder / f"{name}.bmp", name) for name in ENTRIES]
 
 
-@pytest.fixture
-def event(path, photos):
+@pytest.fixture(scope="module")
+def original(tmp_path_factory, photos):
     """Its latest backup has all that it has."""
-    with a_fair(path) as event:
+    with a_fair(tmp_path_factory.mktemp("fair") / "fair.tourney") as event:
         with event.batch():
             for name, file in zip(ENTRIES, photos, strict=True):
                 event.attach(name, file)
         vote_in_turn(event, 5, ["Ada", "Bram"])
+        return event.path
+
+
+@pytest.fixture
+def event(path, original):
+    shutil.copy(original, path)
+    shutil.copytree(folder_of(original), folder_of(path))
+    with tourney.open(path) as event:
         yield event
 
 

@@ -245,10 +245,10 @@ class Run:
         for match, result in [*self._unsaved.values()]:
             if (stored := self._as_stored(match)) is None:
                 continue
+            if stored != match and (result is None or stored.case != match.case):
+                self._event.keep_progress(match)
+                self._schedule.open[match.id] = stored = match
             if result is None:
-                if stored != match:
-                    self._event.keep_progress(match)
-                    self._schedule.open[match.id] = match
                 continue
             note = match.note or (stored.note and "")  # An empty one removes an earlier replay's.
             change = self._event.record(match.id, result.spelled, seen=match, note=note, cost=match.cost)
