@@ -1,5 +1,9 @@
 """Refusals. Each message is a sentence that names the cause and the way out."""
 
+import errno
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+
 
 class TourneyError(Exception):
     """Something was refused, and nothing changed."""
@@ -29,3 +33,10 @@ class DamagedFileError(EventFileError):
 
 class InputFileError(TourneyError):
     title = "Cannot read that file"
+
+
+def why_unwritable(error: Exception, way_out: str) -> str:
+    """The rest of a sentence such as "It cannot be written". The `way_out` is for any cause but a full disk."""
+    if isinstance(error, OSError) and error.errno in _NO_ROOM:
+        return ", because the disk is full. Free some space, or use another disk."
+    return f" ({getattr(error, 'strerror', None) or error}). {way_out}".rstrip()

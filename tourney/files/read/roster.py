@@ -53,6 +53,7 @@ class Roster:
     unused: Sequence[str] = ()  # the columns that the event does not keep
     private: Sequence[str] = ()  # the columns of contact details
     contacts: bool = False  # whether those were read
+    guessed_encoding: str | None = None  # Every name with a letter beyond ASCII then rests on it.
 
     def report(self) -> list[str]:
         """All that the organizer should be told."""
@@ -83,9 +84,11 @@ def read_roster(
             if contacts
             else tuple(replace(p, attributes=without_contacts(p.attributes)) for p in event.players)
         )
-        return Roster(entrants, (), (), None, remarks, (), [key.replace("_", " ") for key in private], contacts)
-    table = as_table(source, found, header_score, MAX_ROSTER_ROWS)
-    return _roster(table, column, attributes, contacts, typed=Path(path).suffix.lower() != ".csv")
+        roster = Roster(entrants, (), (), None, remarks, (), [key.replace("_", " ") for key in private], contacts)
+    else:
+        table = as_table(source, found, header_score, MAX_ROSTER_ROWS)
+        roster = _roster(table, column, attributes, contacts, typed=Path(path).suffix.lower() != ".csv")
+    return replace(roster, guessed_encoding=source.guessed_encoding)
 
 
 def parse_roster(

@@ -19,7 +19,11 @@ from tourney.domain.wording import count, listing
 PathLike = str | os.PathLike[str]
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+JPEG_START = b"\xff\xd8\xff"
+_A_PICTURE = "This is a picture. For judges, name the folder that holds the pictures."
 _OTHER_KINDS = {
+    JPEG_START: _A_PICTURE,
+    b"\x89PNG": _A_PICTURE,
     b"SQLite format 3": "This is a database or an event file. Export what you need from it as CSV.",
     b"%PDF-": "This is a PDF. Copy its table into a spreadsheet and save that as CSV or .xlsx.",
     b"{\\rtf": "This is rich text. Save it as plain text and try again.",
@@ -30,8 +34,11 @@ _ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp12
 _ENCODINGS += ["cp932", "cp949", "gb18030", "big5"]
 _NAME_IT = "save it as CSV UTF-8, or name its encoding: --encoding cp1252 (Western), cp1250 (Central Europe), mac-roman"
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;]{0,20}m")
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\s,;]{0,20}")
+_CELL_END = re.compile(r'[,;\t\n\r"|]|  ')
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_GUESSES_SHOWN, _GUESSES_SEEN, _AROUND = 8, 2000, 30
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_OWN_JSON = re.compile(rb'\s*\{\s*"kind": "tourney event"')
 _ROWS_NAMED = 5
 PIECE_BYTES = 1 << 17
 _ENCODING_SAMPLE = 1 << 20  # of a file that is read in pieces
@@ -46,6 +53,7 @@ class Source:
         self.unit = unit
         self._remarks: dict[str, set[int]] = {}
         self._unnamed = Counter[str]()
+        self.guessed_encoding: str | None = None
         self.alike = 0  # where like rows are read once, how many the row in hand stands for
 
     def refusal(self, cause: str, row: int | None = None) -> InputFileError:
@@ -122,6 +130,10 @@ def _start(source: Source, file: BinaryIO) -> bytes:
 
 def _whole(source: Source, file: BinaryIO, start: bytes) -> bytes:
     if (data := _at_most(file, MAX_FILE_BYTES, start)) is None:
+        if start.startswith(_WORKBOOKS):
+            raise too_large(source, "Save a workbook's sheet as CSV. Unpack a zip of pictures, and name its folder.")
+        if _OWN_JSON.match(start):
+            raise too_large(source, "A whole event that large, as with many pictures, is moved as its .tourney file.")
         raise too_large(source)
     return data
 
@@ -194,14 +206,35 @@ class _Decoder:
         sample, self._is_checked = "" if self._is_checked else text[:4096].rstrip("\x00"), True
         if len(_CONTROL.findall(sample)) > max(2, len(sample) // 50):
             raise source.refusal("This is not text or a workbook. Save it as CSV UTF-8 or .xlsx and try again.")
-        if self._is_guess and (rest := _BEYOND_ASCII.search(text)):
-            word = re.split(r"\W", text[max(0, rest.start() - 20) : rest.start()])[-1] + rest[0]
+        if self._is_guess and not text.isascii():
+            source.guessed_encoding = encoding
             source.remark(
-                f"The file is not UTF-8 and was read as {encoding}, which gives {quoted(word)}. "
+                f"The file is not UTF-8 and was read as {encoding}, which gives {_resting_on_the_guess(text)}. "
                 f"If names look wrong, {_NAME_IT}."
             )
             self._is_guess = False
         return text
+
+
+def _resting_on_the_guess(text: str) -> str:
+    """The names with a letter that another encoding could change. Of many, first those that show a new letter."""
+    cells: dict[str, None] = {}
+    position = 0
+    for _ in range(_GUESSES_SEEN):
+        if (found := _BEYOND_ASCII.search(text, position)) is None:
+            break
+        before = _CELL_END.split(text[max(position, found.start() - _AROUND) : found.start()])[-1]
+        after = _CELL_END.split(text[found.start() : found.end() + _AROUND])[0]
+        cells[(before + after).strip()] = None
+        position = found.start() + len(after)
+    seen: set[str] = set()
+    telling: list[str] = []
+    others: list[str] = []
+    for cell in cells:
+        letters = set(_BEYOND_ASCII.findall(cell))
+        (others if letters <= seen else telling).append(quoted(cell))
+        seen |= letters
+    return listing(telling + others, _GUESSES_SHOWN)
 
 
 def tidy(text: str) -> str:

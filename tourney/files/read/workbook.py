@@ -13,9 +13,11 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 from tourney.domain.errors import InputFileError
 from tourney.domain.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+from tourney.files.cells import guard, unguard
 from tourney.files.read.source import Source
 
 UNSAVED = "\ue000"  # starts the text of a formula that has no saved value
+_OUR_SHEETS = frozenset({"Standings", "Players", "Notes"})
 _XLSX_CELL = re.compile(
     rb'<(\w+:|)c r="([A-Z]{1,3})([0-9]{1,7})"([^<>]*)(?<!/)>\s*(?:<\1f\b[^<>]*(?:/>|>([^<]*)</\1f>))?'
     rb"\s*(?:<\1v ?/>|<\1v>([^<]*)</\1v>)?(\s*</\1c>)?"
@@ -33,10 +35,14 @@ def sheets(source: Source, data: bytes) -> Iterator[tuple[str, Callable[[], Iter
             for rows, columns in _XLS_SIZE.findall(data):
                 _check_size(source, *struct.unpack("<IH", rows + columns))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        as_text = _own_text if _OUR_SHEETS.issubset(book.sheet_names) else _text
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                yield sheet.name, partial(_records, book.get_sheet_by_name(sheet.name))
-    except InputFileError:
+                yield (
+                    sheet.name,
+                    partial(_records, book.get_sheet_by_name(sheet.name, load_merged_cells=False), as_text),
+                )
+    except (InputFileError, Warning):  # A library's warning, made an error, is no fault of the file.
         raise
     except PasswordError:
         raise source.refusal("The workbook has a password. Save a copy without one.") from None
@@ -47,16 +53,22 @@ def sheets(source: Source, data: bytes) -> Iterator[tuple[str, Callable[[], Iter
         ) from error
 
 
-def _records(sheet: CalamineSheet) -> Iterator[list[str]]:
+def _records(sheet: CalamineSheet, as_text: Callable[[object], str]) -> Iterator[list[str]]:
     if sheet.start is not None:
         for row in sheet.iter_rows():
-            yield [*chain(repeat("", sheet.start[1]), map(_text, row))]
+            yield [*chain(repeat("", sheet.start[1]), map(as_text, row))]
 
 
 def _text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _own_text(value: object) -> str:
+    """Our workbooks store a name as it is. It is guarded here, where a reader would take part of it for a guard."""
+    text = _text(value)
+    return guard(text) if unguard(text) != text or text.startswith('="') else text
 
 
 def _check_size(source: Source, rows: int, columns: int) -> None:

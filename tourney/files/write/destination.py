@@ -6,7 +6,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from tourney.domain.errors import TourneyError
+from tourney.domain.errors import TourneyError, why_unwritable
 from tourney.domain.names import printable
 
 _DATABASE_HEADER = b"SQLite format 3\x00"
@@ -79,7 +79,5 @@ def write_whole(out: Path, content: bytes) -> None:
 
 
 def _unwritable(out: Path, error: Exception) -> ExportError:
-    return ExportError(
-        f"{printable(str(out))} cannot be written ({getattr(error, 'strerror', None) or error}). "
-        "Close any program that has it open, or choose another place."
-    )
+    why = why_unwritable(error, "Close any program that has it open, or choose another place.")
+    return ExportError(f"{printable(str(out))} cannot be written{why}")

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Container, Sequence
+from contextlib import suppress
 from functools import partial
+from itertools import cycle, islice
 
 from textual import events
 from textual.content import Content
@@ -24,6 +26,9 @@ from tourney.views.sheet import Cell, Column, Sheet
 _ADD = Key("enter", "add", "add them")
 _NEXT_COLUMN = Key("right,c", "column(1)", "another column", shown="←→")
 _CONTACTS = Key("k", "contacts", "keep contact details or not", "contacts")
+_ENCODING = Key("e", "encoding", "read the accents another way", "other accents")
+_ENCODINGS = {"cp1252": "Western European", "cp1250": "Central European", "mac-roman": "an old Mac's"}
+_ENCODINGS |= {"cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish", "cp1257": "Baltic", "cp850": "DOS"}
 
 
 class AddPlayers(Dialog[str]):
@@ -56,7 +61,7 @@ class AddPlayers(Dialog[str]):
 
 
 class RosterPreview(Dialog[Roster]):
-    BINDINGS = bind([_ADD, _NEXT_COLUMN, _CONTACTS, Key("left", "column(-1)")])
+    BINDINGS = bind([_ADD, _NEXT_COLUMN, _CONTACTS, _ENCODING, Key("left", "column(-1)")])
 
     def __init__(
         self,
@@ -73,6 +78,9 @@ class RosterPreview(Dialog[Roster]):
         self._columns: tuple[str, ...] = ()
         self._column: str | None = None
         self._chosen: str | None = None  # by the organizer
+        self._in_doubt = False  # The file does not say how its accents are encoded.
+        self._encodings = cycle(_ENCODINGS)
+        self._encoding: str | None = None  # that the organizer has turned to
         self._text = prose("")
         self._table: Table[Entrant] = Table(empty="No names in this column.")
         super().__init__("Add these players?", self._text, self._table, then=then)
@@ -82,12 +90,14 @@ class RosterPreview(Dialog[Roster]):
         try:
             self._roster = await asyncio.to_thread(self._read, None)
             self._columns, self._column = self._roster.columns, self._roster.column
+            self._in_doubt = self._roster.guessed_encoding is not None
         except WhichColumn as doubt:
             if not doubt.columns:
                 raise
             self._columns = doubt.columns
         private = self._roster is None or bool(self._roster.private)
-        self.keys = (_ADD, *[_NEXT_COLUMN] * (len(self._columns) > 1), *[_CONTACTS] * private, CANCEL)
+        accents = [_ENCODING] if self._in_doubt else []
+        self.keys = (_ADD, *[_NEXT_COLUMN] * (len(self._columns) > 1), *[_CONTACTS] * private, *accents, CANCEL)
         self._show("The names could be in more than one column. Press → to look through them.")
         return self
 
@@ -109,6 +119,19 @@ class RosterPreview(Dialog[Roster]):
             self._roster = await asyncio.to_thread(self._read, self._chosen)
             self._show()
 
+    async def action_encoding(self) -> None:
+        """Turn to the next one that gives other names."""
+        if self._roster is None or not self._in_doubt:
+            return
+        for encoding in islice(self._encodings, len(_ENCODINGS)):
+            read = partial(self._read, encoding=encoding)
+            with suppress(InputFileError):
+                roster = await asyncio.to_thread(read, self._chosen)
+                if roster.entrants != self._roster.entrants:
+                    self._read, self._roster, self._encoding = read, roster, encoding
+                    self._show()
+                    return
+
     async def action_add(self) -> None:
         if self._roster is not None:
             await self.answer(self._roster)
@@ -120,6 +143,8 @@ class RosterPreview(Dialog[Roster]):
             source = f" from the column “{roster.column}”" if roster.column else ""
             kept = [each.words for each in attributes_of(roster.entrants, ())]
             also = [f"Also kept: {listing(kept, 12)}."] * bool(kept)
+            if self._encoding is not None:
+                also.insert(0, f"The accents are read as {_ENCODINGS[self._encoding]} ({self._encoding}).")
             text = " ".join([f"{count(new, 'new player')}{source}.", *also, *roster.report()[:4]])
         self._text.update(Content(text))
         entrants = roster.entrants if roster else ()
@@ -127,4 +152,6 @@ class RosterPreview(Dialog[Roster]):
         self._table.show(Sheet([*columns, Column(" ", self._note)], entrants))
 
     def _note(self, entrant: Entrant) -> Cell:
-        return [("already entered", "warning")] if name_key(entrant.name) in self._entered else ""
+        if name_key(entrant.name) in self._entered:
+            return [("already entered", "warning")]
+        return [("check the accents", "warning")] if self._in_doubt and not entrant.name.isascii() else ""
