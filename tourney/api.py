@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Any
 from tourney.domain.attributes import Attribute
 from tourney.domain.change import Change
 from tourney.domain.errors import SettingError, TourneyError
-from tourney.domain.kinds import shown
 from tourney.domain.limits import MAX_NAME_LENGTH
 from tourney.domain.look_alikes import like_those_entered
 from tourney.domain.names import name_key, printable
 from tourney.domain.offers import Offer
 from tourney.domain.player import Entrant
-from tourney.domain.settings import Settings, spelled
+from tourney.domain.settings import spelled
 from tourney.domain.wording import count, listing
 from tourney.event import creation
 from tourney.event import players as roster_actions
@@ -25,7 +24,7 @@ from tourney.event.hall import Hall
 from tourney.event.judging import Judging
 from tourney.event.ledger import Ledger
 from tourney.event.reports import minding_games
-from tourney.formats import DEFAULT_FORMAT, FORMATS, format_named, judged, settings_for
+from tourney.formats import DEFAULT_FORMAT, FORMATS, judged
 from tourney.formats.format import JudgingFormat
 from tourney.stages import logs
 from tourney.stages.judging import panel
@@ -207,7 +206,11 @@ def import_event(
     via: str = "Python",
     **settings: object,
 ) -> Event:
-    """Create an event from a file of results, or from our own JSON, which brings its settings with it."""
+    """Create an event from a file of results, or from our own JSON, which brings its settings with it.
+
+    Without a `format`, a chess file that says it is a Swiss or a round robin becomes one.
+    """
+    from tourney.files.read.import_settings import choose_settings
     from tourney.files.read.results import read_results  # four readers that no other command needs
     from tourney.files.write.event_json import is_json
 
@@ -217,15 +220,7 @@ def import_event(
     if is_json(source):
         return _import_own(file, source, encoding, given, via)
     archive = read_results(source, encoding, contacts, in_rounds=settings.get("schedule") != "free", cluster=cluster)
-    if settings.get("rounds") is None and Settings.rounds in format_named(format or DEFAULT_FORMAT).needs:
-        settings["rounds"] = max(archive.planned_rounds or 1, archive.rounds)
-    stated: dict[str, object] = {**archive.scoring}
-    # A format with a ranking of its own keeps it, unless asked.
-    if archive.tiebreaks and settings_for(format or DEFAULT_FORMAT, settings).tiebreaks:
-        stated["tiebreaks"] = archive.tiebreaks
-    scoring = {setting: value for setting, value in stated.items() if settings.get(setting) is None}
-    settings |= scoring
-    chosen = creation.new_settings(format or DEFAULT_FORMAT, archive.name or _name_for(file), settings)
+    chosen, on_settings = choose_settings(archive, format, settings, _name_for(file))
     remarks: list[str] = []
 
     def fill(ledger: Ledger) -> str:
@@ -235,14 +230,7 @@ def import_event(
 
     event = Event._create(file, fill, via)
     in_rounds = event.offers(Offer.ROUNDS)
-    event.import_remarks = (*(archive.remarks if in_rounds else archive.remarks_on_games), *remarks)
-    if scoring:
-        taken = listing([f"{spelled(setting)} {shown(value)}" for setting, value in scoring.items()])
-        event.import_remarks += (f"Taken from the file: {taken}.",)
-    if archive.tiebreaks and chosen.tiebreaks is None:
-        event.import_remarks += (f"The file's tie-breaks ({shown(archive.tiebreaks)}) were left out.",)
-    if in_rounds and chosen.rounds is None and (planned := archive.planned_rounds or 0) > event.round:
-        event.import_remarks += (f"The file plans {count(planned, 'round')}. To stop there, set rounds to {planned}.",)
+    event.import_remarks = (*(archive.remarks if in_rounds else archive.remarks_on_games), *remarks, *on_settings)
     return event
 
 

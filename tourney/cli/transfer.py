@@ -31,6 +31,7 @@ from tourney.files.write.export import WRITERS
 def import_(ctx: click.Context, /, file: Path, source: Path, encoding: str | None, **settings: Any) -> None:
     """Create an event from results: CSV, a workbook, TRF, PGN or our own JSON.
 
+    A TRF or PGN that says it is a Swiss or a round robin becomes one, unless you give --format.
     An existing file is never overwritten. Our own JSON brings its settings with it, and takes none of these.
     """
     given = {

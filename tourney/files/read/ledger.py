@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from tourney.domain import reported
 from tourney.domain.archive import Archive, PastBye, PastMatch, PastSkip, packed_into
 from tourney.domain.errors import InputFileError
 from tourney.domain.limits import MAX_NAME_LENGTH, MAX_ROUNDS, MAX_TABLE_ROWS
@@ -31,12 +32,11 @@ _RESULTS = {
     "01": Result(Outcome.B_WON),
     "==": Result(Outcome.DRAW),
     "VV": Result(Outcome.VOID),
-    **dict.fromkeys(("+-", "WL", "+0", "1-"), Result(Outcome.B_ABSENT)),
-    **dict.fromkeys(("-+", "LW", "0+", "-1"), Result(Outcome.A_ABSENT)),
-    **dict.fromkeys(("--", "LL", "00", "0-", "-0"), Result(Outcome.BOTH_ABSENT)),
+    "+-": Result(Outcome.B_ABSENT),
+    "-+": Result(Outcome.A_ABSENT),
+    "--": Result(Outcome.BOTH_ABSENT),
 }
 _FIRST_SIDE = {"W": 0, " ": 1, "-": 1, "B": 2}  # by colour: a game is entered from White's card
-_APART = {"DD", "=0", "0=", "=-", "-=", "DL", "LD"}
 
 
 @lru_cache(1024)
@@ -56,6 +56,7 @@ class _Entry:
     skipped: bool = False
     requested: bool = False  # by the player, which may be long before the round is paired
     cluster: str | None = None
+    reported_as: str | None = None
 
 
 class Ledger:
@@ -123,13 +124,16 @@ class Ledger:
         self._add(round_, _Entry(row, (a, b), result, cluster=cluster), times)
 
     def apart(self, round_: Round, a: int, b: int, points: tuple[float, float], row: int) -> None:
-        """A game that gave points and was no win, draw or forfeit, such as an arbiter's ½-0."""
-        self.source.remark(
-            "Each side keeps its points from ½-0 or a draw without a move, as a bye and not as a played game.", row
-        )
-        self.matches += 1
-        for player, worth in zip((a, b), points, strict=True):
-            self._add(round_, _Entry(row, (player,), points=worth))
+        """An arbiter's ½-0 or 0-½."""
+        self.as_reported(round_, a, b, "=0" if points[0] else "0=", row)
+
+    def as_reported(self, round_: Round, a: int, b: int, codes: str, row: int) -> None:
+        """A result that only a chess report's own codes tell exactly."""
+        if score := reported.split_score(codes):
+            score = "½-0" if score == "0-½" else score
+            self.source.remark(f"Each side keeps its own result from {score}. Only rounds count such a game.", row)
+        self.match(round_, a, b, Result(reported.OUTCOMES[codes]), row)
+        self._rounds[round_][-1].reported_as = codes
 
     def bye(self, round_: Round, player: int, points: float | None, row: int) -> None:
         self._add(round_, _Entry(row, (player,), points=points, requested=points is not None))
@@ -152,13 +156,18 @@ class Ledger:
                 self.source.remark(
                     "A bye or absence in a round not yet paired was left out. Enter it again for that round.", entry.row
                 )
-        matches, byes, skips = [], [], []
+        matches: list[PastMatch] = []
+        split_games: list[PastMatch] = []
+        byes, skips = [], []
         in_rounds = [*self._rounds] != [None]
         for number, entries in enumerate(rounds, 1):
             for entry in entries:
                 if len(entry.players) == 2:
                     a, b = entry.players
-                    matches.append(PastMatch(number, a, b, entry.result, entry.row, in_rounds, entry.cluster))
+                    match = PastMatch(
+                        number, a, b, entry.result, entry.row, in_rounds, entry.cluster, entry.reported_as
+                    )
+                    (split_games if reported.split_score(entry.reported_as) else matches).append(match)
                 elif entry.skipped:
                     skips.append(PastSkip(number, entry.players[0]))
                 else:
@@ -170,7 +179,14 @@ class Ledger:
             self.source.remark(packed_into(len(rounds)))
         title = printable(name or "")[:MAX_NAME_LENGTH].strip() or None
         return Archive(
-            title, self.players, tuple(matches), tuple(byes), tuple(skips), planned_rounds, self.source.remarks
+            title,
+            self.players,
+            tuple(matches),
+            tuple(byes),
+            tuple(skips),
+            planned_rounds,
+            self.source.remarks,
+            split_games=tuple(split_games),
         )
 
     def _labels(self) -> list[Round]:
@@ -257,7 +273,7 @@ def from_cards(
                     raise _not_mutual(source, cards, player, round_)
                 if (_FIRST_SIDE[game.colour], player) < (_FIRST_SIDE[reply.colour], other):
                     sides, rows = (places[player], places[other]), (card.row, cards[other].row)
-                    _enter(ledger, round_ if has_rounds else None, sides, game.mark + reply.mark, points, rows)
+                    _enter(ledger, round_ if has_rounds else None, sides, (game, reply), rows)
             elif POINTS[game.mark]:
                 ledger.bye(round_, places[player], None if game.mark == "U" else points[game.mark], card.row)
             elif has_rounds and (is_paired or game.mark != " "):
@@ -278,19 +294,15 @@ def _not_mutual(source: Source, cards: Mapping[int, Card], player: int, round_: 
 
 
 def _enter(
-    ledger: Ledger,
-    round_: int | None,
-    sides: tuple[int, int],
-    marks: str,
-    points: Mapping[str, float],
-    rows: tuple[int, int],
+    ledger: Ledger, round_: int | None, sides: tuple[int, int], games: tuple[Game, Game], rows: tuple[int, int]
 ) -> None:
-    source = ledger.source
-    if marks in _APART:
-        ledger.apart(round_, *sides, (points[marks[0]], points[marks[1]]), rows[0])
+    source, marks = ledger.source, games[0].mark + games[1].mark
+    if marks == "00" and games[0].colour != "W":  # Without colours, nothing says that it was played.
+        source.remark("A game that both lost was read as a double forfeit.", rows[0])
+        ledger.match(round_, *sides, Result(Outcome.BOTH_ABSENT), rows[0])
+    elif marks in reported.OUTCOMES:
+        ledger.as_reported(round_, *sides, marks, rows[0])
     elif marks in _RESULTS:
-        if marks == "00":
-            source.remark("A game that both lost was read as a double forfeit.", rows[0])
         ledger.match(round_, *sides, _RESULTS[marks], rows[0])
     elif not marks.strip(_OPEN) or "?" in marks:
         ledger.match(round_, *sides, None, rows[0])
