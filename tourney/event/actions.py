@@ -11,7 +11,8 @@ from tourney.domain.offers import Offer
 from tourney.domain.only import Conditions
 from tourney.domain.player import Entrant
 from tourney.domain.standing import EndedBy
-from tourney.event import clock, players, prizes, reports, settings, stages
+from tourney.event import clock, keyed, players, prizes, reports, settings, stages
+from tourney.event.keyed import Keyed
 from tourney.event.ledger import Ledger
 from tourney.event.readings import Readings
 from tourney.stages.free import bookings
@@ -189,9 +190,7 @@ class Actions(Readings):
 
     def played(self, a: str, b: str, result: str) -> Change:
         """These two just played, with `result` from a's side. It fills their earliest open match, if they have one."""
-        return self.act(
-            lambda ledger: reports.minding_games(ledger, lambda: played(ledger.rounds(Offer.MATCHES), a, b, result))
-        )
+        return self.act(lambda ledger: _played(ledger, a, b, result))
 
     def postpone(self, match_id: int, *, seen: Match | None = None) -> Change:
         """Let the round close without this match. Its result can be recorded at any time."""
@@ -233,6 +232,32 @@ class Actions(Readings):
         """As `pair`, but it says what it did."""
         return self.sharing(lambda: self.act(lambda ledger: stages.draw(ledger, 0)))
 
+    def key_in(self, match: Match, result: str) -> tuple[Change, Keyed]:
+        """Give a match its first result, with what `take_back` needs."""
+        noted = []
+
+        def enter(ledger: Ledger) -> str:
+            if match.suggested:
+                return _played(ledger, match.a, match.b or "", result)
+            return _record(ledger, match.id, result, False, match, {})
+
+        def enter_and_note(ledger: Ledger) -> str:
+            summary, entered = keyed.noting(ledger, lambda: enter(ledger))
+            noted.append(entered)
+            return summary
+
+        return self.act(enter_and_note), noted[0]
+
+    def take_back(self, entered: Keyed) -> Change:
+        """As `undo`, but the reports that it settled wait again, and whatever others have done since stands."""
+        with self.writing() as ledger:
+            if ledger.write.last().next_undo == entered.action_id:
+                change = self.undo()
+            else:
+                change = self.act(lambda ledger: keyed.open_again(ledger, entered))
+            keyed.restore_reports(ledger, entered)
+            return change
+
     def fixtures(self, most: int) -> tuple[list[Match], bool]:
         """The stage's matches, then in whole rounds those to come if nobody misses one; and whether that is all."""
         with self.rehearsal():
@@ -271,6 +296,10 @@ class Actions(Readings):
 
     def book_pair(self, a: str, b: str, reason: str | None = None) -> Change:
         return self.act(lambda ledger: bookings.book_pair(ledger.free(), a, b, reason))
+
+
+def _played(ledger: Ledger, a: str, b: str, result: str) -> str:
+    return reports.minding_games(ledger, lambda: played(ledger.rounds(Offer.MATCHES), a, b, result))
 
 
 def _record(

@@ -121,6 +121,19 @@ class TourneyApp(App[None]):
         return super().post_message(message)
 
     async def on_event(self, event: events.Event) -> None:
+        screen = self.event_screen if isinstance(event, events.Key | events.MouseDown | events.Paste) else None
+        if screen is None or event.is_forwarded:
+            await self._pass_on(event)
+            return
+        # A click or a paste counts as a key, since it breaks a run of digits.
+        stroke = screen.desk.keystrokes.begin(event.character if isinstance(event, events.Key) else None)
+        try:
+            if await self._guarded(screen.catch_score(stroke)) is False:
+                await self._pass_on(event)
+        finally:
+            screen.desk.keystrokes.end()
+
+    async def _pass_on(self, event: events.Event) -> None:
         typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
         if typed and isinstance(event, events.Key):
             # Textual binds keys by class. A screen's `own_keys` depend on what it shows.

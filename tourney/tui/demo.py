@@ -66,6 +66,7 @@ _SPEED_UP_EVERY = 50  # rounds, so that a close finish does not keep a newcomer 
 
 class DemoScreen(EventScreen):
     BINDINGS = bind(KEYS)
+    SPACE_IN_SCORES = False  # It plays a round.
 
     def __init__(self, event: Event) -> None:
         super().__init__(event, "These players are invented. Key in their results, or let them play.")

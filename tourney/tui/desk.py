@@ -23,6 +23,7 @@ from tourney.formats import FORMATS
 from tourney.formats.format import Format
 from tourney.tui.dialogs.choice import Confirm, Step
 from tourney.tui.dialogs.dialog import Dialog, ask
+from tourney.tui.keystrokes import Keystrokes
 from tourney.views.games import Games
 from tourney.views.scores import Scores
 from tourney.views.sheet import Basis
@@ -121,6 +122,7 @@ class Desk:
         self.save_failed = False
         self.acting = False  # the floor being shown follows from the organizer's own action
         self.watcher = watcher
+        self.keystrokes = Keystrokes()
         self._browsing: int | None = None
         self._call_off: Callable[[], None] | None = None
         self._standings_wanted = asyncio.Event()

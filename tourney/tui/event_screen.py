@@ -18,15 +18,17 @@ from tourney.domain.offers import Offer
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Finish, Help, Option
 from tourney.tui.dialogs.find import Find
-from tourney.tui.flows import by_name, roster, stages
+from tourney.tui.flows import by_name, roster, scores, stages
 from tourney.tui.flows import event as event_flows
 from tourney.tui.keys import FILTER, PLAYER_KEYS, SWITCH_BARS, Key, in_turn
+from tourney.tui.keystrokes import Stroke
 from tourney.tui.panes.bracket import BracketDesk, BracketPane
 from tourney.tui.panes.bundles import BundlesPane
 from tourney.tui.panes.free import FreePane
 from tourney.tui.panes.hall import HallPane
 from tourney.tui.panes.history import HistoryPane
 from tourney.tui.panes.judges import JudgesPane
+from tourney.tui.panes.matches import MatchesPane
 from tourney.tui.panes.pane import Pane, PlayerRowsPane, ResultsPane
 from tourney.tui.panes.players import PlayersPane, StandingsPane
 from tourney.tui.panes.progress import ProgressPane
@@ -55,6 +57,7 @@ _READ_REFUSAL_SECONDS = 5  # before news of other writers may replace it
 
 class EventScreen(Screen[None]):
     AUTO_FOCUS = ""
+    SPACE_IN_SCORES = True
 
     def __init__(self, event: Event, greeting: str = "") -> None:
         super().__init__()
@@ -125,6 +128,13 @@ class EventScreen(Screen[None]):
         self._refusal_until = time.monotonic() + _READ_REFUSAL_SECONDS * (tone == "refusal")
         self.messages.show(message=Content.styled(message, _TONES[tone]))
         self._show_headline()
+
+    async def catch_score(self, stroke: Stroke) -> bool:
+        """Whether the key went into a score, whatever dialog its first digits have brought up."""
+        if stroke.character == " " and not self.SPACE_IN_SCORES:
+            return False
+        selected = self.pane.table.selected if isinstance(self.pane, MatchesPane) else None
+        return await scores.catch(self.desk, stroke, selected if selected and selected.b else None)
 
     def on_screen_resume(self) -> None:
         self._offer_finish()

@@ -1,27 +1,27 @@
-"""Entering, correcting and rearranging matches."""
+"""Drawing matches, and all that a match's menu offers."""
 
-from collections.abc import Awaitable
 from functools import partial
 
 from tourney.api import Event
 from tourney.domain.change import Change
-from tourney.domain.errors import EventFileError, TourneyError
+from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import shown, typed_number, whole
 from tourney.domain.limits import MAX_ROUNDS
 from tourney.domain.match import Match, State
 from tourney.domain.offers import Offer
 from tourney.domain.player import Status
-from tourney.domain.result import Outcome, as_score, parse_result
+from tourney.domain.result import Outcome, parse_result
 from tourney.domain.wording import count, listing
 from tourney.formats import setting_named
-from tourney.tui.desk import Action, Desk, StaleError
+from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Confirm, Option
-from tourney.tui.dialogs.dialog import Dialog
 from tourney.tui.dialogs.find import Find, Found
 from tourney.tui.dialogs.form import Field, Form, Values
 from tourney.tui.flows import clock, logs
 from tourney.tui.flows import players as player_flows
 from tourney.tui.flows.event import add_round
+from tourney.tui.flows.results import as_seen, heading, key_in, record
+from tourney.tui.flows.scores import score
 
 WINS = {"1": Outcome.A_WON, "2": Outcome.B_WON}
 
@@ -134,33 +134,6 @@ async def for_one_side(desk: Desk, match: Match, flow: str) -> None:
     await (options[0].run() if len(options) == 1 else desk.ask(Choice("Which player?", options)))
 
 
-async def record(desk: Desk, match: Match, result: str) -> None:
-    if match.suggested:
-        await desk.act(lambda event: event.played(match.a, match.b or "", result))
-    elif match.result is None:
-        await _as_seen(desk, match, desk.act(lambda event: event.record(match.id, result, seen=match)))
-    elif match.result == result and not (match.games or match.share or match.reported_as):
-        desk.tell(f"Already recorded: {match.describe()}.")
-    else:
-        correct: Action = lambda event: event.record(match.id, result, True, seen=match)  # noqa: E731
-        await _as_seen(desk, match, desk.confirm("Correct this result?", "correct it", correct))
-
-
-async def _as_seen(desk: Desk, match: Match, attempt: Awaitable[object]) -> None:
-    """If the match has changed under the organizer, stop them and show it as it is now."""
-    try:
-        await attempt
-    except EventFileError:
-        raise
-    except TourneyError as refusal:
-        await desk.reload()
-        if match == await desk.read(lambda event: event.match(match.id)):
-            raise
-        if isinstance(desk.app.screen, Dialog):
-            desk.app.screen.action_close()
-        raise StaleError(str(refusal)) from refusal
-
-
 def _not_played(desk: Desk, match: Match) -> list[Option]:
     results = [
         ("1", f"{match.a} wins by forfeit", Outcome.B_ABSENT),
@@ -177,7 +150,7 @@ def _not_played(desk: Desk, match: Match) -> list[Option]:
 
 
 async def forfeit(desk: Desk, match: Match) -> None:
-    await desk.ask(Choice("Not played", _not_played(desk, match), _heading(match)))
+    await desk.ask(Choice("Not played", _not_played(desk, match), heading(match)))
 
 
 async def menu(desk: Desk, match: Match) -> None:
@@ -197,7 +170,7 @@ async def menu(desk: Desk, match: Match) -> None:
         Option("o", "Options for a player…", partial(for_one_side, desk, match, "menu")),
     ]
     title = f"{match.label or f'Round {match.round}'}, match" if in_rounds else "Match"
-    text = "\n".join([_heading(match), match.explanation, *_details(match)])
+    text = "\n".join([heading(match), match.explanation, *_details(match)])
     await desk.ask(
         Choice("Not booked" if match.suggested else f"{title} {match.id}", options, text, _typing(desk, match))
     )
@@ -213,7 +186,7 @@ async def ask_result(desk: Desk, match: Match) -> None:
     options = (
         _results(desk, match) + [Option("+", "Not played yet: book it", partial(book, desk, match))] * match.suggested
     )
-    await desk.ask(Choice("How did it end?", options, _heading(match), _typing(desk, match)))
+    await desk.ask(Choice("How did it end?", options, heading(match), _typing(desk, match)))
 
 
 def _results(desk: Desk, match: Match) -> list[Option]:
@@ -221,8 +194,8 @@ def _results(desk: Desk, match: Match) -> list[Option]:
     keys, unscored = ("ab", ", with no score") if desk.wants_scores else ("12", "")
     unscored = " both games" * bool(desk.floor.settings.paired) + unscored
     options = [
-        Option(keys[0], f"{match.a} won{unscored}", partial(record, desk, match, Outcome.A_WON)),
-        Option(keys[1], f"{match.b} won{unscored}", partial(record, desk, match, Outcome.B_WON)),
+        Option(keys[0], f"{match.a} won{unscored}", partial(key_in, desk, match, Outcome.A_WON)),
+        Option(keys[1], f"{match.b} won{unscored}", partial(key_in, desk, match, Outcome.B_WON)),
         *[Option("=", "Draw", partial(record, desk, match, Outcome.DRAW))] * (not match.label),
         Option(
             "f", "Forfeit or postpone…" if match.label else "Forfeit, void or postpone…", partial(forfeit, desk, match)
@@ -231,7 +204,7 @@ def _results(desk: Desk, match: Match) -> list[Option]:
     if desk.floor.settings.paired and not desk.wants_scores:
         narrowly = (("3", match.a, "0.75"), ("4", match.b, "0.25"))
         options[2:2] = [
-            Option(k, f"{name} won one, drew one", partial(record, desk, match, s)) for k, name, s in narrowly
+            Option(k, f"{name} won one, drew one", partial(key_in, desk, match, s)) for k, name, s in narrowly
         ]
     label = f"Just type the score, {match.a}'s first…" if desk.wants_scores else "Type a score…"
     options.insert(0 if desk.wants_scores else -1, Option("t", label, partial(score, desk, match)))
@@ -239,21 +212,12 @@ def _results(desk: Desk, match: Match) -> list[Option]:
 
 
 def _typing(desk: Desk, match: Match) -> list[Option]:
-    return [Option(digit, "", partial(score, desk, match, digit)) for digit in "0123456789" if desk.wants_scores]
-
-
-async def score(desk: Desk, match: Match, begun: str = "") -> None:
-    async def save(values: Values) -> None:
-        if (typed := values["score"]).isdecimal() or not typed:
-            raise TourneyError(f"A score is two numbers, such as 11 7: first {match.a}'s, then {match.b}'s.")
-        await record(desk, match, as_score(typed))
-
-    text = f"{_heading(match)}\n{match.a}'s score comes first, and any drawn games last: 1-1-1. A share: 0.7."
-    await desk.ask(Form("Type a score", [Field("score", "Score", begun, "2-1", begun=True)], save, text=text))
+    """A digit that is no result's key starts a score."""
+    return [Option(digit, "", partial(score, desk, match, digit)) for digit in "0123456789"]
 
 
 async def _postpone(desk: Desk, match: Match) -> None:
-    await _as_seen(desk, match, desk.act(lambda event: event.postpone(match.id, seen=match)))
+    await as_seen(desk, match, desk.act(lambda event: event.postpone(match.id, seen=match)))
 
 
 async def _swap(desk: Desk, name: str) -> None:
@@ -264,7 +228,3 @@ async def _swap(desk: Desk, name: str) -> None:
     movable = {player_id for match in places for player_id in (match.a_id, match.b_id)}
     players = [p for p in await desk.read(Event.players) if p.id in movable and p.name != name]
     await desk.ask(Find(f"Swap {name} with", players, places, swap_with))
-
-
-def _heading(match: Match) -> str:
-    return f"{f'Table {match.table}: ' if match.table else ''}{match.describe()}."

@@ -16,7 +16,7 @@ from tourney.domain.standing import Standing
 from tourney.domain.wording import count
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Option
-from tourney.tui.flows import by_name
+from tourney.tui.flows import by_name, results, scores
 from tourney.tui.flows import matches as flows
 from tourney.tui.keys import PLAYER_ACTIONS, SKIP, Key, bind
 from tourney.tui.panes.pane import ResultsPane
@@ -54,7 +54,7 @@ _READING = {
 LEFT_WINS = Key("1", "digit('1')", "left wins", "left", help="The player on the left won")
 RIGHT_WINS = Key("2", "digit('2')", "right wins", "right", help="The player on the right won")
 DRAW = Key("equals_sign,d", "record('draw')", "draw", shown="=", help="A draw (d does the same)")
-SCORE = Key("t", "score", help="Type a score, such as 2-1. Where scores are the evidence, just start typing it")
+SCORE = Key("t", "score", help="Type a score. Or just type it onto the match, such as 11-7, and press Enter")
 FORFEIT = Key("f", "forfeit", "forfeit", help="Not played: a forfeit, a void or a postponed match")
 MENU = Key("enter", "menu", help="Why these two meet, and all that can be done with their match")
 MATCHES_OF = Key("v", "matches", help="One player's matches: to play, and played. Enter or correct any of them")
@@ -117,19 +117,19 @@ class MatchesPane(ResultsPane):
         return [typing if key is LEFT_WINS else key for key in self.KEYS if key not in (RIGHT_WINS, SCORE)]
 
     async def action_digit(self, digit: str) -> None:
-        if self.desk.wants_scores:
-            await flows.score(self.desk, self._match_to_enter(), digit)
-        elif digit in flows.WINS:
-            await self.action_record(flows.WINS[digit])
+        if digit in flows.WINS and not self.desk.wants_scores:
+            await results.key_in(self.desk, self._match_to_enter(), flows.WINS[digit])
+        else:
+            await scores.score(self.desk, self._match_to_enter(), digit)
 
     async def action_record(self, result: str) -> None:
-        await flows.record(self.desk, self._match_to_enter(), result)
+        await results.record(self.desk, self._match_to_enter(), result)
 
     async def action_forfeit(self) -> None:
         await flows.forfeit(self.desk, self._match_to_enter())
 
     async def action_score(self) -> None:
-        await flows.score(self.desk, self._match_to_enter())
+        await scores.score(self.desk, self._match_to_enter())
 
     async def action_menu(self) -> None:
         if self.table.selected is not None:
