@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from tourney.domain import wording
-from tourney.domain.change import Notice
+from tourney.domain.audience import ForOrganizer
 from tourney.domain.offers import Offer
 from tourney.domain.standing import Standing, Standings
 from tourney.event.judging import Judging
@@ -76,7 +76,7 @@ def render(event: Judging, what: str, round_: int | None) -> tuple[str, tuple[st
             context["graders"] = graders_sheet(event.assigned_bundles()[:MOST_PLAYERS], standings)
         if what == "report" and event.offers(Offer.VOTES):
             context["graders"] = judges_sheet(event.judges(), public=True)
-        if standings.votes and any(isinstance(note, Notice) for note in standings.notes):
+        if standings.votes and any(isinstance(note, ForOrganizer) and note.names for note in standings.notes):
             remarks.append("A note on it names a judge, so read it before you pass it on.")
         if event.settings[ANONYMOUS] and not event.finished:
             remarks.append("Grading is anonymous and still open, so keep this page from the graders.")
