@@ -3,7 +3,7 @@
 import pytest
 
 import tourney
-from tests.event.invariants import refused
+from tests.event.variants import refused
 from tests.playing import NAMES, play_round
 from tourney.event.reports import Claim
 
@@ -16,7 +16,7 @@ def points(event):
 
 def comes_back_from_json(event, folder):
     event.export(folder / "event.json")
-    with tourney.import_event(folder / "event.json", folder / "again.tourney") as again:
+    with tourney.import_event(None, folder / "event.json") as again:
         return again.check() == [] and points(again) == points(event)
 
 
