@@ -60,7 +60,9 @@ class Session:
             file.close()
             raise
         file.close()
-        return cls(EventFile.open(path), via)
+        event = cls(EventFile.open(path), via)
+        backups.keep_contents(event._ledger.file)
+        return event
 
     def __enter__(self) -> Self:
         return self
