@@ -72,4 +72,5 @@ async def test_a_ladder_with_a_verdict_says_so_once_and_plays_on():
         assert "★" not in organizer.words and "finished" not in organizer.screen.splitlines()[0]
         await organizer.press("m", "f", "enter")
         await organizer.sees("★ Ada ★")
+        await organizer.press("enter")
         assert "finished" in organizer.screen.splitlines()[0] and event.certified

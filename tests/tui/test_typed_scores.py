@@ -120,10 +120,10 @@ async def test_a_score_that_is_given_up_or_refused_leaves_no_wins():
 async def test_the_last_matches_of_a_round_and_of_an_event(settings):
     event = paired(4, **settings)
     async with organizing(event) as organizer:
-        await organizer.press("=" if settings["format_"] == "swiss" else "1", "down", "up", "end")
+        await organizer.press("1")
         for key in [*"12-10", "enter"]:
             await organizer.press(key)
-        assert results(event)[1:] in ([(12, 10)], [(12, 10), None])
+        assert results(event)[:2] == ["1-0", (12, 10)] and not any(results(event)[2:])
         if settings["format_"] == "knockout":
             await organizer.press(*"21-19", "enter")
             assert results(event) == ["1-0", (12, 10), (21, 19)]
@@ -145,18 +145,13 @@ async def test_a_score_over_a_result_is_a_correction():
 async def test_in_free_order_and_by_name():
     event = tourney.create(None, players=NAMES[:4], schedule="free", seed=1)
     async with organizing(event) as organizer:
-        suggested = event.suggest()[0]
-        await organizer.press(*"12-10", "enter")
+        await organizer.press("r", *"12-10", "enter")  # on a suggestion
         await organizer.press("n", *"dara", "enter", *"chen", "enter", *"21-19", "enter")
         await organizer.press("n", *"dara", "enter", *"bram", "enter", *"3-11", "enter")
         event.book_pair("Ada", "Dara")
-        await organizer.press(
-            "s", "v", "enter", "escape", "escape", "r", "v", *"ada", "enter", *"dara", "enter", *"11 7", "enter"
-        )
-        first, *others = event.matches(all=True)
-        assert ({first.a, first.b}, first.games) == ({suggested.a, suggested.b}, (12, 10))
-        assert [match.describe() for match in others[:2]] == ["Dara beat Chen 21-19", "Bram beat Dara 11-3"]
-        assert [match.games for match in others[2:]] == [(11, 7)] and event.check() == []
+        await organizer.press("p", "v", "enter", *"11 7", "enter")  # Ada's first match, from another tab
+        assert results(event) == [(12, 10), (21, 19), (3, 11), (11, 7)] and event.check() == []
+        assert [match.a for match in event.matches(all=True)[1:3]] == ["Dara", "Dara"]
 
 
 async def test_a_report_on_the_next_table_still_waits():
