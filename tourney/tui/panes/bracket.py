@@ -38,7 +38,7 @@ class BracketDesk(RoundPane):
         return [match for match in super()._listed() if match.b is not None or match.label is None]
 
     def _progress(self) -> list[str]:
-        waiting = sum(match.result is None for match in self._shown.values())
+        waiting = sum(match.result is None for match in self._listed())
         following = self.desk.floor.shown_round == self.desk.floor.current_round
         return [count(waiting, "match", "matches") + " to play"] * (following and bool(self.desk.floor.open_matches))
 
