@@ -73,7 +73,7 @@ def test_whoever_was_ever_safe_goes_on_and_whoever_had_no_chance_does_not(name, 
                 event.postpone(luck.choice(waiting).id)
             else:
                 match = luck.choice(waiting or late)
-                odd = ["a-absent", "b-absent"] + ["draw", "void", "both-absent"] * (not bracket)
+                odd = ["a-absent", "b-absent"] + (["both-absent"] if bracket else ["draw", "void", "both-absent"])
                 a_wins = match.a < match.b if proving else luck.random() < 0.5
                 if (match.a in safe) != (match.b in safe) or (match.a in lost) != (match.b in lost):
                     a_wins = (match.a in lost) - (match.a in safe) > (match.b in lost) - (match.b in safe)

@@ -138,7 +138,7 @@ def test_a_correction_says_which_later_matches_it_undoes_and_undo_brings_them_ba
     assert (event.standings(), event.check()) == (before, [])
 
 
-@pytest.mark.parametrize("result", ["draw", "1-1", "void", "both-absent"])
+@pytest.mark.parametrize("result", ["draw", "1-1", "void"])
 def test_a_match_without_a_winner_is_refused(cup, result):
     event = cup(4)
     match = event.pair()[0]

@@ -19,11 +19,12 @@ class Side:
     source: int | None  # the number of the tie that they come from
     as_loser: bool  # of that tie
     won: bool
+    vacant: bool = False  # Nobody will come, because both players of an earlier match stayed away.
 
 
 @dataclass(frozen=True, slots=True)
 class Tie:
-    """A place in the bracket. It has a match once both sides are known."""
+    """A place in the bracket. It has a match once both sides are known, or a bye if one of them is vacant."""
 
     number: int  # from 1, each after those that feed it
     label: str
@@ -33,3 +34,8 @@ class Tie:
     a: Side
     b: Side
     match: Match | None
+
+    @property
+    def to_play(self) -> bool:
+        """Whether it still needs a result, now or once its players are known."""
+        return not (self.a.vacant or self.b.vacant) and (self.match is None or self.match.result is None)

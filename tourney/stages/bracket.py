@@ -13,19 +13,31 @@ from tourney.domain.offers import Offer
 from tourney.domain.result import Outcome, Result
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
-from tourney.domain.wording import count, listing
-from tourney.formats.knockout import Knockout
+from tourney.domain.wording import count, listing, quoted
+from tourney.formats.knockout import BY_RULE, FirstKnockout, Knockout
 from tourney.formats.rounds import NOBODY
+from tourney.stages import walkovers
 from tourney.stages.rounds import audit, pairing, presence, results, tables, verdicts
 from tourney.stages.rounds.stage import RoundStage
 from tourney.stages.rounds.stored import as_round
 from tourney.stats.arrays import Ints
 from tourney.store.journal import now
-from tourney.store.queries import MatchRow
+from tourney.store.queries import EndingRow, MatchRow
 
 Key = tuple[int, int, int | None]  # a round, and the players' ids
-_A_GOES_ON, _B_GOES_ON = (Outcome.A_WON, Outcome.B_ABSENT), (Outcome.B_WON, Outcome.A_ABSENT)
-_NO_WINNER = "Someone has to go on, so a bracket takes no {}. Play a tie-break game, or give the match by forfeit."
+Source = tuple[int | None, bool]  # a tie's number, and whether it is its loser
+# The results that a bracket takes, and whether a and b go on.
+_GO_ON: dict[str | None, tuple[bool, bool]] = {
+    Outcome.A_WON: (True, False),
+    Outcome.B_ABSENT: (True, False),
+    Outcome.B_WON: (False, True),
+    Outcome.A_ABSENT: (False, True),
+    Outcome.BOTH_ABSENT: (False, False),
+}
+_NO_WINNER = (
+    "Someone has to go on, so a bracket takes no {}. Play a tie-break game, or give the match by forfeit. "
+    "If neither came, both forfeit."
+)
 
 
 class BracketStage(RoundStage):
@@ -36,11 +48,19 @@ class BracketStage(RoundStage):
     @cached_property
     def contest(self) -> Knockout:
         """With every result so far, whether or not its round is complete."""
-        contest = Knockout(self.settings, self.field)
+        contest = self.fresh_contest()
         for round_ in self.rounds(self.first, self.last):
             contest.take(round_)
         contest.decide()
         return contest
+
+    def fresh_contest(self) -> Knockout:
+        """Under the rule that drew the bracket. The first rule did not leave its name."""
+        drawn = self.read.rounds(self.first, self.first)
+        rule = (drawn[0].drawn_by or FirstKnockout.rule) if drawn else Knockout.rule
+        if rule not in BY_RULE:
+            raise self.file.damaged(f"its bracket was drawn by an unknown rule, {quoted(rule)}")
+        return BY_RULE[rule](self.settings, self.field)
 
     def refusal(self, offer: Offer) -> str:
         if offer is Offer.SKIPPING:
@@ -81,27 +101,20 @@ class BracketStage(RoundStage):
         return f"Swapped {players[0].name} and {players[1].name} in the bracket"
 
     def check_result(self, match: Match, result: Result) -> None:
-        if result.outcome not in (*_A_GOES_ON, *_B_GOES_ON):
-            raise TourneyError(
-                _NO_WINNER.format("draw" if result.outcome is Outcome.DRAW else "match without a winner")
-            )
+        if result.outcome not in _GO_ON:
+            raise TourneyError(_NO_WINNER.format("draw" if result.outcome is Outcome.DRAW else "void match"))
         if self.is_past and self._turns_round(match, result):
             raise TourneyError(f"Stage {self.number + 1} has begun, so this bracket's winners stand. Undo back to it.")
 
     def at_stake(self, match: Match, result: Result) -> str:
         if not self._turns_round(match, result):
             return ""
-        fed: set[int] = set()
-        later = []
-        for tie in self.ties():
-            if tie.match is not None and (tie.match.id == match.id or {tie.a.source, tie.b.source} & fed):
-                fed.add(tie.number)
-                later += [tie.match] * (tie.match.id != match.id)
+        later = _undone_by(self.ties(), match, nobody_wins=result.outcome is Outcome.BOTH_ABSENT)
         return f"That would undo {_named(later)}. " if later else ""
 
     @staticmethod
     def _turns_round(match: Match, result: Result) -> bool:
-        return (match.result in _A_GOES_ON) != (result.outcome in _A_GOES_ON)
+        return _GO_ON.get(match.result) != _GO_ON[result.outcome]
 
     def advance(self, changed_round: int) -> None:
         if self._took_one_result():
@@ -136,10 +149,25 @@ class BracketStage(RoundStage):
         rows = presence.unplayed_matches(self, player_ids)
         if open_match == "void" and rows:
             raise TourneyError(_NO_WINNER.format("void match"))
-        if open_match is None:
-            super().let_go(player_ids, None)
-        for row in rows if open_match else ():
-            results.store_result(self, row.id, Result(Outcome.A_ABSENT if row.a_id in player_ids else Outcome.B_ABSENT))
+        gone = player_ids | set(self.roster.ids[self.field.withdrawn].tolist())
+        if open_match is None and rows:
+            matches = listing([f"match {row.id} ({self.as_match(row).describe()})" for row in rows], 4)
+            self.remarks.append(f"Still open: {matches}. Record a result or a forfeit.")
+            player_ids = player_ids - {
+                player for row in rows for player in (row.a_id, row.b_id)
+            }  # They may be playing.
+        else:
+            for row in rows:
+                results.store_result(self, row.id, walkovers.forfeit(row.a_id in gone, row.b_id in gone))
+        for row in walkovers.never_claimed(self.read.matches(self.first, self.last), player_ids, gone):
+            results.store_result(self, row.id, Result(Outcome.BOTH_ABSENT))
+            match = self.as_match(self.match_row(row.id))
+            self.remarks.append(f"{match.label}: {match.a} and {match.b} have both withdrawn, so both go out there.")
+
+    def ending_in_words(self, ending: EndingRow) -> str:
+        if self.following is None and ending.winner_id is None and not self.called_off:
+            return "The bracket ends with no winner."
+        return super().ending_in_words(ending)
 
     def faults(self) -> list[str]:
         if len(self.read.rounds(self.first, self.last)) != self.last - self.after:
@@ -147,9 +175,7 @@ class BracketStage(RoundStage):
         rows, wanted = self.read.matches(self.first, self.last), self._wanted() if self.started else {}
         found = audit.match_faults(self)
         found += [f"Match {row.id} is not the bracket's." for row in rows if _key(row) not in wanted]
-        found += [
-            f"Match {row.id} has no winner." for row in rows if row.result not in (None, *_A_GOES_ON, *_B_GOES_ON)
-        ]
+        found += [f"Match {row.id} has no winner." for row in rows if row.result not in (None, *_GO_ON)]
         if found or self.is_past:
             return found
         due, stored = self.contest.ending(), self.read.ending()
@@ -166,38 +192,44 @@ class BracketStage(RoundStage):
         contest, players = self.contest, len(self.contest.by_seed)
         who, seeds = contest.who.tolist(), {seat: seed for seed, seat in enumerate(contest.by_seed.tolist(), 1)}
         rows = {_key(row): row for row in self.read.matches(self.first, self.last)}
-        ids = [*self.roster.ids.tolist(), 0]  # so that NOBODY finds no match
+        vacant, over = contest.vacant.tolist(), contest.ending() is not None
 
         def side(source: int, winner: int) -> Side:
             seat, (feeder, as_loser) = who[source], divmod(source - players, 2)
             name, fed = None if seat == NOBODY else self.roster.names[seat], source >= players
-            return Side(
-                name, seeds.get(seat), feeder + 1 if fed else None, fed and bool(as_loser), winner == seat != NOBODY
-            )
+            won = winner == seat != NOBODY
+            return Side(name, seeds.get(seat), feeder + 1 if fed else None, fed and bool(as_loser), won, vacant[source])
 
         ties = []
         for index, slot in enumerate(contest.bracket.slots):
-            row, winner = (
-                rows.get((self.after + slot.round, ids[who[slot.a]], ids[who[slot.b]])),
-                who[players + 2 * index],
-            )
-            if row is not None or contest.ending() is None:
-                sides, match = (side(slot.a, winner), side(slot.b, winner)), row and self.as_match(row)
-                ties.append(Tie(index + 1, slot.label, slot.half, slot.column, slot.row, *sides, match))
+            a, b = who[slot.a], who[slot.b]
+            known = (a != NOBODY or vacant[slot.a]) and (b != NOBODY or vacant[slot.b])
+            row = rows.get(self._key_of(slot.round, a, b)) if known and max(a, b) != NOBODY else None
+            if contest.bracket.is_reset[index] and row is None and (over or ties[-1].a.vacant or ties[-1].b.vacant):
+                continue
+            winner = who[players + 2 * index]
+            sides, match = (side(slot.a, winner), side(slot.b, winner)), row and self.as_match(row)
+            ties.append(Tie(index + 1, slot.label, slot.half, slot.column, slot.row, *sides, match))
         return ties
 
     def _wanted(self) -> dict[Key, str]:
         """The matches and byes that there should be, each with its label."""
         contest, ids = self.contest, self.roster.ids
-        wanted = self._labelled(np.union1d(contest.decided(), contest.due()))
+        wanted = self._labelled(np.unique(np.concatenate([contest.decided(), contest.due(), contest.byes_due()])))
         starting = contest.pairs(np.flatnonzero(contest.bracket.round == 1))
         byes = ids[contest.by_seed[~np.isin(contest.by_seed, starting)]].tolist()
         return wanted | {(self.first, player_id, None): contest.bracket.slots[0].label for player_id in byes}
 
     def _labelled(self, indexes: Ints) -> dict[Key, str]:
-        slots, ids, after = self.contest.bracket.slots, self.roster.ids, self.after
-        matches = zip(indexes.tolist(), *(ids[side].tolist() for side in self.contest.pairs(indexes)), strict=True)
-        return {(after + slots[index].round, one, other): slots[index].label for index, one, other in matches}
+        """A slot with nobody in it has neither a match nor a bye."""
+        slots = self.contest.bracket.slots
+        seated = np.column_stack([indexes, *self.contest.pairs(indexes)]).tolist()
+        return {self._key_of(slots[i].round, a, b): slots[i].label for i, a, b in seated if max(a, b) != NOBODY}
+
+    def _key_of(self, number: int, a: int, b: int) -> Key:
+        """For these seats in that round of the bracket. With NOBODY on either side, it is the other's bye."""
+        first, second = (b, a) if a == NOBODY else (a, b)
+        return self.after + number, int(self.roster.ids[first]), self.roster.id_of(second)
 
     def _took_one_result(self) -> bool:
         """A match's first result only adds to the bracket, so the rest need not be read again."""
@@ -209,16 +241,19 @@ class BracketStage(RoundStage):
         before = contest.due()
         contest.take(as_round(self.read.rounds(row.round, row.round)[0], [row], self.roster))
         contest.decide()
+        if len(contest.byes_due()):
+            return False
         if self._add(self._labelled(np.setdiff1d(contest.due(), before, assume_unique=True))):
             return False  # A forfeit may lead to more.
         self._announce(self.last)
         return True
 
     def _follow_the_bracket(self, quietly: bool = False) -> None:
+        self._give_byes()  # First, because the matches that follow a bye may have been played already.
         rows, wanted = self.read.matches(self.first, self.last), self._wanted()
         if stale := [row for row in rows if _key(row) not in wanted]:
-            if not quietly:
-                self.remarks.append(Notice(f"That undoes {_named([*map(self.as_match, stale)])}.", About.UNDONE))
+            if not quietly and (undone := [self.as_match(row) for row in stale if row.b_id is not None]):
+                self.remarks.append(Notice(f"That undoes {_named(undone)}.", About.UNDONE))
             for row in stale:
                 self.write.delete("matches", row.id)
         have = {*map(_key, rows)}
@@ -231,13 +266,33 @@ class BracketStage(RoundStage):
             self.contest.round = self.last  # What is new has no results to take.
             self._announce(max(number for number, _, _ in wanted.keys() & (have | new.keys())))
 
+    def _give_byes(self) -> None:
+        """To those who stand opposite a vacancy. Someone who has withdrawn and is not seen again goes out instead."""
+        while byes := self._labelled(self.contest.byes_due()):
+            gone = set(self.roster.ids[self.field.withdrawn].tolist())
+            last_seen = walkovers.last_seen(self.read.matches(self.first, self.last), gone)
+            self._open_rounds(max(number for number, _, _ in byes))
+            for (number, player_id, _), label in byes.items():
+                if player_id in gone and last_seen[player_id] < number:
+                    reason = "They had withdrawn, so they go out here."
+                    self.insert_match(number, player_id, None, State.BYE, label=label, reason=reason, bye_points=0)
+                else:
+                    reason = "Nobody came through to meet them."
+                    self.insert_match(number, player_id, None, State.BYE, label=label, reason=reason)
+                    self.remarks.append(f"{label}: {self.roster.name_of(player_id)} has a bye.")
+            self.forget()
+
+    def _open_rounds(self, last: int) -> None:
+        for number in range(self.last + 1, last + 1):
+            everyone = self.roster.to_ranges(self.field.seeds > 0)
+            drawn_by = self.contest.rule if number == self.first else None
+            self.write.insert("rounds", number=number, present=everyone, contenders=everyone, drawn_by=drawn_by)
+
     def _add(self, new: dict[Key, str]) -> bool:
         """Says whether any was forfeited at once, by someone who had withdrawn."""
         forfeits, first = False, [key for key in new if key[2] is not None] if not self.started else []
         called = tables.free_tables(self, [key[1:] for key in first], [key[0] for key in first]) if first else {}
-        for number in range(self.last + 1, max((key[0] for key in new), default=0) + 1):
-            everyone = self.roster.to_ranges(self.field.seeds > 0)
-            self.write.insert("rounds", number=number, present=everyone, contenders=everyone)
+        self._open_rounds(max((key[0] for key in new), default=0))
         for position, ((number, a_id, b_id), label) in enumerate(new.items()):  # Byes come last.
             reason = "Their places in the bracket meet here." if b_id else "The top seeds have the byes."
             state, table = State.PLAYING if position in called else State.QUEUED, called.get(position)
@@ -246,8 +301,8 @@ class BracketStage(RoundStage):
             )
             if b_id is not None and not (self.roster.staying(a_id) and self.roster.staying(b_id)):
                 forfeits = True
-                outcome = Outcome.B_ABSENT if self.roster.staying(a_id) else Outcome.A_ABSENT
-                results.store_result(self, match_id, Result(outcome))
+                result = walkovers.forfeit(not self.roster.staying(a_id), not self.roster.staying(b_id))
+                results.store_result(self, match_id, result)
         return forfeits
 
     def _announce(self, last: int) -> None:
@@ -272,6 +327,25 @@ class BracketStage(RoundStage):
 
 def _key(row: MatchRow) -> Key:
     return row.round, row.a_id, row.b_id
+
+
+def _undone_by(ties: list[Tie], corrected: Match, nobody_wins: bool) -> list[Match]:
+    """The later matches that get other players, if this one's winner changes."""
+    changed: dict[Source, bool] = {}  # and whether it would be vacant
+    undone = []
+    for tie in ties:
+        winner, loser = (tie.number, False), (tie.number, True)
+        kept = [side for side in (tie.a, tie.b) if (side.source, side.as_loser) not in changed]
+        if tie.match is not None and tie.match.id == corrected.id:
+            changed[winner] = changed[loser] = nobody_wins
+        elif len(kept) < 2:
+            if tie.match is not None and tie.match.b is not None:
+                undone.append(tie.match)
+            vacancies = sum(changed.get((side.source, side.as_loser), side.vacant) for side in (tie.a, tie.b))
+            changed[loser] = vacancies > 0
+            if not (vacancies and any(side.won for side in kept)):  # A winner who gets a bye instead plays on.
+                changed[winner] = vacancies == 2
+    return undone
 
 
 def _named(matches: list[Match]) -> str:

@@ -10,7 +10,7 @@ from unicodedata import east_asian_width
 
 from tourney.domain.bracket import Half, Side, Tie
 from tourney.domain.match import State
-from tourney.domain.result import Outcome, spelled_share
+from tourney.domain.result import spelled_share
 
 ACROSS = 4  # columns, which is a bracket of 16
 _PITCH = 3  # lines: a caption and two players
@@ -38,7 +38,7 @@ class Card(NamedTuple):
 
     @property
     def is_open(self) -> bool:
-        return self.tie.match is not None and self.tie.match.result is None
+        return self.tie.match is not None and self.tie.to_play
 
 
 @dataclass(frozen=True)
@@ -89,10 +89,14 @@ def waiting_words(ties: Sequence[Tie]) -> dict[str, str]:
         for own, other in ((tie.a, tie.b), (tie.b, tie.a)):
             if own.name is None:
                 continue
-            if other.name is None:
+            if other.vacant:
+                words[own.name] = f"{tie.label}: you had {'a bye' if own.won else 'withdrawn'}."
+            elif other.name is None:
                 words[own.name] = f"Next: {tie.label.lower()}. You wait for {_awaited(other, by_number)}."
             elif own.won or other.won:
                 words[own.name] = f"{tie.label}: you {'beat' if own.won else 'lost to'} {other.name}."
+            elif not tie.to_play:
+                words[own.name] = f"{tie.label}: you and {other.name} both forfeited."
             else:
                 words.pop(own.name, None)
     return words
@@ -100,6 +104,8 @@ def waiting_words(ties: Sequence[Tie]) -> dict[str, str]:
 
 def _awaited(side: Side, by_number: dict[int, Tie]) -> str:
     feeder, who = by_number[side.source or 0], "loser" if side.as_loser else "winner"
+    if (feeder.a.vacant or feeder.b.vacant) and not side.as_loser:  # Whoever comes to it passes through.
+        return _awaited(feeder.b if feeder.a.vacant else feeder.a, by_number)
     if feeder.a.name and feeder.b.name:
         return f"the {who} of {feeder.a.name} against {feeder.b.name}"
     return f"the {who} of a match that is not known yet ({feeder.label.lower()})"
@@ -156,19 +162,19 @@ def _worded(parts: list[Part], ties: Sequence[Tie]) -> list[Part]:
     linked = {card.tie.number for part in parts for card in part.cards if card.leads_to}
 
     def named(tie: Tie, side: Side) -> bool:
-        unknown = side.name is None and side.source is not None and tie.a.source != tie.b.source
+        unknown = side.name is None and not side.vacant and side.source is not None and tie.a.source != tie.b.source
         return unknown and (side.as_loser or side.source not in linked)
 
     # Every match that could ever be named has its letter, so that no letter changes as the results come in.
-    sources = {s.source for t in ties for s in (t.a, t.b) if named(t, replace(s, name=None)) and s.source}
+    sources = {s.source for t in ties for s in (t.a, t.b) if named(t, replace(s, name=None, vacant=False)) and s.source}
     words = ("".join(word) for length in count(1) for word in product(ascii_uppercase, repeat=length))
     letters = dict(zip(sorted(sources), words, strict=False))
     wanted = {side.source for tie in ties for side in (tie.a, tie.b) if named(tie, side)}
-    decided = all(tie.a.won or tie.b.won for tie in ties)
+    decided = not any(tie.to_play for tie in ties)
 
     def worded(card: Card) -> Card:
         tie, match = card.tie, card.tie.match
-        where = "" if match is None or match.result else f"table {match.table}" if match.table else "to play"
+        where = "" if match is None or not tie.to_play else f"table {match.table}" if match.table else "to play"
         where = "postponed" if match and match.state == State.POSTPONED else where
         letter = f"match {letters[tie.number]}" if tie.number in wanted else ""
         reset = "only if needed" * (tie.a.source == tie.b.source is not None and match is None)
@@ -185,12 +191,14 @@ def _worded(parts: list[Part], ties: Sequence[Tie]) -> list[Part]:
 
 
 def _line(tie: Tie, side: Side, source: str) -> Line:
+    if side.vacant:
+        return Line("", "nobody" if tie.a.vacant and tie.b.vacant else "bye", "", "unknown")
     if side.name is None:
         return Line("", source, "", "unknown")
     seed, match = str(side.seed or ""), tie.match
-    if match is None or match.result is None:
+    if match is None or tie.to_play:
         return Line(seed, side.name, "", "in")
-    forfeit = "F" * (match.result in (Outcome.A_ABSENT, Outcome.B_ABSENT))
+    forfeit = "" if match.result and match.result.played else "F"
     score = str(match.games[side is tie.b]) if match.games else "✓" if side.won else forfeit
     if match.share:
         score = spelled_share(match.share, 2).split("-")[side is tie.b]

@@ -1,5 +1,6 @@
 """The shape of a bracket: where each match's players come from, and what losing it means."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,11 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tourney.domain.bracket import Half
-from tourney.stats.arrays import Ints
+from tourney.stats.arrays import Ints, Mask
 
 _EMPTY = -1
-_TRADES_TRIED = 16
 _LAST_ROUNDS = {1: "final", 2: "semi-final", 4: "quarter-final"}
+
+# Given a round of the winners' bracket and its number of matches: for each place in the losers' bracket, from the top,
+# the match whose loser drops into it.
+Crossing = Callable[[int, int], list[int]]
 
 
 class Slot(NamedTuple):
@@ -35,6 +39,8 @@ class Bracket:
     b: Ints
     round: Ints
     place: Ints
+    lowest_place: Ints  # of a player who loses here, and also any match that a loser goes on to
+    is_reset: Mask  # the grand final's second match
 
     def winner_of(self, slot: Ints) -> Ints:
         """Its loser is the next source."""
@@ -51,6 +57,25 @@ def standard_order(size: int) -> list[int]:
 
 def size_for(players: int) -> int:
     return 1 << max(players - 1, 1).bit_length()
+
+
+def latest_rematches(number: int, matches: int) -> list[int]:
+    """A crossing that keeps any two who have met apart for as long as the losers' bracket has room.
+
+    Two who have met lost on one path through the winners' bracket, in different rounds. So each round sends its losers
+    elsewhere: the second to the other half, the third to the other quarter of their own half, the fourth to both, and
+    so on. The bits of the round, backwards, say which turns to take. The losers of one path then share a part of the
+    bracket only once there are fewer parts than losers, and those of neighbouring rounds are the last to.
+    """
+    bits = matches.bit_length() - 1
+    turns = sum(((number - 1) >> bit & 1) << (bits - 1 - bit) for bit in range(bits))
+    return [row ^ turns for row in range(matches)]
+
+
+def ends_then_halves(number: int, matches: int) -> list[int]:
+    """The crossing of the rule knockout/1: upside down, and in every other round with the halves exchanged."""
+    rows = [*range(matches)]
+    return rows[::-1] if number % 2 == 0 else rows[matches // 2 :] + rows[: matches // 2]
 
 
 class _Builder:
@@ -85,7 +110,7 @@ class _Builder:
 
 
 @lru_cache(8)
-def bracket_of(players: int, losses: int, third_place: bool) -> Bracket:
+def bracket_of(players: int, losses: int, third_place: bool, crossing: Crossing) -> Bracket:
     built, size = _Builder(players), size_for(players)
     upper, lower = [seed if seed < players else _EMPTY for seed in standard_order(size)], [_EMPTY]
     for number in range(1, size.bit_length()):
@@ -101,37 +126,14 @@ def bracket_of(players: int, losses: int, third_place: bool) -> Bracket:
             lower = dropped
             continue
         lower = built.losers_round(lower[::2], lower[1::2], final=False)
-        # They drop in at the far end, which puts rematches off.
-        half = matches // 2
-        lower = built.losers_round(
-            dropped[::-1] if number % 2 == 0 else dropped[half:] + dropped[:half], lower, not half
-        )
+        lower = built.losers_round([dropped[row] for row in crossing(number, matches)], lower, final=matches == 1)
     if losses == 2:
         upper, lower = built.play(upper, lower, "Grand final", Half.AFTER, last_life=True)
         built.left += 1
         built.play(lower, upper, "Grand final reset", Half.AFTER, last_life=True)
     a, b, round_, place = np.array([slot[:4] for slot in built.slots], np.int64).reshape(-1, 4).T
-    return Bracket(players, built.slots, a, b, round_, place)
-
-
-def apart_for_longest(order: Ints, came_from: Ints) -> Ints:
-    """Those with the same place in their groups trade seeds, so that players of one group meet again late."""
-    groups, size = int(came_from.max(initial=0)), size_for(len(order))
-    position, order = np.argsort(standard_order(size))[: len(order)], order.copy()
-
-    def closeness(seed: int) -> float:
-        mates = (came_from[order] == came_from[order[seed]]) & (position != position[seed])
-        return float((4.0 ** -np.floor(np.log2(position[mates] ^ position[seed]))).sum())
-
-    improved = groups > 1
-    while improved:
-        improved = False
-        for one in range(groups, len(order)):
-            for other in range(one + 1, min((one // groups + 1) * groups, len(order), one + _TRADES_TRIED)):
-                before = closeness(one) + closeness(other)
-                order[[one, other]] = order[[other, one]]
-                if closeness(one) + closeness(other) < before - 1e-12:
-                    improved = True
-                else:
-                    order[[one, other]] = order[[other, one]]
-    return order
+    place_by_source = np.zeros(len(built.known_after), np.int64)
+    place_by_source[a] = place_by_source[b] = place
+    next_place = place_by_source[players + 1 :: 2]  # of the match that each slot's loser goes on to, or 0
+    is_reset = (a == b + 1) & (b >= players) & ((b - players) % 2 == 0)  # the loser and the winner of one match
+    return Bracket(players, built.slots, a, b, round_, place, np.where(next_place, next_place, place), is_reset)
