@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageCms, ImageFilter, ImageOps, ImageStat, JpegImagePlugin
+from PIL import Image, ImageCms, ImageFilter, ImageOps, ImageStat
 
 from tourney.domain.limits import MAX_PHOTO_PIXELS, MAX_PICTURE_PIXELS
 from tourney.files.read.drawings import drawn
 from tourney.files.read.source import JPEG_START, Source
 
 LONGEST_SIDE = 1600
-_FORMATS = ("PNG", "GIF", "WEBP", "AVIF", "BMP", "TIFF")
+_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "TIFF")
 _EXACT_UP_TO = 300 * 1024  # Line art that packs so small loses nothing.
 _PALE = 215  # A logo this bright looks best on a dark ground.
 _WHITE, _DARK = 0xFF, 0x22
@@ -23,16 +23,13 @@ _SPARED = 0.01  # the share of an outline that may melt
 
 
 def as_webp(source: Source, data: bytes, is_svg: bool) -> bytes:
-    is_jpeg = data.startswith(JPEG_START) and not is_svg
-    most = MAX_PHOTO_PIXELS if is_jpeg else MAX_PICTURE_PIXELS
+    most = MAX_PHOTO_PIXELS if data.startswith(JPEG_START) else MAX_PICTURE_PIXELS
     try:
         with warnings.catch_warnings(action="ignore"):  # on size, which has its own limit here, and on odd metadata
-            file = io.BytesIO(drawn(source, data) if is_svg else data)
-            # A JPEG is decoded at a fraction of its size, so it need not pass Pillow's limit for all formats.
-            picture = JpegImagePlugin.JpegImageFile(file) if is_jpeg else Image.open(file, formats=_FORMATS)
+            picture = Image.open(io.BytesIO(drawn(source, data) if is_svg else data), formats=_FORMATS)
             if picture.width * picture.height > most:
                 raise Image.DecompressionBombError
-            is_photo, profile = picture.format in ("JPEG", "AVIF"), picture.info.get("icc_profile")
+            is_photo, profile = picture.format in ("JPEG", "MPO", "AVIF"), picture.info.get("icc_profile")
             if getattr(picture, "is_animated", False) and not is_photo:
                 source.remark(f"{source.name} is shown by its first frame.")
             picture.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
