@@ -95,7 +95,16 @@ def test_names_that_read_as_results_are_never_misread_in_silence():
     event.run(lambda a, b: 0.7, max_matches=1)
     event.run(lambda a, b: {"winner": "0.2"})
     assert [done(event)[0].share, done(event)[1].describe()] == [0.7, "0.2 beat 0.7"]
-    assert "“draw” is read as a result" in new(["draw", "Ada"], rounds=1).run(lambda a, b: "Ada").warnings[0]
+
+
+@pytest.mark.parametrize("name", ["draw", "3-5", "0.2"])
+def test_an_answer_that_is_a_name_and_a_result_is_neither_guessed_at_nor_retried_until_that_player_loses(name):
+    event, answers = new([name, "Ada"], rounds=1), [name, "Ada"]
+    with pytest.raises(MatchFailedError, match=r"after 1 try: .* is both a name and"):
+        event.run(lambda a, b: answers.pop(0))
+    assert done(event) == []
+    event.run(lambda a, b: {"winner": name})
+    assert done(event)[0].describe() == f"{name} beat Ada"
 
 
 def test_a_callable_and_a_command_get_the_same_seeds_and_store_the_same():

@@ -1,8 +1,7 @@
 """What a program answers: a result or the winner's name, by itself or with a note and a cost."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 from numbers import Real
@@ -19,6 +18,10 @@ from tourney.stages.rounds.results import COST, clean_note
 _KEYS = ("result", "winner", "note", "cost")
 
 
+class _TwoMeaningsError(TourneyError):
+    """Such an answer is not asked for again: only the games that its player wins would be replayed."""
+
+
 def judged(attempt: Attempt, best_of: int | None) -> Attempt:
     """With its answer read, or a fault if that is no result. What a failure cost is kept too."""
     try:
@@ -29,7 +32,8 @@ def judged(attempt: Attempt, best_of: int | None) -> Attempt:
             attempt = replace(attempt, note=note)
         return attempt if attempt.fault else replace(attempt, result=_result(fields, attempt.match, best_of))
     except TourneyError as refusal:
-        return replace(attempt, fault=attempt.fault or str(refusal).rstrip("."), log=attempt.log or attempt.note or "")
+        fault, log = attempt.fault or str(refusal).rstrip("."), attempt.log or attempt.note or ""
+        return replace(attempt, fault=fault, log=log, final=isinstance(refusal, _TwoMeaningsError))
 
 
 def _fields(answer: object, match: Match) -> Mapping[object, object]:
@@ -60,8 +64,11 @@ def _result(fields: Mapping[object, object], match: Match, best_of: int | None) 
         if str(told).strip() in ("0", "1"):
             raise TourneyError(f"a bare {told} could mean either side. Give A's share from 0.0 to 1.0") from None
         raise TourneyError(f"{refusal} The winner's name will do too") from None
-    if named and _is_number(str(told)):  # Players may be called after a setting, such as a temperature.
-        raise TourneyError(f'{quoted(told)} is both a name and a share. Write {{"winner": NAME}}, or one like 0.7-0.3')
+    if named:  # Players may be called after a setting, such as a temperature.
+        kind = "a share" if result.share else "a result"
+        raise _TwoMeaningsError(
+            f'{quoted(told)} is both a name and {kind}. Write {{"winner": NAME}}, or a result like 0.7-0.3'
+        )
     return result
 
 
@@ -72,19 +79,8 @@ def _in_words(told: object, match: Match) -> Result | None:
         return None
     for name, other_side in ((match.a, Outcome.B_WON), (match.b or "", Outcome.A_WON)):
         if verdict.outcome.has_winner and verdict_in(name) == Result(other_side):
-            raise TourneyError(f"{quoted(told)} could mean a side or the player {name}. Answer 1-0, 0-1 or a name")
+            raise _TwoMeaningsError(f"{quoted(told)} could mean a side or the player {name}. Answer 1-0, 0-1 or a name")
     return verdict
-
-
-def names_like_results(names: Iterable[str]) -> Iterator[str]:
-    for name in names:
-        with suppress(TourneyError):
-            if not _is_number(name) and parse_result(name):
-                yield f'The answer “{name}” is read as a result. If that player wins, answer {{"winner": "{name}"}}.'
-
-
-def _is_number(text: str) -> bool:
-    return text.strip().replace(".", "", 1).isdecimal()
 
 
 def _won_by(name: object, match: Match) -> Result | None:

@@ -102,6 +102,7 @@ class Attempt:
     result: Result | None = None
     note: str | None = None
     cost: float | None = None
+    final: bool = False  # Its fault is one that no retry may get round.
 
     def shown_log(self) -> list[str]:
         """The last lines, safe for a terminal, with their indentation kept."""
@@ -141,7 +142,8 @@ class Failures:
         self.failed += 1
         self._calls_in_streak += 1
         self._tries[match_id] += 1
-        if (tries := self._tries[match_id]) <= retries:
+        tries = self._tries[match_id]
+        if tries <= retries and not attempt.final:
             pause = min(pause * 2 ** (tries - 1), _LONGEST_PAUSE_SECONDS)
             self.pausing[match_id] = monotonic() + pause * _jitter(1, 1.2)
             return _account(attempt, f"Trying again ({tries} of {retries}).", attempt.shown_log()[-1:])

@@ -15,7 +15,7 @@ from tourney.domain.match import Match
 from tourney.domain.result import Result
 from tourney.domain.wording import count, listing
 from tourney.event.actions import Actions
-from tourney.runner.answers import judged, names_like_results
+from tourney.runner.answers import judged
 from tourney.runner.cases import deck_for
 from tourney.runner.games import after_game, charged, next_game
 from tourney.runner.limits import Attempt, Failures, Limits
@@ -69,7 +69,6 @@ class Run:
         with _only_run(self._event.path), closing(self._pool):
             if paired is not None and paired != bool(self._settings.paired):
                 self._news.append(f"{self._event.set(paired=paired).summary}.")
-            self._warn(*names_like_results(player.name for player in self._event.players()))
             try:
                 stopped_by = self._play_on()
                 self._save(draw=False)
