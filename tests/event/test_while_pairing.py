@@ -1,4 +1,4 @@
-"""The hall goes on while a round is being paired, and while a write waits. Nothing here depends on how long it takes."""
+"""The hall goes on while a round is being paired, and while a write waits. No test here is timed."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor

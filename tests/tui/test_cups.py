@@ -138,3 +138,14 @@ async def test_the_fixture_list_is_what_the_draws_then_give():
             event.record(match.id, "1-0")
         play_out(event)
         assert [(m.round, m.a, m.b) for m in listed] == [(m.round, m.a, m.b) for m in event.matches(all=True)]
+
+
+async def test_the_forfeit_dialog_puts_both_out_and_the_bracket_shows_the_bye():
+    event = tourney.create(None, "knockout", seeded())
+    async with organizing(event) as organizer:
+        await organizer.press("n", "1", "f")
+        assert "Neither came: both are out" in organizer.dialog and "Void" not in organizer.dialog
+        await organizer.press("b")
+        assert "Semi-final: Ada has a bye" in organizer.words and "2 matches to play" in organizer.words
+        await organizer.press("b")
+        assert all(words in organizer.words for words in ("4 Dara F", "5 Eli F", "┌─ bye"))

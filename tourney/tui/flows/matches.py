@@ -138,10 +138,10 @@ def _not_played(desk: Desk, match: Match) -> list[Option]:
     results = [
         ("1", f"{match.a} wins by forfeit", Outcome.B_ABSENT),
         ("2", f"{match.b} wins by forfeit", Outcome.A_ABSENT),
-        ("b", "Both forfeit: neither came", Outcome.BOTH_ABSENT),
+        ("b", "Neither came: both are out" if match.label else "Both forfeit: neither came", Outcome.BOTH_ABSENT),
         ("v", "Void: no result and no points", Outcome.VOID),
     ]
-    possible = results[:2] if match.label else results  # In a bracket someone has to go on.
+    possible = results[:3] if match.label else results  # In a bracket no match is void.
     options = [Option(key, label, partial(record, desk, match, outcome)) for key, label, outcome in possible]
     if match.is_open and not match.suggested:
         effect = "close the round without it" if desk.offers(Offer.SKIPPING) else "free its players and its table"

@@ -157,7 +157,8 @@ async def withdraw(desk: Desk, player: Player) -> None:
             Option("f", "Forfeit: the opponent gets the points", partial(confirm, "forfeit")),
             Option("v", "Void: nobody gets points", partial(confirm, "void")),
         ]
-        options = options[:1] if desk.offers(Offer.BRACKET) else options
+        if desk.offers(Offer.BRACKET):
+            options = [Option("f", "Forfeit: the opponent goes on", partial(confirm, "forfeit"))]
         await desk.ask(Choice(f"Withdraw {name}", options, f"Still to be played: {unplayed[0].describe()}."))
 
     await weigh_evidence(desk, come_back if player.status == Status.WITHDRAWN else leave)
