@@ -364,6 +364,9 @@ def restore(path: PathLike, backup: PathLike | None = None) -> Change:
     elif lost:
         latest = "".join(f" {printable(entry.summary)}." for entry in reversed(lost[:_LOST_ACTIONS_NAMED]))
         remarks.append(f"That drops {count(len(lost), 'later action')}, ending with:{latest}")
+    if restored.missing:
+        names = listing([printable(name) for name in restored.missing])
+        remarks.append(f"No sound copy was found of {names}. Attach each to its entry again.")
     remarks += [*kept, *phone_backup.mend_restored(Path(path))]
     return Change.of(f"Restored {path} from {restored.backup}", *remarks)
 
