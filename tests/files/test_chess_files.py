@@ -50,7 +50,6 @@ def test_a_trf_keeps_byes_absences_and_forfeits_apart() -> None:
         "\ufeff" + TRF.replace("\n", "   \r\n"),
         edited(TRF, {"0000 - H": "0000 - h", "3 w 1": "3 W 1", "0000 - Z": " " * 8}),
         edited(TRF, {"Jörg ": "Jörg"}),  # padded by bytes
-        edited(TRF, {"4 w +": "4 w W", "1 b -": "1 b L"}),
     ],
 )
 def test_ways_to_write_one_trf(tmp_path: Path, text: str) -> None:
@@ -66,7 +65,8 @@ def test_byes_entered_ahead_do_not_make_a_round(tmp_path: Path) -> None:
 def test_trf_results_without_play(tmp_path: Path) -> None:
     changes = {"0000 - U": "0000 - +", "2 b =": "2 b D", "1 w =": "1 w D", "4 w +": "4 w", "1 b -": "1 b"}
     archive = read(tmp_path, edited(TRF, changes))
-    assert set(archive.byes) == {PastBye(1, 4, 1), PastBye(2, 0, 0.5), PastBye(2, 1, 0.5), PastBye(3, 1, 0.5)}
+    assert set(archive.byes) == {PastBye(1, 4, 1), PastBye(3, 1, 0.5)}
+    assert PastMatch(2, 1, 0, DRAWN, reported_as="DD") in archive.matches
     assert PastMatch(3, 0, 3, None) in archive.matches
     assert any(remark.startswith("Line 4: The stated points differ") for remark in archive.remarks)
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tourney import formats
 from tourney.domain.archive import Archive, Plan
-from tourney.domain.errors import SettingError
 from tourney.domain.kinds import shown
 from tourney.domain.particulars import ROUND_DATES
 from tourney.domain.settings import Settings, spelled
+from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import count, listing
 from tourney.event.creation import new_settings
 from tourney.formats import borda, elimination, race, round_robin, swiss
@@ -55,13 +55,17 @@ def choose_settings(archive: Archive, format_name: str | None, asked: Mapping[st
         quietly |= _as_a_round_robin(archive)
     remarks = []
     if archive.tiebreaks is not None:
-        usual = formats.settings_for(format_.name, quietly | given)
-        kept = _tiebreaks_that_apply(archive.tiebreaks, usual) if format_ is own or usual.tiebreaks else None
-        if kept is not None:
+        kept = None
+        # A format with a ranking of its own keeps it, unless it is the file's or was asked for tie-breaks.
+        if format_ is own or formats.settings_for(format_.name, quietly | given).tiebreaks:
+            all_meet = format_ is round_robin.FORMAT
+            kept = tuple(
+                each for each in archive.tiebreaks if not (all_meet and TIE_BREAKS[each].for_unequal_opponents)
+            )
             stated["tiebreaks"] = kept
         left_out = tuple(each for each in archive.tiebreaks if each not in (kept or ()))
         if left_out and "tiebreaks" not in given:
-            why = f", as they do not apply to this format ({format_.name})" if format_ is own else ""
+            why = "" if kept is None else ", as FIDE's rules forbid Buchholz in a round robin"
             remarks.append(f"The file's tie-breaks ({shown(left_out)}) were left out{why}.")
     stated = {setting: value for setting, value in stated.items() if setting not in given}
     settings = new_settings(format_.name, archive.name or name, quietly | stated | given)
@@ -93,18 +97,6 @@ def _as_a_round_robin(archive: Archive) -> dict[str, object]:
     if is_short and archive.rounds >= (planned or cycles * a_cycle):
         settings["rounds"] = archive.rounds  # It is over, and the games of those who left will not be played.
     return settings
-
-
-def _tiebreaks_that_apply(tiebreaks: tuple[str, ...], usual: Settings) -> tuple[str, ...]:
-    def applies(tiebreak: str) -> bool:
-        try:
-            given = {name: usual[setting] for name, setting in formats.FORMATS[usual.format].settings.items()}
-            new_settings(usual.format, usual.name, given | {"tiebreaks": (tiebreak,)})
-        except SettingError:
-            return False
-        return True
-
-    return tuple(filter(applies, tiebreaks))
 
 
 def _on_rounds(archive: Archive, settings: Settings, as_stated: bool) -> list[str]:

@@ -20,7 +20,7 @@ PathLike = str | os.PathLike[str]
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 JPEG_START = b"\xff\xd8\xff"
-_A_PICTURE = "This is a picture. For judges, name the folder that holds the pictures."
+_A_PICTURE = "This is a picture, not text or a workbook. For judges, name the folder that holds the pictures."
 _OTHER_KINDS = {
     JPEG_START: _A_PICTURE,
     b"\x89PNG": _A_PICTURE,

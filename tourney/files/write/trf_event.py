@@ -32,8 +32,8 @@ def what_lacks(settings: Settings, rounds: int) -> list[str]:
     remarks = []
     if missing := [spelled(setting.name) for setting, value in known.items() if not value]:
         remarks.append(
-            f"The rating officer also needs {listing(missing, len(missing))}. Set each with tourney set, or in the "
-            "app's menu under Rating report, and export again."
+            f"The rating officer also needs {listing(missing, len(missing))}. Use tourney set, or Rating report "
+            "in the app's menu, and export again."
         )
     undated = [str(number) for number in range(1, rounds + 1) if not any(days[number - 1 : number])]
     if any(days) and undated:
