@@ -46,3 +46,13 @@ async def test_long_names_that_differ_in_the_middle_can_be_told_apart():
     async with organizing() as organizer:
         await organizer.press("l", *"long.csv", "enter")
         assert "…70B-" in organizer.dialog and "…8B-" in organizer.dialog
+
+
+async def test_the_column_of_clusters_is_chosen_and_named():
+    Path("votes.csv").write_text("model_a,model_b,winner,prompt,judge\nAda,Bram,a,Rain,Kim\nAda,Bram,b,Rain,Kim\n")
+    async with organizing() as organizer:
+        await organizer.press("l", *"votes.csv", *["tab"] * 4, *"judge", "enter")
+        assert "Rows with the same “judge”" in organizer.dialog
+    async with organizing(tourney.create(None, players=["Ada", "Bram"], schedule="free")) as organizer:
+        await organizer.press("i", "g", *"votes.csv", *["tab"] * 4, *"judge", "enter")
+        assert "Rows with the same “judge”" in organizer.words

@@ -130,3 +130,13 @@ async def test_a_design_in_two_stages_is_created_from_the_plan(monkeypatch):
         await organizer.press("enter", "enter")
         first, second = organizer.app.event.stages()
     assert (first.format, first.settings.rounds, second.format, second.take) == ("swiss", 3, "knockout", 4)
+
+
+async def test_an_import_takes_a_column_of_clusters_and_shows_all_that_it_assumed():
+    Path("votes.csv").write_text("round,a,b,result,judge,room\n1,Ada,Bram,1-0,Kim,4\n2,Bram,Ada.,draw,Kim,4\n")
+    async with organizing() as organizer:
+        await organizer.press("i", *"votes.csv", *["tab"] * 4, *"judge", "enter")
+        for remark in ("possibly the same", "Column left out: “room”", "Rows with the same “judge”"):
+            assert remark in organizer.dialog
+        await organizer.press("escape")
+        assert "Ada wins after 2 rounds" in organizer.words

@@ -39,6 +39,10 @@ _LOGO = """\
 _RECENT = 6
 Opener = Callable[[api.Event, str], Awaitable[None]]
 
+# More than this would be cut off in the event's message line.
+_REMARKS_IN_A_LINE = 2
+_LENGTH_OF_A_LINE = 150
+
 
 class StartScreen(Screen[None]):
     KEYS = (Key("down", "", "move", shown="↑↓"), Key("enter", "choose", "choose"), Key("q", "app.quit", "quit"))
@@ -120,8 +124,12 @@ class StartScreen(Screen[None]):
 
             async def bring_in(format_: str | None, **settings: Any) -> None:
                 settings |= {"evidence": values["evidence"]} if format_ else {}
+                settings["cluster"] = values["cluster"] or None
                 event = await asyncio.to_thread(api.import_event, path, source, format_, via="app", **settings)
-                await self._show_event(event, " ".join([f"Imported into {path}.", *event.import_remarks[:2]]))
+                app, remarks = self.app, event.import_remarks
+                await self._show_event(event, " ".join([f"Imported into {path}.", *remarks[:_REMARKS_IN_A_LINE]]))
+                if len(remarks) > _REMARKS_IN_A_LINE or len("".join(remarks)) > _LENGTH_OF_A_LINE:
+                    await ask(app, logs.Notes("What the import assumed or left out", remarks))
 
             if is_json(source):  # It brings its own settings.
                 await bring_in(None)
@@ -143,6 +151,7 @@ class StartScreen(Screen[None]):
             Field("then", "In order to", aims[0], choices=aims, hint="← → changes this."),
             Field.of(Settings.evidence),
             Field("file", "Save as", blank="named after the results", hint="The new event file."),
+            logs.CLUSTER,
         ]
         await ask(self.app, Form("Import past results", fields, load, verb="import"))
 
