@@ -8,7 +8,7 @@ def test_a_result_without_a_score_is_marked_where_scores_count(terminal, options
     terminal.run(f"new cup.tourney --format round-robin --seed 1 {options}")
     terminal.run("players add cup.tourney Ada Bram Chen Dara")
     terminal.run("pair cup.tourney")
-    terminal.run("result cup.tourney 1 1-0")
+    assert ("no score" in terminal.run("result cup.tourney 1 1-0").stderr) == (mark == "W-L")
     terminal.run("result cup.tourney 2 1-0-0")
     listed = terminal.run("matches cup.tourney")
     _, by_key, scored = listed.stdout.splitlines()

@@ -99,6 +99,8 @@ async def test_a_pause_that_could_mean_either_is_asked_about(wait, answer, wante
         wait(1.5)
         await organizer.press(*"2-1", "enter", "1")
         assert "Which did you mean?" in organizer.words and results(event) == [None, None]
+        first, second = event.matches()
+        assert f"{first.a} beat {first.b}, then {second.a} 2-1 {second.b}" in organizer.dialog
         await organizer.press(answer)
         assert results(event) == wanted
 

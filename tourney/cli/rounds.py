@@ -9,12 +9,12 @@ import click
 from tourney import api
 from tourney.cli.options import command, dry_run_flag, json_flag
 from tourney.cli.output import act, opened, patiently, print_sheet, say
-from tourney.domain.change import About
+from tourney.domain.change import About, Change
 from tourney.domain.match import Match
 from tourney.domain.offers import Offer
 from tourney.views.lists import matches_sheet, side_headings
 from tourney.views.records import match_record
-from tourney.views.scores import Scores
+from tourney.views.scores import HOW_TO_ADD, Scores
 
 why_flag = click.option("--why", is_flag=True, help="Add the reason for each pairing.")
 
@@ -67,7 +67,14 @@ def result(file: Path, match_id: int, result: str, correct: bool, dry_run: bool)
             undone = event.record(match_id, result, True).says(About.UNDONE)
         if undone:
             click.confirm(f"{' '.join(undone)} Go on?", abort=True, err=True)
-    act(file, lambda event: event.record(match_id, result, correct), dry_run)
+
+    def record(event: api.Event) -> Change:
+        change, match = event.record(match_id, result, correct), event.match(match_id)
+        if match is not None and Scores.of(event.stages()).lacking(match):
+            return change.with_remarks(f"It has no score, and scores count here. {HOW_TO_ADD}")
+        return change
+
+    act(file, record, dry_run)
 
 
 @command("postpone", "club.tourney 1")

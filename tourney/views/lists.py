@@ -18,7 +18,7 @@ from tourney.domain.standing import Standing
 from tourney.domain.wording import listing
 from tourney.formats.format import Format, JudgingFormat
 from tourney.views.crosstable import MARKS, mark_of
-from tourney.views.scores import NO_SCORE, Scores
+from tourney.views.scores import HOW_TO_ADD, NO_SCORE, Scores
 from tourney.views.sheet import ALWAYS, Cell, Column, Sheet, data_sheet
 
 _OF_PLAYERS = ("id", "name", "rating", "title", "link", "status", "fixed_table")
@@ -124,7 +124,7 @@ def matches_sheet(
     waiting = listing([f"match {match.id} ({match.describe()})" for match in postponed], 4)
     warnings = [f"Postponed, and still to be recorded: {waiting}."] if postponed else []
     if legend := scores.legend(matches):
-        warnings.append(f"{legend}, and scores count here. To add one, record it with --correct; one to nil is 1-0-0.")
+        warnings.append(f"{legend}, and scores count here. {HOW_TO_ADD}")
     return Sheet(columns, matches, warnings=warnings)
 
 

@@ -9,6 +9,7 @@ from tourney.domain.settings import Settings
 from tourney.domain.stage import StageInfo
 
 NO_SCORE = "no score"
+HOW_TO_ADD = "To add one, record it with --correct; one to nil is 1-0-0."
 _IN_LETTERS = {Outcome.A_WON: "W-L", Outcome.B_WON: "L-W", Outcome.DRAW: "D-D"}
 _READ_SCORES = frozenset({"difference", "scored", "gw", "ogw"})
 

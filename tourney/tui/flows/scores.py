@@ -77,9 +77,12 @@ class _Typing:
     def _in_words(self, reading: int, rest: str, longest: int) -> str:
         match, digits = self._match(reading), self._run.digits
         assert match is not None
-        keys = [stroke.character for stroke in digits[len(digits) - longest : len(digits) - reading]]
-        before = f"The key {listing(keys)}, then " if keys else ""
-        return f"{before}{match.a} {self._run.text(reading)}{rest} {match.b}"
+        wins = [
+            parse_result(stroke.result).describe(stroke.match.a, stroke.match.b or "")
+            for stroke in digits[len(digits) - longest : len(digits) - reading]
+            if stroke.match is not None
+        ]
+        return ", then ".join([*wins, f"{match.a} {self._run.text(reading)}{rest} {match.b}"])
 
     async def _enter(self, reading: int, rest: str) -> None:
         match = self._match(reading)
