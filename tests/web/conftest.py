@@ -57,3 +57,23 @@ def browser(request):
         dead_end.bind(("127.0.0.1", 0))
         with _launch(playwright, request.param, program, dead_end.getsockname()) as browser:
             yield browser
+
+
+@pytest.fixture
+def visit(browser):
+    """Fails the test if a page has a script error, breaks its content policy, or asks another site for anything."""
+    context, faults = browser.new_context(), []
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+    context.on("request", lambda r: r.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(r.url))
+    context.clock.install()
+
+    def visit(url, size):
+        page = context.new_page()
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.goto(url)
+        return page
+
+    yield visit
+    context.close()
+    assert faults == []

@@ -7,45 +7,12 @@ from click.testing import CliRunner
 
 import tourney
 from tests.playing import AWKWARD_NAMES, NAMES, a_league, play_out, play_round
+from tests.web.browsing import fits, phone_url, sees
 from tourney.cli.main import tourney as command
 
 PHONE, PROJECTOR = (360, 640), (1280, 720)
 ARABIC = ["علي حسن", "مريم", "يوسف"]
 LONG_NAMES = [f"Maximiliana Featherstonehaugh-Smythe {number}" for number in range(70)]
-
-
-@pytest.fixture
-def visit(browser):
-    """Fails the test if a page has a script error, breaks its content policy, or asks another site for anything."""
-    context, faults = browser.new_context(), []
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-    context.on("request", lambda r: r.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(r.url))
-    context.clock.install()
-
-    def visit(url, size):
-        page = context.new_page()
-        page.set_viewport_size({"width": size[0], "height": size[1]})
-        page.goto(url)
-        return page
-
-    yield visit
-    context.close()
-    assert faults == []
-
-
-def sees(page, text):
-    """Wait for text that comes by itself, with the page's timers hurried along."""
-    for _ in range(300):
-        if text in page.inner_text("body"):
-            return
-        page.clock.fast_forward(2500)
-        page.wait_for_timeout(30)
-    raise AssertionError(f"{text!r} never showed:\n{page.inner_text('body')}")
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_the_projector_turns_through_seventy_long_names_and_cuts_none(visit, serve):
@@ -173,10 +140,6 @@ def test_awkward_names_stay_text_in_the_report(visit, tmp_path):
         assert set(page.locator(f"{part} tbody bdi").all_inner_texts()) == set(names)
     assert page.title() == event.settings.name and page.locator("script, img, bdi *").count() == 0
     assert page.inner_text("#summary") == event.standings().summary and fits(page)
-
-
-def phone_url(server, event, name):
-    return f"{server.url}p/{event.links(name)[name]}"
 
 
 def hand_in(event, bundle):

@@ -108,7 +108,7 @@ def context(browser):
         yield context
 
 
-def test_a_phone_shows_both_side_by_side_and_no_entry_runs_a_script(context, serve, tmp_path):
+def test_a_phone_shows_both_and_no_entry_runs_a_script(context, serve, tmp_path):
     about = {
         "title": SCRIPT,
         "link": "javascript:window.ran=1",
@@ -125,7 +125,7 @@ def test_a_phone_shows_both_side_by_side_and_no_entry_runs_a_script(context, ser
     page = context.new_page()
     page.goto(f"{serve(event).url.rstrip('/')}/p/{event.links()[SCRIPT]}")
     left, right = page.evaluate("[...document.images].map(i => [i.naturalWidth, i.getBoundingClientRect().toJSON()])")
-    assert left[0] and right[0] and left[1]["top"] == right[1]["top"] and left[1]["right"] <= right[1]["left"] < 360
+    assert left[0] and right[0] and left[1]["bottom"] <= right[1]["top"] and left[1]["right"] == right[1]["right"] < 360
     assert page.inner_text("#side-a .text") == SCRIPT and page.locator("a[href^=javascript]").count() == 0
     assert page.evaluate("[window.ran ?? 0, document.documentElement.scrollWidth <= innerWidth]") == [0, True]
     page.wait_for_selector("button[value=b]:enabled")
