@@ -186,7 +186,8 @@ def test_a_finalists_phone_is_about_them_while_third_place_is_played_for(phones)
     play_round(event)
     third, final = sorted(event.pair(), key=lambda match: match.label == "Final")
     event.record(final.id, "0-1")
-    loser, playing = phones(event, final.a, third.a)
+    loser, champion, playing = phones(event, final.a, final.b, third.a)
+    assert "takes first place" in champion.inner_text("#standing dl")
     assert loser.inner_text("#idle").split("\n\n") == ["YOUR LAST MATCH", f"Final: you lost to {final.b}."]
     assert "third place" not in loser.inner_text("#idle").lower()
     assert playing.inner_text(".match h2") == "THIRD PLACE"

@@ -34,7 +34,9 @@ def report(phone, opponent, said="won"):
 
 def button(phone, name):
     """The form behind "take_back" or "deny"."""
-    found = re.search(rf'name="match" value="(-?\d+)"><input type="hidden" name="{name}" value="(.*?)"', phone.look().page)
+    found = re.search(
+        rf'name="match" value="(-?\d+)"><input type="hidden" name="{name}" value="(.*?)"', phone.look().page
+    )
     return {"match": found[1], name: found[2]}
 
 
@@ -105,7 +107,9 @@ def test_commands_list_accept_and_dismiss(event, phones, path):
     report(phones["Ada"], "Chen", "drew")
     event.withdraw("Chen")
     assert "Chen (withdrawn)" in run("list").stdout
-    listed = {(each["match"], each["by"], each["against"], each["said"]) for each in json.loads(run("list", "--json").stdout)}
+    listed = {
+        (each["match"], each["by"], each["against"], each["said"]) for each in json.loads(run("list", "--json").stdout)
+    }
     assert listed == {(None, "Ada", "Bram", "won"), (None, "Ada", "Chen", "drew")}
     assert "several reports waiting" in run("dismiss", "Ada").stderr
     assert "not a report of Ada's" in run("dismiss", "Ada", "Dara").stderr

@@ -86,11 +86,3 @@ class Showing:
     entry: Entry
     text: str | None
     picture: str | None  # its digest
-
-    @property
-    def description(self) -> str | None:
-        return self.entry.description
-
-    @property
-    def location(self) -> str | None:
-        return self.entry.location

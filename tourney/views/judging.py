@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tourney.domain.anonymity import without_names as without_names
 from tourney.domain.judging import Choice, Judge, Pair, Presence
 from tourney.domain.standing import Standings
 from tourney.domain.wording import count, listing

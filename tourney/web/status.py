@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tourney.domain.bracket import Tie
 from tourney.domain.player import Status
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Standing
 from tourney.event.hall import OwnView
 from tourney.views.places import Places
 
@@ -26,7 +26,7 @@ def fate_of(player: Standing, places: Places, between_stages: bool) -> str:
     if between_stages:
         return "goes on" if player.id in places.going_on else "missed the cut"
     if _has_no_news(player):
-        return _whether_still_in(player, standings)
+        return _whether_still_in(player, places)
     return player.fate
 
 
@@ -37,11 +37,14 @@ def _has_no_news(player: Standing) -> bool:
     return player.status == Status.ACTIVE and not doubted and all(mark is None for mark in marks)
 
 
-def _whether_still_in(player: Standing, standings: Standings) -> str:
+def _whether_still_in(player: Standing, places: Places) -> str:
+    standings = places.standings
     if standings.finished:
         return "not ruled out" if standings.guaranteed_bounds and player.contender else ""
     if standings.cut and player.cut_chance == 0:
         return "cannot go on"
+    if places.in_a_bracket and standings.has_places and standings.leaders == [player.name]:
+        return "takes first place"  # while others still play for third
     return "still in" if player.contender else "out"
 
 
@@ -82,7 +85,10 @@ def _at_the_cut(me: Standing, places: Places) -> str:
     if me.cut_chance and not me.safe:  # A postponed match can still move the cut.
         side = "in" if goes_on else "not in"
         return f"As things stand you are {side} the top {standings.cut}, but a postponed match can change that."
-    return "You go on to the next stage." if goes_on else f"You did not make the top {standings.cut}."
+    if goes_on:
+        return "You go on to the next stage."
+    missed = f"You did not make the top {standings.cut}."
+    return f"{missed} {me.reason}" if me.reason and places.is_shared(me) else missed
 
 
 def _in_this_round(view: OwnView, me: Standing | None) -> str:

@@ -18,7 +18,8 @@ function keepInMind(pair) {
 // A pair that goes without the judge's answer is not replaced until they have said that they saw it go.
 function showPair() {
   const form = document.getElementById("pair"), notice = document.getElementById("changed");
-  const pair = form?.dataset.pair ?? "", gone = inMind !== "" && inMind !== pair;
+  const pair = form?.dataset.pair ?? "", votingIsOver = document.getElementById("result-link") !== null;
+  const gone = inMind !== "" && inMind !== pair && !votingIsOver;
   const answered = document.getElementById("latest")?.dataset.pair === inMind;
   if (gone && notice.hidden) scrollTo(0, 0);
   notice.hidden = !gone;
@@ -69,5 +70,5 @@ setInterval(() => {
   }
 }, RETRY_MS);
 
-keepSending(4, showPair, (taken) => taken && keepInMind(""));
+keepSending(4, showPair, (form) => form.id === "pair" && keepInMind(""));
 showPair();

@@ -1,7 +1,7 @@
 "use strict";
 // Sends a form without leaving the page, so that a phone that loses the network keeps it and can send it again.
 // Sending twice is safe: each form has a stamp, by which the server knows a repeat.
-function keepSending(seconds, changed, answered = () => {}) {
+function keepSending(seconds, changed, taken = () => {}) {
   const NO_ANSWER = "Not sent: the event cannot be reached. Check your Wi-Fi, then send it again. It cannot count twice.";
   const unsent = document.getElementById("unsent");
   const stampOf = (form) => [...form.querySelectorAll("[type=hidden]:not([name=entry])")].map((input) => input.value).join();
@@ -25,7 +25,7 @@ function keepSending(seconds, changed, answered = () => {}) {
     if (answer.status === 404) return location.replace(location.pathname);
     // A page without the player's own part is a notice, such as that the event's file is busy.
     if (!page.getElementById("own")) return failed(form, page.querySelector("[role=alert]")?.textContent ?? NO_ANSWER);
-    answered(answer.ok);
+    if (answer.ok) taken(form);
     live.show(page, answer);
     const refusal = page.getElementById("refusal");
     if (refusal) document.getElementById("own").before(refusal.cloneNode(true));
