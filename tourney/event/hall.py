@@ -26,6 +26,7 @@ from tourney.event.reports import Agreed, Claim, OutOfDateError, OwnMatch, Repor
 from tourney.formats.format import ANONYMOUS
 from tourney.stages.judging import panel, voting
 from tourney.stages.rounds.stored import as_match
+from tourney.store import backups
 from tourney.store.judging import JudgeRow
 from tourney.store.phone_backup import keep_links
 from tourney.store.phones import LinkRow, PhoneRows, ServerRow
@@ -143,6 +144,8 @@ class Hall(Judging):
     def note_server(self, server: ServerRow) -> None:
         with self.writing() as ledger:
             PhoneRows(ledger.file).put_server(server)
+        if server.running:  # The file may have come here without its backups.
+            self.look(lambda ledger: backups.keep_contents(ledger.file))
 
     def own_view(self, link: str) -> OwnView:
         with self.reading() as ledger:

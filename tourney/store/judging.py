@@ -105,7 +105,10 @@ class JudgingRows:
         return self._file.value("SELECT content FROM contents WHERE digest = ?", [digest]) or b""
 
     def keep(self, content: bytes) -> str:
-        self._file.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", [digest := digest_of(content), content])
+        # A restore that finds no copy of a file leaves its row empty, and giving the file again fills it.
+        sql = "INSERT INTO contents VALUES (?1, ?2) ON CONFLICT DO UPDATE SET content = ?2 WHERE content <> ?2"
+        digest = digest_of(content)
+        self._file.execute(sql, [digest, content])
         return digest
 
     def kept_bytes(self) -> int:
