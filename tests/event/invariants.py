@@ -70,26 +70,29 @@ def assert_totals_follow_from_matches(event, standings):
         assert (standings[0].name, standings[0].contender) == (event.winner, True)
 
 
-def assert_commands_and_exports_agree(event, folder):
-    def run(*words):
-        result = CliRunner().invoke(command, [str(word) for word in words], catch_exceptions=False)
-        assert result.exit_code == 0, result.stderr
-        return result.stdout
+def run_command(*words):
+    result = CliRunner().invoke(command, [str(word) for word in words], catch_exceptions=False)
+    assert result.exit_code == 0, result.stderr
+    return result.stdout
 
+
+def assert_commands_and_exports_agree(event, folder):
     def plain(value):
         return json.loads(json.dumps(asdict(value)))
 
     standings = event.standings()
-    assert json.loads(run("standings", event.path, "--json")) == plain(standings)
-    assert json.loads(run("matches", event.path, "--all", "--json")) == [*map(plain, event.matches(all=True))]
-    assert json.loads(run("players", "list", event.path, "--json")) == [*map(plain, event.players())]
-    rows = csv.DictReader(io.StringIO(run("standings", event.path, "--csv").lstrip("\ufeff")))
+    assert json.loads(run_command("standings", event.path, "--json")) == plain(standings) | {
+        "winners": standings.winners
+    }
+    assert json.loads(run_command("matches", event.path, "--all", "--json")) == [*map(plain, event.matches(all=True))]
+    assert json.loads(run_command("players", "list", event.path, "--json")) == [*map(plain, event.players())]
+    rows = csv.DictReader(io.StringIO(run_command("standings", event.path, "--csv").lstrip("\ufeff")))
     assert [(int(row["rank"]), row["name"], float(row["points"]), int(row["wins"])) for row in rows] == [
         (player.rank, player.name, player.points, player.wins) for player in standings
     ]
     exported, copy = folder / "whole.json", folder / "copy.tourney"
-    run("export", event.path, exported)
-    run("import", copy, exported)
+    run_command("export", event.path, exported)
+    run_command("import", copy, exported)
     with tourney.open(copy) as imported:
         assert view(imported) == view(event)
     exported.unlink()

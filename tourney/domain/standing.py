@@ -182,8 +182,10 @@ class Standings(Sequence[Standing]):
 
     @property
     def has_places(self) -> bool:
-        """A bracket can be won by walkovers alone."""
-        return self.has_results or self.winner is not None
+        """Forfeits and an earlier stage give places too, although no match here was played."""
+        if self.has_results or self.winner is not None or self.stage > 1:
+            return True
+        return self.round > 0 and any(player.points or player.out_in_round for player in self)
 
     @property
     def winners(self) -> list[str]:

@@ -107,7 +107,7 @@ def _behind_those_who_came(values: Floats, tie: Ints, forfeits: Ints, step: floa
     return values
 
 
-def places_within(order: Ints, group: Ints, level: Ints | None = None) -> Ints:
+def places_within(order: Ints, group: Ints, level: Floats | Ints | None = None) -> Ints:
     """By seat: the rank among those of the same group. Neighbours of the same level share the better one."""
     by_group = order[np.argsort(group[order], kind="stable")]
     places = np.zeros(len(order), np.int64)

@@ -50,7 +50,7 @@ class Places:
     @cached_property
     def going_on(self) -> set[int]:
         """The ids of those above the cut, as things stand."""
-        if self.standings.only or not self.standings.cut or not self.standings.has_results:
+        if self.standings.only or not self.standings.cut or not self.standings.has_places:
             return set()
         return {*[player.id for player in self.standings if player.status != Status.WITHDRAWN][: self.standings.cut]}
 

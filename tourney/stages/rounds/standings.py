@@ -23,7 +23,6 @@ from tourney.domain.wording import listing
 from tourney.formats import cut
 from tourney.formats.contest import Assessment, Contest, Ending, Results
 from tourney.formats.on_points import PointsContest
-from tourney.formats.proving import ProvingContest
 from tourney.formats.ranking import BY_LOT, places_within
 from tourney.formats.rounds import NOBODY, Round
 from tourney.formats.tally import Tally
@@ -90,12 +89,11 @@ class RoundSnapshot(Snapshot):
 
     @property
     def has_results(self) -> bool:
-        return bool(len(self.meetings.a)) or (
-            isinstance(self.contest, ProvingContest) and bool(self.contest.no_shows.any())
-        )
+        return bool(len(self.meetings.a) or self.tally.forfeits.any())
 
     def leader_id(self) -> int | None:
-        if not (self.contest.crowns_a_winner and self.contest.contenders.any() and self.has_results):
+        earned = self.has_results or self.stage > 1  # Reaching a later stage is a result too.
+        if not (self.contest.crowns_a_winner and self.contest.contenders.any() and earned):
             return None
         able = ~self.contest.field.withdrawn if self.contest.guaranteed else self.contest.contenders
         return self.roster.id_of(next(seat for seat in self.assessment.order if able[seat]))
@@ -110,7 +108,7 @@ class RoundSnapshot(Snapshot):
 
     @property
     def lead_by(self) -> str | None:
-        return self.assessment.lead_by if len(self.roster) and not self.overtaken else None
+        return self.assessment.lead_by if self.has_results and not self.overtaken else None
 
     @cached_property
     def missing_scores(self) -> str | None:
@@ -190,10 +188,17 @@ class RoundSnapshot(Snapshot):
             proved_ranks=self.assessment.proved_ranks,
         ).fields()
 
+    def _places(self) -> Ints:
+        """Before a result nothing parts anyone, and the lot that lists them gives no place."""
+        order = np.array(self.order)
+        if not self.has_results:
+            return places_within(order, self.contest.group, self.tally.points(self.settings))
+        return places_within(order, self.contest.group) if self.assessment.places is None else self.assessment.places
+
     def _players(self, estimates: list[dict[str, Any]]) -> list[Standing]:
         assessment, contest, tally, order = self.assessment, self.contest, self.tally, self.order
         staying, group, seeds = ~contest.field.withdrawn, contest.group.tolist(), contest.field.seeds.tolist()
-        places = places_within(np.array(order), contest.group) if assessment.places is None else assessment.places
+        places = self._places().tolist()
         tiebreaks = {name: values.tolist() for name, values in assessment.tiebreaks.items()}
         scores = [tally.scored.tolist(), tally.conceded.tolist()] if tally.scored.any() else [[None] * len(order)] * 2
         evidence = np.full(len(order), np.nan) if assessment.evidence is None else assessment.evidence
@@ -228,7 +233,7 @@ class RoundSnapshot(Snapshot):
                 sent_home=bool(out_in[seat]) and not playing[seat],
                 proved_ranks=(ranks[seat][0], ranks[seat][1]) if ranks[seat][0] else None,
                 behind=behind[seat],
-                place=int(places[seat]),
+                place=places[seat],
                 group=self.group_names[group[seat]],
                 scored=scores[0][seat],
                 conceded=scores[1][seat],

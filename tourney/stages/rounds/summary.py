@@ -45,7 +45,7 @@ def _under_way(standings: Standings, contest: Contest) -> str:
             return ForOrganizer("Add at least two players to begin.", "Waiting for players.")
         unit = "round" if standings.games is None else "game"
         return with_advice(f"Too few players are left for a {unit}.", "Add or bring back players, or finish the event.")
-    if not standings.has_results:
+    if not standings.has_results and not (standings.round and any(player.points for player in standings)):
         if standings.round:
             return "No results yet."
         if standings.games is not None:

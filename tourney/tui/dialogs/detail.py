@@ -57,6 +57,8 @@ class Detail(Dialog[str]):
 def _situation(player: Standing, standings: Standings) -> str:
     points = "" if player.points is None else f" with {player.points:g} point{'s' * (player.points != 1)}"
     facts = f"Ranked {place_in_words(player, standings)}{points}: {player.record} in wins, draws and losses."
+    if player.place is None:
+        facts = "No place, as there are no results."
     if player.name in standings.winners:
         return f"{facts} {standings.summary}"
     away = {Status.WITHDRAWN: "Withdrawn.", Status.ABSENT: "Away, and not being paired."}.get(player.status)
@@ -73,7 +75,7 @@ def _situation(player: Standing, standings: Standings) -> str:
 def _of_entry(entry: Standing) -> str:
     if not entry.contender:
         return "Withdrawn."
-    sentences = [f"Rank {entry.rank:,}, {entry.fate}." if entry.judged else "Not judged yet."]
+    sentences = [f"Rank {entry.place or entry.rank:,}, {entry.fate}." if entry.judged else "Not judged yet."]
     if entry.judged and entry.chance is not None:
         sentences.append(
             f"The model estimates its true rank at {entry.shown_ranks}, and its chance of being the best "
