@@ -101,7 +101,7 @@ def bought(rng: np.random.Generator, chosen: bool) -> tuple[int, bool]:
     """The further votes to a certified best who is 30 Elo ahead, and whether that is the right one."""
     arena = Arena(np.array([1730.0, *np.linspace(1700, 1300, 19)]))
     log, seat = arena.log(rng, 5000), {name: place for place, name in enumerate(arena.names)}
-    while (board := arena.board(log, as_evidence=True)).totals.contest.ending() is None and log.shape[
+    while (board := arena.board(log, as_evidence=True)).totals.weighed.ending() is None and log.shape[
         1
     ] < 5000 + MOST_BOUGHT:
         pairs = np.array([(seat[s.a], seat[s.b]) for s in board.suggest(BATCH, batch=True)]).T

@@ -94,7 +94,7 @@ REMOVALS = [
         "np.concatenate([self.most, unknown])",
         "np.concatenate([self.most, 0.0 * unknown])",
     ),
-    ("a log's order is not trusted", "np.lexsort((least, pair)), np.lexsort((-most, pair))", "*[pair.argsort()] * 2"),
+    ("a log's order is not trusted", "games = self._shuffled(games, round_.number)", "pass"),
     ("proved ranks share the error", "math.log(self.open_claims / error)", "math.log(1 / error)"),
     ("and take it from the verdict's", "self.settings.delta * (1 - RANKS_SHARE)", "self.settings.delta"),
 ]

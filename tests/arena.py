@@ -59,7 +59,7 @@ def looked_at_as_it_grows(arena, rng, looks, times=1):
     """Whether the best, in seat 0, was ever ruled out, and whether another was ever certified."""
     log, out, wrong = arena.log(rng, max(looks)), False, False
     for votes in looks:
-        contest = arena.totals(log[:, :votes], times).contest
+        contest = arena.totals(log[:, :votes], times).weighed
         ending = contest.ending()
         out |= not contest.contenders[0]
         wrong |= bool(ending and ending.certified and ending.winner != 0)

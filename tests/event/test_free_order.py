@@ -2,6 +2,7 @@
 
 import csv
 import random
+from itertools import count
 
 import pytest
 
@@ -138,10 +139,13 @@ def test_sorting_a_log_cannot_put_a_loss_on_the_larger_of_two_stakes(tmp_path):
 
 
 def test_a_correction_is_previewed_and_a_void_counts_as_a_win(office):
-    games = beat_until_out(office, "Ada", "Bram")
+    for games in count(1):  # noqa: B007
+        office.book_pair("Ada", "Bram")
+        if office.played("Ada", "Bram", "1-0").went_out:
+            break
     assert (standing(office, "Bram").behind > 0, standing(office, "Chen").behind) == (True, 0)
     last, evidence = office.matches(all=True)[-1], []
-    for result in ("0-1", "void"):
+    for result in ("1-0" if last.a == "Bram" else "0-1", "void"):
         with office.rehearsal():
             assert office.record(last.id, result, correct=True).came_back == ("Bram",)
             evidence.append(standing(office, "Bram").evidence_against)

@@ -12,6 +12,7 @@ from tourney.formats.free_elimination import FreeElimination
 from tourney.formats.rounds import Draw, Field, Round
 from tourney.simulation.fields import EloPlayers, TablePlayers
 from tourney.stats.duels import Duels
+from tourney.stats.sides import Edge
 
 LAX = {"confidence": 0.8}  # so that a few runs can tell
 
@@ -55,7 +56,7 @@ def test_a_logs_capital_has_a_mean_of_at_most_one_at_a_tie(mark, scores):
         duels = Duels(3, 3)
         duels.add(np.zeros(6, np.int64), np.array([1, 1, 1, 1, 2, 2]), np.take(scores, pattern).astype(float))
         chance = high ** sum(pattern) * (1 - high) ** (6 - sum(pattern))
-        mean += chance * np.exp(duels.against_all(np.ones(3, bool), [mark])[0, 0])
+        mean += chance * np.exp(duels.against_all(np.arange(2), np.array([mark]), Edge())[1][0, 0, 0])
     assert mean == pytest.approx(1) if scores == (0, 1) else mean <= 1
 
 
@@ -77,7 +78,7 @@ def test_a_run_of_losses_ends_on_the_threshold():
     while table.contest.ending() is None:
         table.enter(seats[:1], seats[1:], seats[:1])
     assert table.contest.evidence()[1] == pytest.approx(1, abs=0.002)
-    assert table.contest.proved_gap[1] > 0
+    assert table.contest.bets.proved_gap()[1] > 0
 
 
 def test_no_stake_depends_on_who_withdraws_later():
@@ -89,8 +90,8 @@ def test_no_stake_depends_on_who_withdraws_later():
     for table.contest in (whole, without):
         for game in np.array([a, b, outcome]).T:
             table.enter(*game[:, None])
-    assert (whole.from_games[:, 0] == without.from_games[:, 0]).all()
-    assert (whole.from_games[:, 1] != without.from_games[:, 1]).any()
+    assert (whole.bets.from_games[:, :, 0] == without.bets.from_games[:, :, 0]).all()
+    assert (whole.bets.from_games[:, :, 1] != without.bets.from_games[:, :, 1]).any()
 
 
 def test_epsilon_ends_a_tie():

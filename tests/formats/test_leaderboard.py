@@ -74,13 +74,15 @@ def test_the_best_is_certified_only_as_evidence_and_never_in_a_circle():
     clear = rows_of(Ada_Bram=(40, 5, 5), Ada_Chen=(40, 5, 5))
     assert (tourney.leaderboard(clear).winner, tourney.leaderboard(clear, as_evidence=True).winner) == (None, "Ada")
     circle = tourney.leaderboard(rows_of(A_B=(40, 0, 5), B_C=(40, 0, 5), C_A=(40, 0, 5)), as_evidence=True)
-    assert not circle.certified and "no best" in circle.summary and "A beats B beats C beats A" in circle.notes[0]
+    assert not circle.certified and "no single best" in circle.summary and "A beats B beats C beats A" in circle.notes[0]
 
 
 def test_whoever_beats_everyone_is_certified_even_with_the_lower_elo():
-    rows = rows_of(Ada_Bram=(600, 0, 400), Ada_Chen=(600, 0, 400), Bram_Chen=(990, 0, 10))
+    rows = rows_of(Ada_Bram=(300, 0, 200), Ada_Chen=(300, 0, 200), Bram_Chen=(990, 0, 10))
+    rows += rows_of(Bram_Ada=(200, 0, 300), Chen_Ada=(200, 0, 300))
     board = tourney.leaderboard(rows, as_evidence=True)
-    assert (board.winner, board[0].name) == ("Ada", "Bram") and "Bram has the higher Elo" in board.summary
+    assert (board.winner, board[1].name) == ("Ada", "Bram") and board[1].elo > board[0].elo
+    assert "Bram has the higher Elo" in board.summary
 
 
 def test_the_best_is_seldom_ruled_out_at_a_near_tie_unless_votes_are_repeated():

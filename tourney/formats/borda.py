@@ -25,16 +25,23 @@ from tourney.stats.betting import Capital, log_sum
 
 
 class _Borda(WholeFieldContest, GuaranteedContest):
+    claim = "no rival{who} does better against the field"
+
     @property
     def in_question(self) -> Mask:
         return ~self.field.withdrawn if self.settings[KEEP_PLAYING] else self.contenders
+
+    def merit(self, results: Results) -> Floats:
+        if self.settings.rank_by == "points" and self.settings.schedule == "free":
+            return results.tally.points(self.settings)
+        return self.form()
 
     def caveats(self, results: Results) -> list[str]:
         return self.field_caveats("winner")
 
 
 class TightBorda(_Borda, TightContest):
-    rule = "borda/tight/2"
+    rule = "borda/tight/3"
     book: CycleBook
     live_book: CycleBook
 
@@ -42,7 +49,7 @@ class TightBorda(_Borda, TightContest):
         super().__init__(settings, field)
         size = len(field) * self.makes_up_games
         # The rest is for cycles.
-        self.live_cycles = Cycles(size)
+        self.live_cycles = Cycles(size, settings.seed)
         self.low, self.high = np.zeros(len(field)), np.ones(len(field))
         self.near = Capital((size, size), rivalry_stakes(settings.evidence))  # against i being over epsilon behind j
         self.near_enough = np.eye(size, dtype=bool)

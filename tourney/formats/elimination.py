@@ -12,7 +12,8 @@ from tourney.formats.evidence import Evidence
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.free_elimination import FreeElimination
 from tourney.formats.guaranteed import GUARANTEE_SETTINGS, GuaranteedContest
-from tourney.formats.proving import KEEP_PLAYING, cycle_warning, uncounted_rounds
+from tourney.formats.objections import Objection, no_single_best
+from tourney.formats.proving import KEEP_PLAYING, uncounted_rounds
 from tourney.formats.published import PublishedContest
 from tourney.formats.rounds import Draw, Field, Round
 from tourney.formats.tight import Book, TightContest
@@ -33,7 +34,9 @@ FILLER = Setting(
 
 
 class _Elimination(GuaranteedContest):
-    ranks_by_exit = True
+    def object_to(self, winner: int) -> Objection | None:
+        met = self.head_to_head.margins(~self.field.struck)
+        return no_single_best(met, len(self.field), winner) or super().object_to(winner)
 
     @property
     def playing(self) -> Mask:
@@ -56,7 +59,7 @@ class _Elimination(GuaranteedContest):
 
 
 class TightElimination(_Elimination, TightContest):
-    rule = "elimination/tight/2"
+    rule = "elimination/tight/3"
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
@@ -97,13 +100,13 @@ class TightElimination(_Elimination, TightContest):
         self.since_bye[round_.byes] = 0
 
     def caveats(self, results: Results) -> list[str]:
-        return cycle_warning(results)
+        return self.cycle_warning(results)
 
 
 class PairedElimination(TightElimination):
     """Two games with the sides reversed vary far less than one, which allows bolder stakes."""
 
-    rule = "elimination/paired/1"
+    rule = "elimination/paired/2"
     least_noise = 0.1
 
     def __init__(self, settings: Settings, field: Field) -> None:
@@ -157,7 +160,7 @@ def gamma(survivors: int) -> float:
 class PublishedElimination(_Elimination, PublishedContest):
     """Section 3 of Lin and Lu."""
 
-    rule = "elimination/published/2"
+    rule = "elimination/published/3"
     radius_factor = 18
     margin_in_radii = 1
     score_scale = 2
@@ -182,7 +185,7 @@ class PublishedElimination(_Elimination, PublishedContest):
     def caveats(self, results: Results) -> list[str]:
         return [
             *uncounted_rounds(self.t, self.rounds_taken, "drawn by lot from every survivor"),
-            *cycle_warning(results),
+            *self.cycle_warning(results),
         ]
 
 

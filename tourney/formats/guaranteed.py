@@ -2,13 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from typing import ClassVar
 
 import numpy as np
 
+from tourney.domain.audience import in_a_row
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, percent, roughly
 from tourney.formats.contest import Assessment, Ending, Results
+from tourney.formats.objections import Objection
 from tourney.formats.proving import KEEP_PLAYING, ProvingContest, spread_of_rounds
 from tourney.formats.rounds import Field
 from tourney.formats.tally import UNEVEN_NOTE, Tally
@@ -26,6 +29,9 @@ _LEVEL, _LEVEL_AFTER = 0.17, 40  # 30 Elo, in log-odds; and the matches after wh
 
 
 class GuaranteedContest(ProvingContest):
+    # What a certificate proves. Of two equals, either may get it.
+    claim: ClassVar[str] = "no rival{who} is stronger"
+
     @abstractmethod
     def form(self) -> Floats:
         """The rule's own measure of who is doing best."""
@@ -67,21 +73,62 @@ class GuaranteedContest(ProvingContest):
         beaten = standing & (self.evidence() >= 1) & (self.field.reinstated_after < self.round)
         if beaten.any() and (beaten == standing).all():
             beaten[np.where(standing, self.form(), -np.inf).argmax()] = False
+        if beaten.any() and self.failed_calls.calls and np.count_nonzero(left := standing & ~beaten) == 1:
+            doubt = self.failed_calls.objection(int(left.argmax()), self.head_to_head)
+            if doubt is not None and not doubt.final:
+                beaten[:] = False  # so that there are further matches to settle it
         return beaten
 
     def decide(self) -> None:
         self.out_in[self.beaten()] = self.round
 
-    def ending(self) -> Ending | None:
+    def object_to(self, winner: int) -> Objection | None:
+        return self.failed_calls.objection(winner, self.head_to_head)
+
+    def by_the_bets(self) -> Ending | None:
+        """The verdict, before any objection is heard."""
         left = np.count_nonzero(self.contenders)
         # Being the only one who has not gone home proves nothing.
         if left == 1 and self.out_in.any():
-            return Ending(EndedBy.VERDICT, self.leader(), self.intact)
+            return Ending(EndedBy.VERDICT, int(self.contenders.argmax()), self.intact)
         if left > 1 and self.settings.epsilon is not None and (winner := self.close_enough()) is not None:
             return Ending(EndedBy.EPSILON, winner, self.intact)
-        if left and self.last_round is not None and self.round >= self.last_round:
+        return None
+
+    def objection(self) -> Objection | None:
+        verdict = self.by_the_bets()
+        return self.object_to(verdict.winner) if verdict and verdict.certified else None
+
+    def can_answer(self, objection: Objection) -> bool:
+        """Whether the event goes on, to play the matches that would settle it."""
+        return not objection.final and bool(self.contenders[[*objection.rivals]].all())
+
+    def ending(self) -> Ending | None:
+        if (verdict := self.by_the_bets()) is not None:
+            if not verdict.certified or (objection := self.object_to(verdict.winner)) is None:
+                return verdict
+            if not self.can_answer(objection):
+                return Ending(verdict.by, verdict.winner)
+        if self.contenders.any() and self.last_round is not None and self.round >= self.last_round:
             return Ending(EndedBy.LIMIT, self.leader())
         return None
+
+    @property
+    def may_be_strongest(self) -> Mask:
+        return super().may_be_strongest if self.objection() is None else ~self.field.withdrawn
+
+    def merit(self, results: Results) -> Floats:
+        """What the places below the first go by."""
+        return results.strengths.mean
+
+    def placing(self, results: Results) -> Ints:
+        """Being out only means not being first, so no lower place rests on it."""
+        by_rule = self.order(results.tally)
+        if not self.games.any():
+            return by_rule
+        rank = by_rule.argsort()
+        first = (rank == 0) & self.contenders
+        return np.lexsort((rank, -self.merit(results).round(6), ~first, self.field.struck))
 
     def assess(self, results: Results) -> Assessment:
         score, low, high = self.bounds()
@@ -89,7 +136,7 @@ class GuaranteedContest(ProvingContest):
         uneven = [UNEVEN_NOTE] * (results.tally.uneven and not self.games.any())
         rounds_left = self._rounds_left(results.strengths)
         return Assessment(
-            order=self.order(results.tally),
+            order=self.placing(results),
             score=score,
             low=low,
             high=high,
@@ -104,7 +151,7 @@ class GuaranteedContest(ProvingContest):
             ),
             rounds_left=rounds_left and rounds_left[1],
             rounds_left_range=rounds_left and rounds_left[::2],
-            proved_ranks=self.proved_ranks() if self.intact else None,
+            proved_ranks=self.proved_ranks() if self.intact and self.objection() is None else None,
             behind=self.behind() * out if self.intact else None,
         )
 
@@ -123,14 +170,16 @@ class GuaranteedContest(ProvingContest):
         )
 
     def sum_up(self, standings: Standings) -> str | None:
-        if not standings.certified:
+        if standings.certified:
+            who = " who stayed" if self.leavers.any() else ""
+            claim = self.claim.format(who=f"{who} in this stage" if self.field.after else who)
+            if standings.ended_by == EndedBy.EPSILON:
+                claim += f", to within {standings.epsilon:g} a match"
+            return f"{standings.winner} wins: {self.certified(claim)} {self.what_it_means(standings)}"
+        if (objection := self.objection()) is None:
             return None
-        title = (
-            self.title + " of those who stayed" * bool(self.leavers.any()) + " in this stage" * bool(self.field.after)
-        )
-        if standings.ended_by == EndedBy.EPSILON:
-            title += f", or within {standings.epsilon:g} a match of it"
-        return f"{standings.winner} wins: {self.certified(title)} {self.what_it_means(standings)}"
+        names = [player.name for player in sorted(standings, key=lambda player: player.id)]  # by seat
+        return in_a_row(f"{standings[0].name} leads.", objection.in_words(names))
 
     def plotted_bounds(self, results: Callable[[], Results]) -> tuple[Floats, Floats, Floats]:
         return self.bounds()

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Any, NamedTuple
+from statistics import NormalDist
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -13,28 +14,33 @@ from tourney.domain.kinds import number, typed_number
 from tourney.domain.limits import MAX_RATING
 from tourney.domain.match import Suggestion
 from tourney.domain.names import name_key, printable
+from tourney.domain.placing import placed
 from tourney.domain.player import Status
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing, percent, quoted
 from tourney.formats import settings_for
 from tourney.formats.contest import suggested
 from tourney.formats.free_elimination import FreeElimination
-from tourney.formats.proving import repetition_warning
-from tourney.formats.rounds import Code, Counted, Field
-from tourney.stats.arrays import Ints
+from tourney.formats.objections import Doubt
+from tourney.formats.proving import uneven_sides
+from tourney.formats.rounds import Counted, Field
+from tourney.stats.arrays import Floats, Ints
+from tourney.stats.clusters import NO_CLUSTER, as_one
 from tourney.stats.cycles import find_cycle
 from tourney.stats.estimates import estimate
-from tourney.stats.meetings import Meetings
+from tourney.stats.groups import groups
+from tourney.stats.meetings import Meetings, fraction_sums
 from tourney.stats.strength import Strengths, fit_strengths
-from tourney.stats.suspicions import groups, side_bias
 
 Anchor = str | tuple[str, float] | Mapping[str, float]
 _SETTINGS = settings_for("elimination", {"name": "Leaderboard", "seed": 0, "schedule": "free"})
 _ELO = number(lambda elo: abs(elo) <= MAX_RATING, f"a number from −{MAX_RATING:,} to {MAX_RATING:,}")
 _GROUPS_NAMED = 4
+_BEYOND_LUCK = 2.58  # standard errors, at the 1% level
+_LEAST_EDGE_TOLD = 0.005  # in score a game. A large log can show a smaller one, which is not worth a warning.
 ASSUMPTIONS = (
-    "The guarantee assumes that someone at least draws even with every other, that no game was left out because of "
-    "its result, and that the games are independent. Several votes on one prompt, or by one judge, are not."
+    "The guarantee assumes that no game was left out because of its result, and that games are independent unless "
+    "they share a prompt. If one judge gave many votes, it is about that judge."
 )
 
 
@@ -56,14 +62,30 @@ class Totals:
 
     @cached_property
     def strengths(self) -> Strengths:
-        return fit_strengths(self.meetings)
+        """A pair's games in one cluster count as one, with their mean score."""
+        games = self.games.played
+        if (games.cluster == NO_CLUSTER).all():
+            return fit_strengths(self.meetings)
+        a, b, score = np.minimum(games.a, games.b), np.maximum(games.a, games.b), games.scores
+        lower_score = np.where(games.a < games.b, score[0], score[1])[None]
+        entries, times, (mean,) = as_one(games.cluster, a, b, games.times.astype(np.float64), lower_score)
+        lead, fractions = np.sign(mean.round(9) - 0.5).astype(np.int64), fraction_sums(mean.round(9)) * times[:, None]
+        merged = Meetings.counted(len(self.names), a[entries], b[entries], lead, times.astype(np.int64), fractions)
+        return fit_strengths(merged)
 
     @cached_property
     def contest(self) -> FreeElimination:
+        """With the games noted, and no bet placed."""
         contest = FreeElimination(_SETTINGS, Field.of(len(self.names)))
-        contest.take_counted(self.games, self.strengths)
-        contest.decide()
+        contest.note_counted(self.games, self.strengths, sided=not self.winner_first)
         return contest
+
+    @cached_property
+    def weighed(self) -> FreeElimination:
+        """The same contest, once it has taken the games as evidence."""
+        self.contest.bet_on_counted(self.games, sided=not self.winner_first)
+        self.contest.decide()
+        return self.contest
 
     def seat_of(self, name: str) -> int:
         keys = [*map(name_key, self.names)]
@@ -106,8 +128,8 @@ class Leaderboard(Standings):
         """As an event's. There are none once the log leaves only one who could be the best."""
         totals, everyone = self.totals, np.ones(len(self), bool)
         seat = None if player is None else totals.seat_of(str(player))
-        found = suggested(totals.contest, everyone, np.random.default_rng(self.games), count, seat, batch)
-        settled = totals.contest.ending() is not None
+        found = suggested(totals.weighed, everyone, np.random.default_rng(self.games), count, seat, batch)
+        settled = totals.weighed.ending() is not None
         return [] if settled else [Suggestion(totals.names[m.a], totals.names[m.b], m.reason) for m in found]
 
 
@@ -115,25 +137,28 @@ def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False
     names, meetings, strengths = totals.names, totals.meetings, totals.strengths
     everyone, order = np.ones(len(names), bool), np.argsort(-strengths.mean.round(9), kind="stable")
     anchored = None if anchor is None else _anchored(totals, anchor)
-    contest = totals.contest if as_evidence else None
+    contest = totals.weighed if as_evidence else None
     ending = contest.ending() if contest else None
     winner = names[ending.winner] if ending and ending.certified else None
-    refuted = ending is not None and winner is None
-    proved, possible = (contest.proved_ranks(), contest.contenders) if contest and not refuted else (None, None)
+    objection = contest.objection() if contest else None
+    proved, possible = (contest.proved_ranks(), contest.contenders) if contest and not objection else (None, None)
     estimates = estimate(strengths, everyone, order=order, possible=possible, proved_ranks=proved, anchor=anchored)
     columns = _records(meetings) | (_proofs(contest) if contest else _scores(strengths))
-    if refuted:  # An event keeps its last player, but here they have fared no better than the rest.
-        out = {"contender": False, "out_in_round": 1, "evidence_against": 1.0, "proved_ranks": None, "behind": None}
+    if objection:
+        columns["proved_ranks"] = [None] * len(names)
+    if objection and objection.doubt is Doubt.ALL_REFUTED:  # An event keeps its last player, who has fared no better.
+        out = {"contender": False, "out_in_round": 1, "evidence_against": 1.0, "behind": None}
         columns |= {name: [value] * len(names) for name, value in out.items()}
     by_seat = [
         own | {name: each[seat] for name, each in columns.items()} for seat, own in enumerate(estimates.fields())
     ]
+    places = _places(strengths.mean[order].round(9))
     players = [
-        Standing(seat + 1, place, names[seat], Status.ACTIVE, place=place, **by_seat[seat])
-        for place, seat in enumerate(order.tolist(), 1)
+        Standing(seat + 1, rank, names[seat], Status.ACTIVE, place=place, **by_seat[seat])
+        for rank, (seat, place) in enumerate(zip(order.tolist(), places, strict=True), 1)
     ]
-    notes = [*_never_met(totals, order), *_favoured_side(totals), *_circle(totals, as_evidence)]
-    return Leaderboard(
+    notes = [*_never_met(totals, order), *_favoured_side(totals, as_evidence), *_circle(totals, as_evidence)]
+    board = Leaderboard(
         name=totals.title,
         format="leaderboard",
         round=0,
@@ -143,8 +168,8 @@ def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False
         ended_by=None,
         winner=winner,
         certified=winner is not None,
-        summary=_summary(players, winner, as_evidence, refuted),
-        notes=[*notes, *repetition_warning(meetings), *[ASSUMPTIONS] * as_evidence],
+        summary=_summary(players, winner, as_evidence, objection and objection.in_words(names)),
+        notes=[*notes, *totals.contest.repetition_warning(), *[ASSUMPTIONS] * as_evidence],
         guaranteed_bounds=as_evidence,
         players=players,
         games=int(meetings.games.sum()),
@@ -153,6 +178,14 @@ def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False
         remarks=[*totals.remarks],
         totals=totals,
     )
+    return cast(Leaderboard, placed(board))
+
+
+def _places(strengths: Floats) -> list[int]:
+    """In order. Those whom the games do not part share a place."""
+    new = np.r_[True, strengths[1:] != strengths[:-1]]
+    places: list[int] = np.maximum.accumulate(np.arange(1, len(new) + 1) * new).tolist()
+    return places
 
 
 def _anchored(totals: Totals, anchor: Anchor) -> tuple[int, float]:
@@ -197,14 +230,16 @@ def _proofs(contest: FreeElimination) -> dict[str, list[Any]]:
     }
 
 
-def _summary(players: Sequence[Standing], winner: str | None, as_evidence: bool, refuted: bool) -> str:
-    first, second = players[:2]
-    lead = f"{first.name} and {second.name} are level at the top" if first.elo == second.elo else f"{first.name} leads"
+def _summary(players: Sequence[Standing], winner: str | None, as_evidence: bool, objection: str | None) -> str:
+    first = [player.name for player in players if player.place == 1]
+    lead = f"{listing(first, 4)} are level at the top" if len(first) > 1 else f"{first[0]} leads"
     if winner:
-        other = f" {first.name} has the higher Elo, but loses too often to someone." * (winner != first.name)
-        return f"{winner} is the best, certified at {percent(_SETTINGS.confidence or 0)} confidence.{other}"
-    if refuted:
-        return f"{lead}. Everyone has lost too often to someone, so there seems to be no best, and none is certified."
+        summary = f"No rival is stronger than {winner}, certified at {percent(_SETTINGS.confidence or 0)} confidence."
+        if winner not in first:
+            return f"{summary} {first[0]} has the higher Elo, but loses too often to someone."
+        return summary
+    if objection:
+        return f"{lead}. {objection}"
     if as_evidence:
         return f"{lead}. The best is not certified: {sum(player.contender for player in players):,} are not ruled out."
     return f"{lead}. These are estimates, with no guarantee."
@@ -225,26 +260,35 @@ def _never_met(totals: Totals, order: Ints) -> list[str]:
     ]
 
 
-def _favoured_side(totals: Totals) -> list[str]:
-    a, b, outcome, times, *_ = totals.games.played
-    bias = None if totals.winner_first else side_bias(len(totals.names), a, b, 1 - outcome / 2, times)
-    if bias is None:
-        return []
-    side, score = ("first", bias.first_scores) if bias.first_scores > 0.5 else ("second", 1 - bias.first_scores)
-    if not (outcome == (Code.B_WON if side == "first" else Code.A_WON)).any():
-        return [f"The {side} side never loses. Unless the log always lists the winner {side}, the judging is broken."]
+def _favoured_side(totals: Totals, as_evidence: bool) -> list[str]:
+    sides = totals.contest.bets.logged_sides
+    (edge, error), (lean, games) = sides.measured(), sides.leans()
+    uneven = np.abs(lean) / np.sqrt(np.maximum(games, 1))
+    most = int(uneven.argmax())
+    lopsided = uneven[most] > NormalDist().inv_cdf(1 - 0.01 / 2 / len(games))
+    if abs(edge) < max(_BEYOND_LUCK * error, _LEAST_EDGE_TOLD):
+        if not (as_evidence and (reason := uneven_sides(sides, totals.contest.contenders, totals.names))):
+            return []
+        return [reason]
+    side = "first" if edge > 0 else "second"
+    if sides.tell_the_winner:
+        unless = f"Unless the log always lists the winner {side}, the judging is broken."
+        return [f"The {side} side hardly ever loses. {unless}"]
     effect = "The sides were shared evenly, so it narrows the gaps and hardly affects the order."
-    if bias.lopsided is not None:
-        share = bias.first_share if side == "first" else 1 - bias.first_share
+    if lopsided:
+        share = (1 - np.sign(edge) * lean[most] / games[most]) / 2
         effect = (
-            f"{totals.names[bias.lopsided]} had that side in {share:.0%} of their games. Neither the ratings nor the "
-            "guarantee allow for this, so draw the sides by lot."
+            f"{totals.names[most]} had that side in {share:.0%} of their games. The guarantee allows for this, but the "
+            "ratings do not, so draw the sides by lot."
         )
+    score = min(0.5 + abs(edge), 1)
     return [f"The {side} side is favoured, beyond chance: between equals it scores about {score:.0%}. {effect}"]
 
 
 def _circle(totals: Totals, as_evidence: bool) -> list[str]:
-    if not (cycle := [totals.names[seat] for seat in find_cycle(totals.meetings)]):
+    if not (
+        cycle := [totals.names[seat] for seat in find_cycle(totals.contest.head_to_head.margins(), len(totals.names))]
+    ):
         return []
     return [
         f"Results run in a circle, beyond chance: {' beats '.join([*cycle, cycle[0]])}. No one order fits these, "

@@ -1,19 +1,24 @@
 """What every rule with a guarantee shares, whether it finds a winner or tiers: what it claims, and its warnings."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
 
+from tourney.domain.audience import ForOrganizer, with_advice
 from tourney.domain.kinds import SWITCH
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, listing, percent
 from tourney.formats.contest import Contest, Results
 from tourney.formats.evidence import Totals
+from tourney.formats.failed_calls import FailedCalls
 from tourney.formats.rounds import Code, Field, Round
-from tourney.stats.arrays import Floats, Mask
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.clusters import NO_CLUSTER, as_one
 from tourney.stats.cycles import find_cycle
-from tourney.stats.meetings import Meetings
+from tourney.stats.head_to_head import HeadToHead
+from tourney.stats.sides import Sides
 
 KEEP_PLAYING = Setting(
     "keep_playing",
@@ -31,6 +36,9 @@ _SLOW_AFTER = 5  # matches for the busiest player, before which nobody expects a
 _WITHIN_EPSILON = "A rival who is not ruled out may be as good, or better by less than that."
 _MANY_UNKNOWN = 0.05
 _MANY_DRAWS = 0.5
+_MOST_RECORDED = 64  # matches in a round. In a larger one, hardly anyone meets the same opponent again.
+_MANY_REPEATS, _SOME_REPEATS = 20, 8
+_WORTH_A_WORD = 0.03  # in score a game
 _LUCK = 0.7  # the deviation of the logarithm of the rounds that a known field takes
 
 
@@ -46,6 +54,9 @@ class ProvingContest(Contest):
         self.redrawn = 0
         self.awaited = 0  # postponed matches
         self.spoiled = 0  # matches that were void, or swapped out of a lot
+        self.head_to_head = HeadToHead(len(field))  # as the evidence scores them, with a no-show as a loss
+        self.sides_by_lot = True
+        self.failed_calls = FailedCalls(len(field))
 
     def take(self, round_: Round) -> None:
         super().take(round_)
@@ -57,6 +68,25 @@ class ProvingContest(Contest):
             for seats, scores in zip((round_.a, round_.b), round_.scores, strict=True):
                 self.walkovers[seats] += forfeited & (scores == 1)
                 self.no_shows[seats] += forfeited & (scores == 0)
+        if round_.failed_calls is not None:
+            self.failed_calls.calls += int(round_.failed_calls.sum())
+        if 0 < len(round_.a) <= _MOST_RECORDED or round_.unordered or round_.typed:
+            self._record(round_)
+
+    def _record(self, round_: Round) -> None:
+        settled, (a_score, b_score) = round_.settled, round_.scores_by(self.settings.evidence)
+        a, b, margin = round_.a[settled], round_.b[settled], (a_score - b_score)[settled]
+        cluster = None if round_.clusters is None else round_.clusters[settled]
+        self.sides_by_lot &= bool(round_.drawn.all()) and not (round_.typed or round_.unordered or round_.sided.any())
+        self.note_results(a, b, margin, np.ones(len(a)), cluster)
+        if round_.failed_calls is not None:
+            self.failed_calls.add(a, b, margin, round_.failed_calls[settled])
+
+    def note_results(self, a: Ints, b: Ints, margin: Floats, times: Floats, cluster: Ints | None) -> None:
+        if cluster is not None and (cluster != NO_CLUSTER).any():
+            entries, times, (margin,) = as_one(cluster, a, b, times, margin[None])
+            a, b = a[entries], b[entries]
+        self.head_to_head.add(a, b, margin, times)
 
     @property
     def leavers(self) -> Mask:
@@ -91,12 +121,26 @@ class ProvingContest(Contest):
 
     def why_slow(self, results: Results) -> list[str]:
         under_way = self.intact and self.games.max(initial=0) >= _SLOW_AFTER and self.ending() is None
-        return [f"Slow going: {reason}"] if under_way and (reason := self.hindrance(results)) else []
+        return [ForOrganizer(f"Slow going: {reason}")] if under_way and (reason := self.hindrance(results)) else []
 
     def certified(self, claim: str) -> str:
-        no_shows = ", counting no-shows" * bool(self.no_shows.any())
-        claim += " by margins of score" * self.by_scores
-        return f"{claim}{no_shows}, certified at {percent(self.settings.confidence or 0)} confidence."
+        if self.by_scores:
+            claim += " by margins of score"
+        if self.no_shows.any():
+            claim += ", counting no-shows"
+        sentence = f"{claim}, certified at {percent(self.settings.confidence or 0)} confidence."
+        if calls := self.failed_calls.calls:
+            sentence += f" It took {count(calls, 'retry', 'retries')} of calls that failed."
+        return sentence
+
+    @property
+    def may_be_one_game(self) -> bool:
+        """Whether no rematch on the same sides has ended differently, or none of the pair that met most."""
+        repeats, varied = self.head_to_head.repeats(self.sides_by_lot)
+        if not repeats.any():
+            return False
+        most = repeats.argmax()
+        return not varied.any() or bool(repeats[most] >= _SOME_REPEATS and not varied[most])
 
     def what_it_means(self, standings: Standings) -> str:
         # The standings are in rank order, and ids are in the order of the seats.
@@ -108,7 +152,33 @@ class ProvingContest(Contest):
 
     def warnings(self, results: Results) -> list[str]:
         about = [_ABOUT_SCORES] * self.by_scores
-        return [*about, *self._forfeit_warning(results), *self._redraw_warning(), *repetition_warning(results.meetings)]
+        return [*about, *self._forfeit_warning(results), *self._redraw_warning(), *self.repetition_warning()]
+
+    def repetition_warning(self) -> list[str]:
+        """A certificate comes with it, however few games that took."""
+        _, varied = self.head_to_head.repeats(self.sides_by_lot)
+        if (self.head_to_head.games - 1).sum() < _MANY_REPEATS or varied.any():
+            ending = self.ending() if self.rounds_taken else None
+            if not (ending and ending.certified and self.may_be_one_game):
+                return []
+        if not self.head_to_head.margins().swing.any():
+            return ["Every match has been drawn, and draws alone can never separate the players."]
+        whose = "The result of the pair that met most has never" if varied.any() else "No pair's result has ever"
+        return [
+            f"{whose} varied with the same sides. If a rematch replays the same game, as between deterministic "
+            "bots, it is no new evidence and the bounds claim too much."
+        ]
+
+    def cycle_warning(self, results: Results) -> list[str]:
+        cycle = [results.names[seat] for seat in find_cycle(self.head_to_head.margins(), len(self.field))]
+        if not cycle:
+            return []
+        return [
+            with_advice(
+                f"Results run in a circle, beyond chance: {' beats '.join([*cycle, cycle[0]])}.",
+                "The proved ranks assume that there is none; the borda format does not.",
+            )
+        ]
 
     def upsets(self, results: Results, standing: Floats | Mask, standard_errors: float) -> list[str]:
         """A warning, if someone whom the verdict puts lower has had the better of someone whom it puts higher."""
@@ -157,23 +227,15 @@ def uncounted_rounds(counted: int, rounds: int, needed: str) -> list[str]:
     ]
 
 
-def repetition_warning(meetings: Meetings) -> list[str]:
-    repeats = int((meetings.games - 1).sum())
-    if repeats < 20 or (meetings.swing - meetings.margin**2 / meetings.games > 1e-6).any():
-        return []
-    if not meetings.wins.any() and not meetings.losses.any():
-        return ["Every match has been drawn, and draws alone can never separate the players."]
-    return [
-        "No pair's result has ever varied. If a rematch replays the same game, as between deterministic "
-        "bots, it is no new evidence and the bounds claim too much."
-    ]
-
-
-def cycle_warning(results: Results) -> list[str]:
-    cycle = [results.names[seat] for seat in find_cycle(results.meetings)]
-    if not cycle:
-        return []
-    return [
-        f"Results run in a circle, beyond chance: {' beats '.join([*cycle, cycle[0]])}. The guarantee "
-        "assumes that someone is strongest against everyone; the borda format does not."
-    ]
+def uneven_sides(sides: Sides, contenders: Mask, names: Sequence[str]) -> str | None:
+    """If a contender's sides are so uneven that allowing for them holds up the verdict."""
+    lean, games = sides.leans()
+    allowed = sides.edge().worth(lean) / np.maximum(games, _MANY_REPEATS) * contenders
+    seat = int(allowed.argmax())
+    if allowed[seat] < _WORTH_A_WORD or games[seat] < _MANY_REPEATS:
+        return None
+    return (
+        f"{names[seat]} is named {'second' if lean[seat] > 0 else 'first'} in "
+        f"{(1 + abs(lean[seat]) / games[seat]) / 2:.0%} of their games, and a side may be worth something, so "
+        f"{allowed[seat]:.2f} a game is allowed for that. Change sides, or play booked matches."
+    )

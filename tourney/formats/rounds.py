@@ -8,9 +8,9 @@ import numpy as np
 
 from tourney.domain.limits import MAX_PLAYERS
 from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.clusters import NO_CLUSTER as NO_CLUSTER
 
 NOBODY = -1
-NO_CLUSTER = 0
 
 
 class Code(IntEnum):
@@ -144,10 +144,15 @@ class Round:
     lost_anyway: Mask | None = None  # a's row and b's: who was given a loss in a game that nobody won, as in ½-0
     late: Mask | np.bool_ = np.False_  # by match: postponed, whether or not it has been played since
     away: Mask | None = None  # as in `Draw`; None for a round drawn by lot
+    failed_calls: Ints | None = None  # by match, where a program had any
     # In free order a round is one step: a game, a log, or some bookings. `drawn` marks what counts as evidence.
     unordered: bool = False  # a log, which may have been sorted
     booked: tuple[Ints, Ints, Ints] | None = None  # the matches booked in this step: a key for each, a and b
     bookings: Ints | None = None  # by match: the key of the booking that it settles, or 0
+    typed: bool = False  # Its games were neither booked nor suggested, and may have been typed in any order.
+    joins_sitting: bool = False  # So were those of the step before, minutes earlier.
+    sided: Mask | np.bool_ = np.False_  # by match: a had the first side, and not by lot
+    clusters: Ints | None = None  # by match, as in `Counted`
 
     @classmethod
     def as_drawn(cls, number: int, draw: Draw, outcome: Ints, present: Mask, contenders: Mask) -> "Round":

@@ -10,7 +10,7 @@ from tourney.domain.wording import count
 from tourney.formats.contest import Results, Suggested
 from tourney.formats.cycles import MOST_IN_CYCLES, Cycle, Cycles
 from tourney.formats.evidence import Totals
-from tourney.formats.proving import ProvingContest, uncounted_rounds
+from tourney.formats.proving import ProvingContest, uncounted_rounds, uneven_sides
 from tourney.formats.rounds import Draw, Field, Round
 from tourney.stats.arrays import Floats, Ints, Mask
 
@@ -37,7 +37,7 @@ class WholeFieldContest(ProvingContest):
         self.counted = 0
         self.mixed_fields = False
         self.mixed_lengths = False
-        self.cycles = Cycles(len(field) * self.makes_up_games)
+        self.cycles = Cycles(len(field) * self.makes_up_games, settings.seed)
         self.in_cycles = False  # Once it is, it stays so.
         self.by_cycles = Totals(len(field))  # of the closed cycles, whereas `totals` are of the lots
 
@@ -103,7 +103,7 @@ class WholeFieldContest(ProvingContest):
         """The least and the most that each has scored, and in how many matches, after each of these cycles."""
         total = self.totals.as_rows() + self.by_cycles.as_rows()
         for cycle in cycles:
-            more = np.array([cycle.least.sum(axis=1), cycle.most.sum(axis=1), cycle.matches])
+            more = cycle.totals()
             total = total + more
             if cycle.closed:
                 self.by_cycles.add_rows(*more)
@@ -116,6 +116,8 @@ class WholeFieldContest(ProvingContest):
             if 2 * owed.max(initial=0) > staying.sum():
                 name, games = results.names[int(owed.argmax())], count(int(owed.max()), "game")
                 return f"{name} is {games} short of the others. Until they are made up, those count against the proof."
+            if reason := uneven_sides(self.cycles.sides, self.in_question, results.names):
+                return reason
         return super().hindrance(results)
 
     def field_caveats(self, verdict: str) -> list[str]:

@@ -29,11 +29,12 @@ class Game(NamedTuple):
     b_id: int
     result: Result
     row: int = 0
+    cluster: str | None = None
 
     @property
     def key(self) -> str:
         """The same from either side."""
-        a_id, b_id, result, _ = self
+        a_id, b_id, result, *_ = self
         return f"{a_id} {b_id} {result.spelled}" if a_id < b_id else f"{b_id} {a_id} {result.turned.spelled}"
 
 
@@ -73,7 +74,8 @@ def load(stage: RoundStage, archive: Archive, name: str, as_evidence: bool, grow
         stage.remarks.append("This log was loaded as evidence, so its new games count as evidence too.")
     as_evidence |= log.as_evidence
     if isinstance(stage, FreeStage):
-        ids = _as_one_step(stage, new, as_evidence, [*log.games] if vouched_now else [])
+        earlier = [*log.games] if vouched_now else []
+        ids = _as_one_step(stage, new, as_evidence, earlier, archive.winner_first)
     else:
         ids = _into_open_matches(stage, new, name)
     loaded = "\n".join(f"{match_id} {game.key}" for match_id, game in zip(ids, new, strict=True))
@@ -106,7 +108,7 @@ def _games(stage: RoundStage, archive: Archive, name: str) -> list[Game]:
                 result = stage.read_result(result.spelled)
         except TourneyError as refusal:
             raise _refusal(name, match.row, refusal) from refusal
-        return Game(ids[match.a], ids[match.b], result, match.row)
+        return Game(ids[match.a], ids[match.b], result, match.row, match.cluster)
 
     games = [game(match, match.result) for match in sorted(archive.matches, key=lambda m: m.row) if match.result]
     if left_out := len(archive.matches) - len(games) + len(archive.byes):
@@ -185,8 +187,14 @@ def _as_game(stage: RoundStage, row: MatchRow) -> Game:
     return Game(row.a_id, row.b_id or 0, stage.as_match(row).recorded or parse_result("void"))
 
 
-def _as_one_step(stage: FreeStage, games: list[Game], as_evidence: bool, earlier: list[int]) -> list[int]:
+def _as_one_step(
+    stage: FreeStage, games: list[Game], as_evidence: bool, earlier: list[int], no_sides: bool
+) -> list[int]:
     """The `earlier` matches become evidence only now, together with the rest of their log."""
+    # A cluster is one piece of evidence, so its earlier games are weighed again with the new ones.
+    clusters = {game.cluster for game in games} | {stage.match_row(match_id).cluster for match_id in earlier}
+    if clusters != {None}:
+        earlier = earlier + [id_ for id_, cluster in stage.read.in_clusters(as_evidence) if cluster in clusters]
     step, booked = stage.step("load a log", as_evidence), _open_by_pair(stage)
     listed = Counter(pair for game in games if booked and (pair := frozenset(game[:2])) in booked)
     # A pair with several rows could sort them to choose which settles which booking's bet.
@@ -196,12 +204,13 @@ def _as_one_step(stage: FreeStage, games: list[Game], as_evidence: bool, earlier
         if booked and (waiting := booked.get(pair := frozenset(game[:2]))):
             row = waiting.popleft()
             results.store_result(stage, row.id, _as_seated(game, row))
-            if pair in chosen:
-                stage.write.update("matches", row.id, origin=Origin.IMPORTED.value)
+            if pair in chosen or game.cluster is not None:
+                stage.write.update("matches", row.id, origin=Origin.IMPORTED.value, cluster=game.cluster)
             ids.append(row.id)
         else:
-            sides = {"a_id": game.a_id, "b_id": game.b_id, "origin": Origin.IMPORTED.value}
-            ids.append(stage.write.insert("matches", round=step, **sides, **results.as_columns(game.result)))
+            sides = {"a_id": game.a_id, "b_id": game.b_id, "no_sides": 1 if no_sides else None}
+            logged = {"round": step, "origin": Origin.IMPORTED.value, "cluster": game.cluster}
+            ids.append(stage.write.insert("matches", **logged, **sides, **results.as_columns(game.result)))
     rows = [row for row in map(stage.match_row, earlier) if row.origin == Origin.IMPORTED]
     for row in rows:
         stage.write.update("matches", row.id, round=step)

@@ -21,9 +21,14 @@ def played(
     if not isinstance(stage, FreeStage):
         raise TourneyError(no_open_match(a.name, b.name))
     stage.roster.find_all([a_name, b_name], withdrawn_too)
-    step = stage.step("enter a game")
-    sides = {"a_id": a.id, "b_id": b.id, "origin": Origin.ADDED.value, "reason": "Chosen by the players."}
-    stage.write.insert("matches", round=step, no_sides=1 if no_sides else None, **sides, **results.as_columns(result))
+    if stage.suggested == (stage.read.last_round(), a.id, b.id):
+        # It was asked for and then played, so like a booking it has its sides by lot and its place in the order.
+        step, origin, reason = stage.step("enter a game"), Origin.DRAWN, "Played as suggested."
+    else:
+        step, origin, reason = stage.typed_step("enter a game"), Origin.ADDED, "Chosen by the players."
+    sides = {"a_id": a.id, "b_id": b.id, "no_sides": 1 if no_sides else None}
+    stage.write.insert("matches", round=step, origin=origin.value, reason=reason, **sides, **results.as_columns(result))
+    stage.suggested = None
     results.advance(stage, step)
     return result.describe(stage.roster.name_of(a.id), stage.roster.name_of(b.id))
 

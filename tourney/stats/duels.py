@@ -1,12 +1,20 @@
-"""Bets that a player scores less than some mark against an opponent, settled from counts in any order."""
+"""Bets that a player scores less than some mark against an opponent, settled from counts in any order.
+
+A side may be worth something, so a log capital comes as a *line* in the first side's edge e: an array whose first
+entry, less e times its second, is at most the log capital of the bets that are fair under that edge.
+"""
 
 import numpy as np
 
-from tourney.stats.arrays import Floats, Ints, Mask, Memory
+from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.stats.pair_table import PairTable
+from tourney.stats.sides import Edge
 
 _STAKES = np.array([0.03, 0.08, 0.16, 0.28, 0.42, 0.58, 0.76])
 _LOG_SHARES = np.log([0.02, 0.05, 0.11, 0.2, 0.22, 0.2, 0.2])
-_LOG_SHARE_OF_RIVALS = np.log([0.1, 0.35, 0.8])  # how many of a player's opponents may be the stronger
+_SHARE_OF_RIVALS = np.array([0.1, 0.35, 0.8])  # how many of a player's opponents may be the stronger
+_ROWS_TIMES_MARKS = 1 << 17  # worked on at a time
+_FEW_ROWS = 256
 
 
 def log_factor(stake: Floats, score: Floats, mark: Floats | float) -> Floats:
@@ -14,70 +22,104 @@ def log_factor(stake: Floats, score: Floats, mark: Floats | float) -> Floats:
     return np.log1p(stake * (mark - score) / (1 - mark))
 
 
-class Duels(Memory):
-    """A row for each player and opponent who have met, with how often the player had each score."""
+def at_worst(line: Floats, edge: Edge) -> Floats:
+    """The log capital that holds under any edge up to this one."""
+    least: Floats = line[0] - edge.worth(line[1])
+    return least
+
+
+def mixed(lines: Floats, log_shares: Floats, pivot: Floats) -> Floats:
+    """The line of a mixture over the last axis. It is a tangent, exact at the edge `pivot`."""
+    logs = lines[0] - pivot[..., None] * lines[1] + log_shares
+    top = logs.max(axis=-1, keepdims=True)
+    weights = np.exp(logs - top)
+    total = weights.sum(axis=-1)
+    slope = (weights * lines[1]).sum(axis=-1) / total
+    return np.array([np.log(total) + top[..., 0] + pivot * slope, slope])
+
+
+class Duels(PairTable):
+    """A row for each player and opponent: how often the player had each score, and last their lean.
+
+    The lean is how many more times they were second than first, where the sides were not by lot.
+    """
 
     def __init__(self, players: int, levels: int) -> None:
-        self.players = players
-        self.keys = np.zeros(0, np.int64)  # player × players + opponent, in order
-        self.counts = np.zeros((0, levels))
+        super().__init__(players, levels + 1)
+        self.levels = levels
 
-    def add(self, player: Ints, opponent: Ints, score: Floats, times: Ints | int = 1) -> Ints:
+    def add(
+        self, player: Ints, opponent: Ints, score: Floats, times: Floats | Ints | int = 1, lean: Floats | int = 0
+    ) -> Ints:
         """Returns the rows. A score between two levels is shared by both, which can only lower a capital."""
-        keys, top = player * self.players + opponent, self.counts.shape[1] - 1
-        rows = self.keys.searchsorted(keys)
-        known = self.keys.searchsorted(keys, "right") > rows
-        if not known.all():
-            new = np.unique(keys[~known])
-            places = self.keys.searchsorted(new)
-            self.keys, self.counts = np.insert(self.keys, places, new), np.insert(self.counts, places, 0, axis=0)
-            rows = self.keys.searchsorted(keys)
+        rows, top = self.rows_for(player, opponent), self.levels - 1
         below = np.minimum(score * top, top - 1).astype(np.int64)
         over = score * top - below
-        np.add.at(self.counts, (rows, below), times * (1 - over))
-        np.add.at(self.counts, (rows, below + 1), times * over)
+        np.add.at(self.sums, (rows, below), times * (1 - over))
+        np.add.at(self.sums, (rows, below + 1), times * over)
+        np.add.at(self.sums[:, -1], rows, times * lean)
         return rows
 
+    @property
+    def counts(self) -> Floats:
+        return self.sums[:, :-1]
+
+    @property
+    def scores(self) -> Floats:
+        """Of the columns of `counts`."""
+        return np.arange(self.levels) / (self.levels - 1)
+
     def clear(self, players: Mask) -> None:
-        self.counts[players[self.sides()[0]]] = 0
+        self.sums[players[self.pairs()[0]]] = 0
 
-    def sides(self, rows: Ints | slice = slice(None)) -> tuple[Ints, Ints]:
-        return np.divmod(self.keys[rows], max(self.players, 1))
-
-    def against_each(self, rows: Ints | Mask, mark: float) -> Floats:
+    def against_each(self, rows: Ints | Mask, mark: float, edge: Edge) -> Floats:
         """For each row, the log capital against the player expecting at least `mark` from that opponent."""
-        return _mixed(_by_stake(self.counts[rows], mark))
+        logs = at_worst(self._by_stake(self.sums[rows], np.array([mark])), edge)[:, 0] + _LOG_SHARES
+        capital: Floats = np.logaddexp.reduce(logs, axis=1)
+        return capital
 
-    def against_all(self, opponents: Mask, marks: Floats) -> Floats:
-        """By player and mark, the log capital against their expecting at least that from every one of these."""
-        player, opponent = self.sides()
-        player, counts = player[opponents[opponent]], self.counts[opponents[opponent]]
-        in_all: Floats = np.column_stack([np.bincount(player, column, self.players) for column in counts.T]).astype(
-            float
-        )
-        # In a large field, most pairs share their record with others.
-        as_bytes = counts.view(f"V{counts.itemsize * counts.shape[1]}").ravel()
-        _, firsts, record_of = np.unique(as_bytes, return_index=True, return_inverse=True)
+    def against_all(self, rows: Ints, marks: Floats, edge: Edge) -> tuple[Ints, Floats, Floats]:
+        """The players of these rows; by player and mark, the line against their expecting at least that from every
+        opponent in the rows; and by player the edge at which that line is exact."""
+        players, starts, owner = np.unique(self.pairs(rows)[0], return_index=True, return_inverse=True)
+        in_all = np.add.reduceat(self.sums[rows], starts)
+        one_sided = 2 * np.abs(in_all[:, -1]) > in_all[:, :-1].sum(axis=1)
+        pivot = np.where(in_all[:, -1] > 0, edge.first, -edge.second) * one_sided
+        records, record_of = _distinct(np.column_stack([self.sums[rows], pivot[owner]]))
 
-        def capital(mark: float) -> Floats:
-            by_rival = _mixed(_by_stake(counts[firsts], mark))
+        def line(marks: Floats) -> Floats:
+            at = records[:, -1:]
+            by_rival = mixed(self._by_stake(records[:, :-1], marks), _LOG_SHARES, at)
             # A near-best player loses only to a few, and a weak one to nearly all, at much the same stake.
-            few = [
-                np.bincount(player, np.logaddexp(np.log1p(-np.exp(share)), share + by_rival)[record_of], self.players)
-                for share in _LOG_SHARE_OF_RIVALS
-            ]
-            mixed: Floats = np.logaddexp.reduce([*few, _mixed(_by_stake(in_all, mark))]) - np.log(len(few) + 1)
-            return mixed
+            staked = (by_rival[0] - at * by_rival[1])[..., None] + np.log(_SHARE_OF_RIVALS)
+            if_any = np.logaddexp(staked, np.log1p(-_SHARE_OF_RIVALS))
+            slope = np.exp(staked - if_any) * by_rival[1, ..., None]
+            few = np.add.reduceat(np.array([if_any + at[..., None] * slope, slope])[:, record_of], starts, axis=1)
+            everyone = mixed(self._by_stake(in_all, marks), _LOG_SHARES, pivot[:, None])
+            parts = np.concatenate([few, everyone[..., None]], axis=-1)
+            return mixed(parts, np.log(1 / parts.shape[-1]), pivot[:, None])
 
-        return np.column_stack([*map(capital, marks)])
+        batches = np.array_split(marks, min(len(rows) * len(marks) // _ROWS_TIMES_MARKS + 1, len(marks)))
+        return players, np.concatenate([*map(line, batches)], axis=-1), pivot
+
+    def at_stakes(self, rows: Ints, stakes: Floats, marks: Floats) -> Floats:
+        """By row and mark, the line of one stake for all of the row's games."""
+        gains = log_factor(stakes[:, None, None], self.scores[:, None], marks)
+        sums = self.sums[rows]
+        return np.array([(sums[:, :-1, None] * gains).sum(axis=1), np.outer(stakes * sums[:, -1], 1 / (1 - marks))])
+
+    def _by_stake(self, sums: Floats, marks: Floats) -> Floats:
+        """Lines, by row, mark and stake."""
+        gains = log_factor(_STAKES, self.scores[:, None, None], marks[:, None])
+        slopes = _STAKES / (1 - marks[:, None])
+        by_row = (sums[:, :-1] @ gains.reshape(self.levels, -1)).reshape(len(sums), *slopes.shape)
+        return np.array([by_row, sums[:, -1, None, None] * slopes])
 
 
-def _by_stake(counts: Floats, mark: float) -> Floats:
-    levels = counts.shape[1]
-    return counts @ log_factor(_STAKES, np.arange(levels)[:, None] / (levels - 1), mark)
-
-
-def _mixed(by_stake: Floats) -> Floats:
-    top = by_stake.max(axis=1, keepdims=True)
-    mixed: Floats = np.log(np.exp(by_stake - top + _LOG_SHARES).sum(axis=1)) + top[:, 0]
-    return mixed
+def _distinct(rows: Floats) -> tuple[Floats, Ints]:
+    """In a large field, most pairs share their record with others."""
+    if len(rows) <= _FEW_ROWS:
+        return rows, np.arange(len(rows))
+    as_bytes = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+    _, firsts, record_of = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return rows[firsts], record_of

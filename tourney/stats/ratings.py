@@ -37,10 +37,13 @@ class Ratings(Memory):
     def add(self, a: Ints, b: Ints, a_score: Floats) -> None:
         if len(a) == 1:
             self._filter(a, b, a_score)
+            self._count(a_score, np.ones(1))
         elif len(a):
-            self._fit(a, b, a_score)
-        self._games += len(a)
-        self._swings += float(((2 * a_score - 1) ** 2).sum())
+            self.fit(a, b, a_score, np.ones(len(a)))
+
+    def _count(self, a_score: Floats, times: Floats) -> None:
+        self._games += float(times.sum())
+        self._swings += float((times * (2 * a_score - 1) ** 2).sum())
 
     def _filter(self, a: Ints, b: Ints, a_score: Floats) -> None:
         expected, seats = (1 + self.edge(a, b)) / 2, np.concatenate([a, b])
@@ -52,11 +55,11 @@ class Ratings(Memory):
         self.mean[seats] += gain * (a_score - expected) * (1, -1)
         self.variance[seats] *= 1 - gain * slope
 
-    def _fit(self, a: Ints, b: Ints, a_score: Floats) -> None:
+    def fit(self, a: Ints, b: Ints, a_score: Floats, times: Floats) -> None:
         """Many games at once, whatever their order: damped Newton steps from the ratings so far."""
         players, before = len(self.mean), self.mean.copy()
         pairs, pair_of = np.unique(a * players + b, return_inverse=True)
-        games, scored = np.bincount(pair_of) / self.noise, np.bincount(pair_of, a_score) / self.noise
+        games, scored = np.bincount(pair_of, times) / self.noise, np.bincount(pair_of, times * a_score) / self.noise
         a, b = np.divmod(pairs, players)
         for _ in range(_SWEEPS):
             expected = (1 + np.tanh((self.mean[a] - self.mean[b]) / 2)) / 2
@@ -65,3 +68,4 @@ class Ratings(Memory):
             precision = 1 / self.variance + np.bincount(a, slope, players) + np.bincount(b, slope, players)
             self.mean += (0.6 * (pull + (before - self.mean) / self.variance) / precision).clip(-0.5, 0.5)
         self.variance = 1 / precision
+        self._count(a_score, times)

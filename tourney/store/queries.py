@@ -265,13 +265,29 @@ class Queries:
         return self._file.value(sql, ["playing", "queued", number]) is not None
 
     def played(self, first_round: int, last_round: int) -> Iterator[tuple[int, ...]]:
-        """For each played match: the round, both players, a's result in millionths, and in halves both scores."""
-        sql = """SELECT round, a_id, b_id,
-                 CASE WHEN share NOTNULL THEN CAST(share * 1000000 + 0.5 AS INTEGER)
-                 WHEN result = '1-0' THEN 1000000 WHEN result = 'draw' THEN 500000 ELSE 0 END,
-                 2 * ifnull(a_games, 0) + ifnull(drawn_games, 0), 2 * ifnull(b_games, 0) + ifnull(drawn_games, 0)
-                 FROM matches WHERE round BETWEEN ? AND ? AND result IN ('1-0', '0-1', 'draw') ORDER BY round"""
+        """For each played match: the round, both players, a's result in millionths, and in halves both scores.
+
+        A pair's games in one cluster come as one match, with their mean result.
+        """
+        result = "ifnull(share, CASE result WHEN '1-0' THEN 1 WHEN 'draw' THEN 0.5 ELSE 0 END)"
+        played = "FROM matches WHERE round BETWEEN ?1 AND ?2 AND result IN ('1-0', '0-1', 'draw')"
+        sql = f"""SELECT round, a_id, b_id, CAST({result} * 1000000 + 0.5 AS INTEGER),
+                  2 * ifnull(a_games, 0) + ifnull(drawn_games, 0), 2 * ifnull(b_games, 0) + ifnull(drawn_games, 0)
+                  {played} AND cluster ISNULL
+                  UNION ALL SELECT round, min(a_id, b_id), max(a_id, b_id),
+                  CAST(avg(iif(a_id < b_id, {result}, 1 - {result})) * 1000000 + 0.5 AS INTEGER),
+                  CAST(avg(2 * ifnull(iif(a_id < b_id, a_games, b_games), 0) + ifnull(drawn_games, 0)) AS INTEGER),
+                  CAST(avg(2 * ifnull(iif(a_id < b_id, b_games, a_games), 0) + ifnull(drawn_games, 0)) AS INTEGER)
+                  {played} AND cluster NOTNULL GROUP BY 1, 2, 3, cluster ORDER BY 1"""
         return self._file.execute(sql, [first_round, last_round])
+
+    def games_in(self, round_: int) -> int:
+        return int(self._file.value("SELECT count(*) FROM matches WHERE round = ?", [round_]))
+
+    def in_clusters(self, as_evidence: bool) -> list[tuple[int, str]]:
+        """The id and the cluster of each game in one, of the logs that are evidence or of those that are not."""
+        sql = "SELECT id, cluster FROM matches JOIN rounds ON number = round WHERE cluster NOTNULL AND as_evidence = ?"
+        return [*self._file.execute(sql, [as_evidence])]
 
     def imported_rounds(self) -> int:
         """They come first, and nobody was present at their draw."""

@@ -14,6 +14,7 @@ from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.standing import EndedBy
 from tourney.formats.contest import Ending
 from tourney.formats.evidence import Evidence, Totals
+from tourney.formats.objections import Objection
 from tourney.formats.proving import KEEP_PLAYING
 from tourney.formats.rounds import NOBODY, Draw, Field, Round
 from tourney.formats.tier_sizes import tier_sizes
@@ -207,12 +208,18 @@ class TiersContest(WholeFieldContest):
         proved: Mask = (self.placed_in > 0) & (best == self.tier) & (worst == self.tier)
         return proved
 
+    def objection(self) -> Objection | None:
+        """A bot whose failed calls hide its losses would be placed too high."""
+        if not self.failed_calls.calls or self.tier[seat := self.failed_calls.most_retried()] == len(self.sizes):
+            return None
+        return self.failed_calls.objection(seat, self.head_to_head)
+
     def ending(self) -> Ending | None:
         if not self.players:
             return None
         everyone_placed = not self.unplaced.any()
         if everyone_placed and self.proved()[self.staying].all():
-            return Ending(EndedBy.VERDICT, NOBODY, self.intact)
+            return Ending(EndedBy.VERDICT, NOBODY, self.intact and self.objection() is None)
         if everyone_placed or self.budget_is_spent or self.round >= (self.last_round or np.inf):
             return Ending(EndedBy.LIMIT, NOBODY)
         return None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tourney.domain.audience import with_advice
 from tourney.domain.player import Status
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing, more_rounds, percent, roughly
@@ -81,6 +82,7 @@ class RankedTiers(TiersContest):
             notes=(
                 *self.why_slow(results),
                 *self.field_caveats("tiers"),
+                *self._failure_notes(results),
                 *self._size_notes(),
                 *upsets,
                 *self.warnings(results),
@@ -140,14 +142,17 @@ class RankedTiers(TiersContest):
                 found[seat] = f"{placed}: too far from the other tiers for luck to explain, at {level}."
         return found
 
+    def _failure_notes(self, results: Results) -> list[str]:
+        objection = self.objection()
+        return [] if objection is None else [objection.in_words(results.names)]
+
     def _size_notes(self) -> list[str]:
         asked, sizes = self.settings.tiers, self.sizes.tolist()
         if not self.rounds_taken:
             return []
         if not self.has_boundary:
-            return [
-                "Everyone who is left fits in tier 1, so there is nothing to decide. Bring back players, or finish."
-            ]
+            fact = "Everyone who is left fits in tier 1, so there is nothing to decide."
+            return [with_advice(fact, "Bring back players, or finish.")]
         if asked is None or list(asked) == sizes:
             return []
         return [

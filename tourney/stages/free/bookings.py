@@ -26,7 +26,11 @@ def suggest(stage: FreeStage, how_many: int, name: str | None, batch: bool = Fal
     if seat is not None:
         able[seat] = True
     found = suggested(stage.contest, able, _lot(stage), how_many, seat, batch, _booked_pairs(stage))
-    return [] if stage.closed else [Suggestion(roster.names[m.a], roster.names[m.b], m.reason) for m in found]
+    if stage.closed or not found:
+        return []
+    if name is None and not batch:
+        stage.suggested = stage.read.last_round(), roster.id_of(found[0].a) or 0, roster.id_of(found[0].b) or 0
+    return [Suggestion(roster.names[match.a], roster.names[match.b], match.reason) for match in found]
 
 
 def book_for_the_idle(stage: FreeStage) -> str:

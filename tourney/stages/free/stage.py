@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
+from tourney.domain.audience import with_advice
 from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_ROUNDS
 from tourney.domain.match import Origin, State
@@ -21,10 +23,16 @@ from tourney.stages.rounds import audit, rounds
 from tourney.stages.rounds.rounds import Rounds
 from tourney.stages.rounds.stage import RoundStage
 from tourney.stages.rounds.stored import as_round, meetings_of
+from tourney.stats.arrays import Ints
+from tourney.stats.clusters import NO_CLUSTER
 from tourney.stats.meetings import Meetings
+from tourney.store.journal import now
 from tourney.store.queries import MatchRow, PlayerRow, RoundRow
 
 _STEPS_AT_A_TIME = 256
+_SITTING = timedelta(minutes=10)  # between two games that are typed in one sitting, at the most
+_LONGEST_STEP = 2_000  # games of one sitting, where each of them has the whole step weighed again
+_CHOSEN = (Origin.ADDED.value, Origin.IMPORTED.value)
 _MET = "meetings/"
 _CHECKPOINTS_KEPT = 32  # at least, and at most twice as many
 
@@ -34,6 +42,8 @@ class FreeStage(RoundStage):
     start = "the first game is in"
     next_step = "Enter the next game."
     idle_settings = (Settings.rounds, Settings.round_minutes, Settings.clock_waits)
+    # The step after which the first suggestion was last asked for, and the ids of its two sides.
+    suggested: tuple[int, int, int] | None = None
 
     @property
     def imported_rounds(self) -> int:
@@ -75,19 +85,38 @@ class FreeStage(RoundStage):
             return last
         if last >= MAX_ROUNDS:
             raise TourneyError(f"An event holds at most {MAX_ROUNDS:,} entries. Export its matches, and import them.")
-        field = self.roster.to_ranges(~self.roster.field.withdrawn) if self.contest.judges_whole_field else ""
-        return self.write.insert("rounds", number=last + 1, present="", contenders=field, as_evidence=as_evidence)
+        return self.write.insert(
+            "rounds", number=last + 1, present="", contenders=self._field_stored(), as_evidence=as_evidence
+        )
+
+    def typed_step(self, attempt: str) -> int:
+        """For a game that was neither booked nor suggested. Where games count in turn, a sitting is one step."""
+        self.refuse_if_finished(attempt)
+        last, moment = self.read.last_round(), now()
+        rows = self.read.rounds(last, last) if self.contest.judges_whole_field else []
+        joins = any(self._one_sitting(row.typed_at, moment) and row.contenders == self._field_stored() for row in rows)
+        step = last if joins and self.read.games_in(last) < _LONGEST_STEP else self.step(attempt)
+        self.write.update("rounds", step, typed_at=moment)
+        return step
+
+    def _one_sitting(self, typed_at: str | None, next_typed_at: str | None) -> bool:
+        if typed_at is None or next_typed_at is None:
+            return False
+        return abs(self.file.moment(next_typed_at) - self.file.moment(typed_at)) <= _SITTING
+
+    def _field_stored(self) -> str:
+        return self.roster.to_ranges(~self.roster.field.withdrawn) if self.contest.judges_whole_field else ""
 
     def notes(self) -> list[str]:
-        return [
-            "A log gave estimates but no evidence. If no game was left out of it because of its result, load it "
-            "again as evidence (--as-evidence)."
-        ] * self.read.has_plain_log()
+        if not self.read.has_plain_log():
+            return []
+        advice = "If no game was left out of it because of its result, load it again as evidence (--as-evidence)."
+        return [with_advice("A log gave estimates but no evidence.", advice)]
 
     def take(self, contest: Contest, round_: Round) -> None:
         contest.take(round_)
         number, every = round_.number, rounds.CHECKPOINT_EVERY
-        if self.file.is_writing and (round_.unordered or number % every == 0):
+        if self.file.is_writing and (round_.unordered or len(round_.a) > 1 or number % every == 0):
             last = self.read.last_round()
             spacing, recent = every << (last // (2 * _CHECKPOINTS_KEPT * every)).bit_length(), last - 2 * every
             if number % spacing == 0 or number >= recent:
@@ -136,8 +165,12 @@ class FreeStage(RoundStage):
             done = (row for row in self.read.matches(start, end) if row.state == State.DONE)
             results = {number: [*rows] for number, rows in groupby(done, lambda row: row.round)}
             booked = {number: [*rows] for number, rows in groupby(self.read.booked(start, end), lambda m: m.booked_in)}
-            for row in self.read.rounds(start, end):
-                yield self._as_step(row, results.get(row.number, []), booked.get(row.number, []))
+            before = None
+            for row in self.read.rounds(start - 1, end):
+                if row.number >= start:
+                    step = self._as_step(row, results.get(row.number, []), booked.get(row.number, []))
+                    yield replace(step, joins_sitting=True) if self._one_sitting(before, row.typed_at) else step
+                before = row.typed_at
 
     def _as_step(self, row: RoundRow, results: list[MatchRow], booked: list[MatchRow]) -> Round:
         seat = self.roster.seat_of
@@ -156,7 +189,17 @@ class FreeStage(RoundStage):
             unordered=row.as_evidence is not None,
             booked=(new, a, b) if booked else None,
             bookings=keys if keys.any() else None,
+            typed=row.typed_at is not None,
+            sided=np.array([m.origin in _CHOSEN and not (m.booked_in or m.no_sides) for m in results], bool),
+            clusters=_numbered([match.cluster for match in results]),
         )
+
+
+def _numbered(clusters: list[str | None]) -> Ints | None:
+    if not any(clusters):
+        return None
+    numbers = {cluster: number for number, cluster in enumerate(sorted({*filter(None, clusters)}), NO_CLUSTER + 1)}
+    return np.array([numbers.get(cluster or "", NO_CLUSTER) for cluster in clusters], np.int64)
 
 
 def _step_faults(stage: Rounds) -> list[str]:

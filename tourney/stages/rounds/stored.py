@@ -7,6 +7,7 @@ from itertools import chain, groupby
 
 import numpy as np
 
+from tourney.domain import reported
 from tourney.domain.limits import MAX_PLAYERS
 from tourney.domain.match import Match, Origin, State
 from tourney.domain.names import printable
@@ -14,7 +15,7 @@ from tourney.domain.result import Outcome
 from tourney.domain.settings import Settings
 from tourney.formats.rounds import Code, Draw, Round
 from tourney.stages.roster import Roster, ids_in
-from tourney.stats.arrays import Floats, Ints
+from tourney.stats.arrays import Floats, Ints, Mask
 from tourney.stats.meetings import Meetings
 from tourney.store.calls import cases_in
 from tourney.store.queries import MatchRow, Queries, RoundRow
@@ -56,6 +57,7 @@ def _named(row: MatchRow, a: str, b: str | None) -> Match:
         cost=row.cost,
         first_game=row.first_game and printable(row.first_game),
         replay=row.replay,
+        reported_as=reported.that_fit(row.reported_as, row.result),
         failed_calls=row.failed_calls or 0,
         case=row.case_number,
         earlier_cases=cases_in(row.earlier_cases),
@@ -99,13 +101,25 @@ def as_round(row: RoundRow, rows: Sequence[MatchRow], roster: Roster) -> Round:
         played_as=row.played_as,
         games=_games([m for m in rows if m.b_id is not None]),
         shares=_shares([m.share for m in rows if m.b_id is not None]),
+        lost_anyway=_lost_anyway([m for m in rows if m.b_id is not None]),
         drawn_games=np.array([m.drawn_games or 0 for m in rows if m.b_id is not None], np.int64),
+        failed_calls=_counts([m.failed_calls or 0 for m in rows if m.b_id is not None]),
     )
     return round_ if row.first_draw is None else replace(round_, escaped=_first_draw(row.first_draw, roster))
 
 
+def _counts(counts: Sequence[int]) -> Ints | None:
+    return np.array(counts, np.int64) if any(counts) else None
+
+
 def _shares(shares: Sequence[float | None]) -> Floats | None:
     return np.array(shares, float) if any(shares) else None
+
+
+def _lost_anyway(rows: Sequence[MatchRow]) -> Mask | None:
+    if not any(row.reported_as for row in rows):
+        return None
+    return np.array([reported.lost_anyway(reported.that_fit(row.reported_as, row.result)) for row in rows]).T
 
 
 def _games(rows: Sequence[MatchRow]) -> Floats | None:
