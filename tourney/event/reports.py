@@ -320,7 +320,7 @@ def still_pending(ledger: Ledger, report: Report) -> ReportRow:
 
 def _place_in_list(report: Report) -> tuple[int, ...]:
     match = report.match
-    return not report.disputed, match.round, match.table or 0, match.id, report.by_id != match.a_id
+    return not report.disputed, match.round, match.table or 0, abs(match.id), report.by_id != match.a_id
 
 
 def _agreed(first: Result, second: Result) -> Result | None:
