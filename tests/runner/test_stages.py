@@ -97,3 +97,22 @@ def test_the_demos_players_play_through_a_cut_and_a_bracket():
         if not event.finished:
             play_rounds(event)
     assert event.finished and event.check() == [] and event.standings()[0].stage == 2
+
+
+@pytest.mark.parametrize("paired", [False, True])
+@pytest.mark.parametrize("losses", [1, 2])
+def test_a_double_forfeit_puts_both_out_and_is_not_replayed(losses, paired):
+    def play(a, b):
+        return "both-absent" if "Ada" in (a, b) else in_order(a, b)
+
+    event, listener = new(8, format="knockout", losses=losses, paired=paired), Listener()
+    report = run_callable(event, play, jobs=2, watcher=listener)
+    assert (report.stopped_by, event.check()) == (StoppedBy.FINISH, []) and event.winner not in (None, "Ada")
+    assert [match.result for match in event.matches_of("Ada")] == ["both-absent"]
+    assert not [line for line in listener.news if "replay" in line]
+
+
+def test_a_run_ends_when_nobody_comes():
+    event = new(5, format="knockout", losses=2)
+    report = run_callable(event, lambda a, b: "both-absent")
+    assert (report.stopped_by, event.finished, event.check()) == (StoppedBy.FINISH, True, [])

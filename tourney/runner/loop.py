@@ -12,7 +12,7 @@ from tourney.domain.change import About
 from tourney.domain.errors import EventFileError, TourneyError
 from tourney.domain.limits import MAX_REPLAYS
 from tourney.domain.match import Match
-from tourney.domain.result import Result
+from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import count, listing
 from tourney.event.actions import Actions
 from tourney.runner.answers import judged
@@ -168,8 +168,8 @@ class Run:
         self._failures.note_result(match.id)
         match, result = after_game(match, of_game, attempt.note, self._settings)
         replays = match.replay or 0
-        if result and (result.outcome.has_winner or not self._schedule.in_a_bracket):
-            if replays:
+        if result and (result.outcome not in (Outcome.DRAW, Outcome.VOID) or not self._schedule.in_a_bracket):
+            if replays and result.outcome.has_winner:
                 settled = f"Match {match.id} ({match.describe()})"
                 self._news.append(f"{settled} took {count(replays, 'replay')} to find a winner.")
             return match, result

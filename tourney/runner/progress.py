@@ -82,7 +82,7 @@ class Progress:
         if last_stage.state is Course.PLANNED:
             return None
         if schedule.in_a_bracket:
-            return sum(tie.match is None or tie.match.is_open for tie in self._event.bracket()) * seconds_a_match
+            return sum(tie.to_play for tie in self._event.bracket()) * seconds_a_match
         ends = [self._event.settings.rounds if schedule.in_free_order else last_stage.last_round]
         if rounds_left is not None:
             ends.append(schedule.current_round - 1 + rounds_left)
