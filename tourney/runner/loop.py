@@ -9,7 +9,7 @@ from pathlib import Path
 from time import monotonic
 
 from tourney.domain.change import About
-from tourney.domain.errors import EventFileError, TourneyError
+from tourney.domain.errors import EventFileError, TourneyError, why_unwritable
 from tourney.domain.limits import MAX_REPLAYS
 from tourney.domain.match import Match
 from tourney.domain.result import Outcome, Result
@@ -337,9 +337,8 @@ def _only_run(event_file: Path | None) -> Iterator[None]:
             f"Another run is playing {event_file.name}. Stop that one first; for more matches at once, use more jobs."
         ) from None
     except OSError as error:
-        raise EventFileError(
-            f"{path} cannot be made and locked ({error.strerror}). Allow writing, or copy the event somewhere else."
-        ) from error
+        why = why_unwritable(error, "Allow writing, or copy the event somewhere else.")
+        raise EventFileError(f"{path} cannot be made and locked{why}") from error
     with held:
         try:
             yield

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tourney.domain.errors import DamagedFileError, EventFileError
+from tourney.domain.errors import DamagedFileError, EventFileError, why_unwritable
 from tourney.store import shared_contents
 from tourney.store.database import EventFile
 from tourney.store.journal import Entry, Journal
@@ -57,7 +57,7 @@ def back_up(file: EventFile, round_: int, final: bool) -> None:
         partial.replace(whole)
         _prune(path)
     except OSError as error:
-        raise EventFileError(f"{folder_for(path)} cannot be written ({error.strerror}).") from error
+        raise EventFileError(f"{folder_for(path)} cannot be written{why_unwritable(error, '')}") from error
 
 
 def keep_contents(file: EventFile) -> None:
@@ -101,9 +101,8 @@ def restore(path: Path, backup: Path | None = None) -> Restored:
         _prune(path)
         return Restored(backup, last, lost, replaced, missing)
     except OSError as error:
-        raise EventFileError(
-            f"{path} cannot be restored ({error.strerror}). Check that its folder can be written to."
-        ) from error
+        why = why_unwritable(error, "Check that its folder can be written to.")
+        raise EventFileError(f"{path} cannot be restored{why}") from error
     finally:
         if current is not None:
             current.close()

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from tourney.domain.errors import DamagedFileError, EventFileError
+from tourney.domain.errors import DamagedFileError, EventFileError, why_unwritable
 from tourney.domain.names import printable
 from tourney.store import schema
 
@@ -107,8 +107,7 @@ class EventFile:
         except FileExistsError:
             raise EventFileError(f"{path} already exists. Open it, or choose another name.") from None
         except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", error)
-            raise EventFileError(f"{path} cannot be created ({cause}). Choose another place.") from error
+            raise EventFileError(f"{path} cannot be created{why_unwritable(error, 'Choose another place.')}") from error
         try:
             with closing(cls.of_any_kind(path)) as file:
                 yield file
