@@ -1,6 +1,6 @@
 """Prizes, and who gets them: in their order, and one a person."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from tourney.domain.only import Only
@@ -28,8 +28,13 @@ class Award:
     note: str | None = None
 
 
-def award(prizes: Sequence[Prize], standings: Standings, players: Sequence[Player]) -> list[Award]:
-    """Those who are level share the places that they cover, even into the next prize for the same people."""
+def award(
+    prizes: Sequence[Prize], standings: Standings, players: Sequence[Player], stayed_away: Sequence[Set[int]]
+) -> list[Award]:
+    """Those who are level share the places that they cover, even into the next prize for the same people.
+
+    `stayed_away` has the two ids of each match in a bracket that both forfeited.
+    """
     by_id, winners = {player.id: player for player in players}, set(standings.winners)
     may_win = {
         each.id for each in standings if each.name in winners or (each.status != Status.WITHDRAWN and _took_part(each))
@@ -50,7 +55,10 @@ def award(prizes: Sequence[Prize], standings: Standings, players: Sequence[Playe
                     rows.append((covered + 1, None, False, "Nobody holds this place"))
                     left[position], covered = Step([], step.places - vacant), covered + vacant
                 continue
-            if not (level := prize.only.among(step.players, by_id)):
+            level = prize.only.among(step.players, by_id)
+            if prize.only:
+                level = _without_double_forfeits(level, stayed_away)
+            if not level:
                 continue
             places, note = min(len(level), step.places), None
             if len(level) > 1:
@@ -73,6 +81,13 @@ def award(prizes: Sequence[Prize], standings: Standings, players: Sequence[Playe
             for place, winner, shared, note in rows
         ]
     return awards
+
+
+def _without_double_forfeits(level: Sequence[Standing], stayed_away: Sequence[Set[int]]) -> list[Standing]:
+    """Two rivals for a prize cannot share it by both staying away, since the loser would have had none of it."""
+    rivals = {each.id for each in level}
+    barred = {player for pair in stayed_away if pair <= rivals for player in pair}
+    return [each for each in level if each.id not in barred]
 
 
 def _took_part(standing: Standing) -> bool:

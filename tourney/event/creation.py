@@ -165,8 +165,9 @@ def _check_rounds(ledger: Ledger) -> None:
     if chosen.rounds is not None and chosen.rounds < (taken := last - ledger.stage.after):
         raise TourneyError(f"It has {count(taken, 'round')}, but the setting rounds is {chosen.rounds}.")
     paired = {row.round for row in ledger.read.matches(1, last)}
+    may_be_empty = Offer.BRACKET in ledger.stage.offers  # after double forfeits. Its own check knows what belongs.
     for row in ledger.read.rounds(1, last):
-        if row.present and row.number not in paired and row.number > ledger.stage.after:
+        if row.present and row.number not in paired and row.number > ledger.stage.after and not may_be_empty:
             raise TourneyError(f"Round {row.number} was drawn but has no matches.")
         if row.clock_started is not None:
             ledger.file.moment(row.clock_started)

@@ -14,6 +14,7 @@ from tourney.domain.offers import Offer
 from tourney.domain.only import Conditions
 from tourney.domain.player import Player
 from tourney.domain.prizes import Award, award
+from tourney.domain.result import Outcome
 from tourney.domain.settings import Setting, Settings
 from tourney.domain.stage import StageInfo
 from tourney.domain.standing import EndedBy, Standings
@@ -166,7 +167,10 @@ class Readings(Session):
             if not (offered := prizes.listed(ledger)):
                 return []
             everyone = self.players()
-        return award(offered, standings, everyone)
+            has_bracket = any(Offer.BRACKET in stage.offers for stage in ledger.stages)
+            rows = ledger.read.matches(1, ledger.read.last_round()) if has_bracket else []
+        stayed_away = [{row.a_id, row.b_id or 0} for row in rows if row.label and row.result == Outcome.BOTH_ABSENT]
+        return award(offered, standings, everyone, stayed_away)
 
     @property
     def closed(self) -> bool:

@@ -117,7 +117,9 @@ def _by_points(
         for each in stage:
             earned[each.id] += each.points or 0
     brackets = {stage.stage for stage in stages if any(each.points is None for each in stage)}
-    winners = [winner for match in matches if match.stage in brackets and (winner := _winner_id(match)) is not None]
+    first_rounds = {match.stage: match.round for match in reversed(matches)}
+    decided = (_winner_id(match, first_rounds[match.stage]) for match in matches if match.stage in brackets)
+    winners = [winner for winner in decided if winner is not None]
     for winner in winners:
         earned[winner] += 1
     if winners:
@@ -127,8 +129,10 @@ def _by_points(
     return earned
 
 
-def _winner_id(match: Match) -> int | None:
-    """A win by forfeit is a win, or staying away would keep a point from a rival."""
+def _winner_id(match: Match, first_round: int) -> int | None:
+    """A win by forfeit is a win, or staying away would keep a point from a rival. So is a bye that forfeits gave."""
+    if match.b is None:
+        return match.a_id if match.round > first_round and match.bye_points is None else None
     if match.result in (Outcome.A_WON, Outcome.B_ABSENT):
         return match.a_id
     return match.b_id if match.result in (Outcome.B_WON, Outcome.A_ABSENT) else None

@@ -15,12 +15,6 @@ from tourney.formats.rounds import Field
 FORMATS: dict[str, Format] = {}
 DEFAULT_FORMAT = elimination.FORMAT.name
 AFTER_A_CUT = knockout.FORMAT.name
-AFTER_IMPORT = {  # what the app offers to do with results from elsewhere
-    "see who was strongest, or play on as a race": race.FORMAT.name,
-    "play on as a Swiss": swiss.FORMAT.name,
-    "play on to a guarantee, by elimination": elimination.FORMAT.name,
-    "play on to a guarantee, by Borda": borda.FORMAT.name,
-}
 
 
 def register(*formats: Format) -> None:

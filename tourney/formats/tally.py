@@ -47,7 +47,8 @@ class Tally(Memory):
             self.highest_score = max(self.highest_score, float(won.max(initial=0)))
         a_came, b_came = round_.outcome == Code.B_ABSENT.value, round_.outcome == Code.A_ABSENT.value
         if a_came.any() or b_came.any():
-            self.walkovers = np.hstack([self.walkovers, [a[a_came], b[a_came]], [b[b_came], a[b_came]]])
+            walkovers = np.hstack([self.walkovers, [a[a_came], b[a_came]], [b[b_came], a[b_came]]])
+            self.walkovers = walkovers[:, np.lexsort(walkovers)]
         if len(byes) and not byes_wait:
             usual = np.isnan(round_.bye_awards)
             np.add.at(self._counts[Got.BYE], byes[usual], 1)

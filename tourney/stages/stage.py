@@ -220,6 +220,8 @@ class Stage(ABC):
 
     def call_off(self) -> None:
         """End where it stands, naming whoever tops the standings."""
+        if self.read.ending() is None:  # Stopping ends the round, whose byes may then count.
+            self.announce_ending(EndedBy.ORGANIZER, None)
         self.announce_ending(EndedBy.ORGANIZER, self.snapshot().leader_id())
 
     def announce_ending(self, by: EndedBy, winner_id: int | None, certified: bool = False) -> None:

@@ -13,16 +13,11 @@ _USUAL_MATCHES = 30  # still to come for a player near the line, where nothing l
 
 def prospects(contest: Contest, outlook: Outlook) -> Prospects:
     field, to_come, tally = contest.field, outlook.to_come, outlook.results.tally
-    # Whoever is out falls behind those still in, and a settled tier behind the tiers above it.
+    # A settled tier falls behind the tiers above it. Being out only means not being first, and settles no other place.
     ends = np.cumsum([0, *(tier_sizes(contest.settings, int(np.count_nonzero(~field.withdrawn))) or ())])
     placed = contest.placed_in > 0
     inside, outside = placed & (ends[contest.tier] <= field.cut), placed & (ends[contest.tier - 1] >= field.cut)
-    level = np.where(contest.contenders, contest.round + 1, contest.out_in * contest.ranks_by_exit)
-    level = level * (not placed.any()) + inside - outside.astype(int)
-    if contest.ranks_by_exit:
-        lasting = np.sort(level[~field.withdrawn])
-        inside = len(lasting) - lasting.searchsorted(level) <= field.cut
-        outside = len(lasting) - lasting.searchsorted(level, side="right") >= field.cut
+    level = inside - outside.astype(int)
 
     rounds = _USUAL_MATCHES + float(tally.played.max(initial=0))
     if contest.last_round is not None and contest.settings.schedule != "free":

@@ -1,4 +1,7 @@
-"""Prospects where a bracket comes before the cut. It ranks by the place of the last loss, and then by seed."""
+"""Prospects where a bracket comes before the cut. It ranks by the place of the last loss, and then by seed.
+
+Both players of a match may stay away. They then come last of those who share their place.
+"""
 
 import numpy as np
 
@@ -20,7 +23,8 @@ def prospects(contest: Knockout, outlook: Outlook) -> Prospects:
     if outlook.to_come.stopped:
         return Prospects(1.0 * best(np.where(staying, -rank, -np.inf)[None], cut)[0], *np.zeros((2, players), bool))
     places = _played_out(contest, last_life, outlook.fields(trials_for(4 * players)), outlook.rng)
-    chance = best(np.where(staying, -places * (players + 1.0) - seed, -np.inf), cut).mean(axis=0)
+    behind = (2 * places + contest.no_shows) * (players + 1.0) + seed
+    chance = best(np.where(staying, -behind, -np.inf), cut).mean(axis=0)
     if not contest.rounds_taken:  # Whoever is not here at the draw moves everyone's seed.
         return Prospects(chance, *np.zeros((2, players), bool))
 
@@ -29,19 +33,21 @@ def prospects(contest: Knockout, outlook: Outlook) -> Prospects:
     worst[settled] = contest.places[settled]
     ends = np.unique([*contest.bracket.place[last_life], len(contest.by_seed) + 1, players + 2])
     sharing = ends[ends.searchsorted(worst, side="right")] - worst
-    ahead = np.zeros(players, np.int64)  # the better seeds who may share that place
+    ahead = sharing - 1  # of those who share that place. Whoever has a match to come may yet stay away from it.
     for place in np.unique(worst).tolist():
         rivals = staying & np.where(settled, worst == place, worst >= place)
-        ahead[worst == place] = np.sort(seed[rivals]).searchsorted(seed[worst == place], side="right") - 1
-    safe = worst + np.minimum(ahead, sharing - 1) <= cut
-    return Prospects(chance, safe, settled & (contest.places - np.count_nonzero(~staying) > cut))
+        own = settled & ~contest.no_shows & (worst == place)
+        ahead[own] = np.minimum(ahead[own], np.sort(seed[rivals]).searchsorted(seed[own], side="right") - 1)
+    surely_ahead = np.sort(worst[staying]).searchsorted(worst)
+    return Prospects(chance, worst + ahead <= cut, settled & (surely_ahead >= cut))
 
 
 def _played_out(contest: Knockout, last_life: Mask, truth: Floats, rng: np.random.Generator) -> Ints:
     """Everyone's final place in each trial. Whoever has withdrawn forfeits."""
     bracket, trials = contest.bracket, np.arange(len(truth))[:, None]
-    who, places = np.tile(contest.who, (len(truth), 1)), np.tile(contest.places, (len(truth), 1))
-    truth = truth - 1e3 * contest.field.withdrawn
+    # A last seat stands for NOBODY, who fills each vacancy and loses to anyone.
+    who, places = np.tile(contest.who, (len(truth), 1)), np.tile(np.append(contest.places, 0), (len(truth), 1))
+    truth = np.column_stack([truth - 1e3 * contest.field.withdrawn, np.full(len(truth), -2e3)])
     waiting = np.setdiff1d(np.arange(len(bracket.a)), contest.decided())
     for number in np.unique(bracket.round[waiting]).tolist():
         slots = waiting[bracket.round[waiting] == number]
@@ -51,7 +57,7 @@ def _played_out(contest: Knockout, last_life: Mask, truth: Floats, rng: np.rando
         who[:, winners], who[:, winners + 1] = np.where(a_wins, a, b), np.where(a_wins, b, a)
         final = last_life[slots]
         places[trials, who[:, winners[final] + 1]] = bracket.place[slots[final]]
-    return places
+    return places[:, :NOBODY]
 
 
 def _worst_places(contest: Knockout, last_life: Mask) -> Ints:

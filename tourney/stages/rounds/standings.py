@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -109,6 +109,11 @@ class RoundSnapshot(Snapshot):
     @property
     def lead_by(self) -> str | None:
         return self.assessment.lead_by if self.has_results and not self.overtaken else None
+
+    @property
+    def unplayed_rounds(self) -> Collection[int]:
+        """Once it has stopped before a cut: those that were drawn and never begun, whose byes count for nothing."""
+        return self.to_come.without_byes if self.to_come else ()
 
     @cached_property
     def missing_scores(self) -> str | None:
