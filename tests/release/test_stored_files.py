@@ -118,7 +118,7 @@ def test_its_json_imports(pinned, tmp_path):
         assert event.check() == []
 
 
-@pytest.mark.parametrize("case", DRAWS)
+@pytest.mark.parametrize("case", [case for case in DRAWS if "buchholz" not in case])  # which a new event refuses
 def test_a_seed_gives_the_same_event(case):
     rule, players = case.split(".")
     assert undisturbed(tourney, rule, int(players)) == DRAWS[case]

@@ -47,6 +47,12 @@ class Results:
             return self.of_all_stages()
         return self.strengths if self.ratings is None else fit_strengths(self.meetings, self.ratings)
 
+    @cached_property
+    def for_places(self) -> tuple[Meetings, Strengths]:
+        """With forfeits as losses, since staying away must never do better than losing."""
+        meetings = self.tally.with_walkovers(self.meetings)
+        return meetings, self.strengths if meetings is self.meetings else fit_strengths(meetings)
+
     def scores(self, against: Mask) -> tuple[Floats, Floats, Floats]:
         """The estimated score, low and high of whoever has played."""
         known = self.tally.played > 0

@@ -134,7 +134,7 @@ class FreeElimination(GuaranteedContest):
         return replace(super().assess(results), rounds_left=None, rounds_left_range=None)
 
     def placing(self, results: Results) -> Ints:
-        return self._ranked(results.strengths.mean, results.tally.points(self.settings))
+        return self._ranked(self.merit(results), results.tally.points(self.settings))
 
     def order(self, tally: Tally) -> Ints:
         return self._ranked(self.form(), np.zeros(len(self.field)))

@@ -119,7 +119,7 @@ class GuaranteedContest(ProvingContest):
 
     def merit(self, results: Results) -> Floats:
         """What the places below the first go by."""
-        return results.strengths.mean
+        return results.for_places[1].mean
 
     def placing(self, results: Results) -> Ints:
         """Being out only means not being first, so no lower place rests on it."""

@@ -118,7 +118,7 @@ class _InBatches(RankedTiers):
 class SRank(_InBatches):
     """Algorithm 1: a fixed budget, and after each batch a fixed number of the clearest cases are placed."""
 
-    rule = "tiers/srank/2"
+    rule = "tiers/srank/3"
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
@@ -170,7 +170,7 @@ class SRank(_InBatches):
 class BRank(_InBatches):
     """Algorithm 2: the margin halves from batch to batch, and whoever clears both lines by it is placed."""
 
-    rule = "tiers/brank/2"
+    rule = "tiers/brank/3"
     byes_must_stand = True
 
     def quota(self, batch: int) -> int:

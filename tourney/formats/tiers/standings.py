@@ -66,7 +66,7 @@ class RankedTiers(TiersContest):
         return np.nan_to_num(score, nan=0.5) if self.counted == self.rounds_taken else merit
 
     def assess(self, results: Results) -> Assessment:
-        merit = self.merit(results.strengths)
+        merit = self.merit(results.for_places[1])
         tiers = self.likeliest_tiers(merit)
         score, low, high = self.plotted_bounds(lambda: results)
         in_play = self.rounds_taken > 0 and self.has_boundary and self.ending() is None

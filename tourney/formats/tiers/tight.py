@@ -31,7 +31,7 @@ _LOG_OVERHEAD = 0.5
 
 
 class TightTiers(RankedTiers):
-    rule = "tiers/tight/2"
+    rule = "tiers/tight/3"
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
@@ -98,7 +98,7 @@ class BudgetedTiers(TightTiers):
     The bounds alone place anyone, and at the end every game counts towards the tiers.
     """
 
-    rule = "tiers/tight-budget/2"
+    rule = "tiers/tight-budget/3"
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)

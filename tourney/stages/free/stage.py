@@ -27,6 +27,7 @@ from tourney.stats.arrays import Ints
 from tourney.stats.clusters import NO_CLUSTER
 from tourney.stats.meetings import Meetings
 from tourney.store.journal import now
+from tourney.store.phones import PhoneRows
 from tourney.store.queries import MatchRow, PlayerRow, RoundRow
 
 _STEPS_AT_A_TIME = 256
@@ -108,10 +109,14 @@ class FreeStage(RoundStage):
         return self.roster.to_ranges(~self.roster.field.withdrawn) if self.contest.judges_whole_field else ""
 
     def notes(self) -> list[str]:
-        if not self.read.has_plain_log():
-            return []
-        advice = "If no game was left out of it because of its result, load it again as evidence (--as-evidence)."
-        return [with_advice("A log gave estimates but no evidence.", advice)]
+        notes: list[str] = []
+        if self.read.ending() is not None and (waiting := sum(PhoneRows(self.file).pending_counts())):
+            fact = f"The verdict leaves out {count(waiting, 'game')} reported from phones and not yet agreed."
+            notes.append(with_advice(fact, "Accept or dismiss each report: the guarantee needs every game."))
+        if self.read.has_plain_log():
+            advice = "If no game was left out of it because of its result, load it again as evidence (--as-evidence)."
+            notes.append(with_advice("A log gave estimates but no evidence.", advice))
+        return notes
 
     def take(self, contest: Contest, round_: Round) -> None:
         contest.take(round_)
