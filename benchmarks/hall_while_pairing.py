@@ -1,7 +1,7 @@
 """How long the projector and the phones wait while the app pairs a slow Dutch round of 300.
 
-Round 1 had one draw, and ten of its matches are postponed. From the key that pairs round 2 until it is drawn, another
-process loads the projector and a phone's page in turn, and sends a report on each postponed match.
+Round 1 had one draw, and ten of its matches are postponed. Its last result is keyed in, and round 2 is paired at once.
+Until that is drawn, another process loads the projector and a phone's page in turn, and reports each postponed match.
 """
 
 import asyncio
@@ -25,13 +25,13 @@ POSTPONED = 10
 REST_SECONDS = 0.2
 
 
-def after_round_one(path: Path) -> tourney.Event:
+def one_result_to_go(path: Path) -> tourney.Event:
     event = tourney.create(path, "swiss", PLAYERS, rounds=9, seed=1)
     matches = event.pair()
     with event.batch():
         for match in matches[:POSTPONED]:
             event.postpone(match.id)
-        for place, match in enumerate(matches[POSTPONED:]):
+        for place, match in enumerate(matches[POSTPONED:-1]):
             event.record(match.id, "draw" if place == 0 else "1-0" if place % 3 else "0-1")
     return event
 
@@ -63,7 +63,7 @@ async def measure(event: tourney.Event, port: int) -> str:
             answers = pool.submit(hall, port, links, ready, paired)
             await asyncio.to_thread(ready.wait)
             started = time.perf_counter()
-            await organizer.press("n")
+            await organizer.press("1", "n")
             seconds = time.perf_counter() - started
             paired.set()
             waits, failures, sent = await asyncio.wrap_future(answers)
@@ -78,7 +78,7 @@ def main() -> None:
     print("| Served by | Pairing | Requests | Median wait | Longest | Failed | Reports lost |\n|---|" + "--:|" * 6)
     for label, serving in (("The app", in_the_app), ("`tourney serve`", as_a_command)):
         with tempfile.TemporaryDirectory() as folder:
-            event = after_round_one(Path(folder, "open.tourney"))
+            event = one_result_to_go(Path(folder, "open.tourney"))
             with event, serving(event) as port:
                 print(f"| {label} | {asyncio.run(measure(event, port))} |")
 

@@ -71,7 +71,7 @@ def result(file: Path, match_id: int, result: str, correct: bool, dry_run: bool)
     def record(event: api.Event) -> Change:
         change, match = event.record(match_id, result, correct), event.match(match_id)
         if match is not None and Scores.of(event.stages()).lacking(match):
-            return change.with_remarks(f"It has no score, and scores count here. {HOW_TO_ADD}")
+            return change.with_remarks(f"Match {match.id} has no score, and scores count here. {HOW_TO_ADD}")
         return change
 
     act(file, record, dry_run)
