@@ -102,9 +102,14 @@ def _with_its_event(archive: Archive, tags: Mapping[str, str], dates: Mapping[in
     for match in archive.games:
         by_round[match.round].add(dates[match.row])
     days = [min(filter(None, map(read_day, by_round[n])), default="") for n in range(1, archive.rounds + 1)]
-    found = {particulars.FEDERATION: tags.get("eventcountry"), particulars.ROUND_DATES: days if any(days) else None}
     site = tags.get("site", "")
-    given = checked_particulars(found | {particulars.PLACE: None if "://" in site else site})
+    given = checked_particulars(
+        {
+            particulars.PLACE: None if "://" in site else site,
+            particulars.FEDERATION: tags.get("eventcountry"),
+            particulars.ROUND_DATES: days if any(days) else None,
+        }
+    )
     plan = tags.get("eventrounds", "")
     planned = int(plan) if plan.isdecimal() and len(plan) < 4 and int(plan) >= archive.rounds else None
     system = system_of_pgn(tags.get("eventtype", ""), len(archive.players), planned or archive.rounds)

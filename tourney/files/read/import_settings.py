@@ -17,7 +17,7 @@ from tourney.formats.format import Format
 
 _FORMATS = {Plan.SWISS: swiss.FORMAT, Plan.ALL_PLAY_ALL: round_robin.FORMAT}
 AIMS = {  # what the app offers to do with results from elsewhere
-    "see who won; play on as the file says, or race": None,
+    "see who won, or play on as the file says": None,
     "play on as a Swiss": swiss.FORMAT.name,
     "play on to a guarantee, by elimination": elimination.FORMAT.name,
     "play on to a guarantee, by Borda": borda.FORMAT.name,

@@ -48,13 +48,29 @@ class _Found:
 def import_rankings(event: Actions, path: PathLike, *, correct: bool = False, encoding: str | None = None) -> Change:
     """Enter every ranking in a file as one action, or none of them. Bundles that are left blank stay open."""
     table = read_table(path, _header_score, encoding)
-    found = _read(table)
+    found = _with_apostrophes_as_entered(_read(table), [player.name for player in event.players()])
     try:
         change = event.rank_all([ranking.hand_in for ranking in found], correct=correct)
     except HandInError as refusal:
         faulty = found[refusal.position]
         raise table.source.refusal(str(refusal), faulty.rows.get(refusal.name or "", faulty.row)) from None
     return change.with_remarks(*table.source.remarks)
+
+
+def _with_apostrophes_as_entered(found: list[_Found], entered: Sequence[str]) -> list[_Found]:
+    """A phone types O’Finch where a keyboard types O'Finch."""
+    exact = {name_key(name) for name in entered}
+    straight = {name_key(name.replace("’", "'")): name for name in entered}
+
+    def as_entered(name: str) -> str:
+        return name if name_key(name) in exact else straight.get(name_key(name.replace("’", "'")), name)
+
+    def mended(each: _Found) -> _Found:
+        given = each.hand_in
+        hand_in = HandIn(as_entered(given.grader), [*map(as_entered, given.names)], [*map(as_entered, given.unjudged)])
+        return _Found(hand_in, each.row, {as_entered(name): row for name, row in each.rows.items()})
+
+    return [*map(mended, found)]
 
 
 def _header_score(cells: Sequence[str]) -> int:

@@ -11,6 +11,7 @@ from tourney.domain.attributes import FEDERATION_ID, LINK, TITLE, Attribute, joi
 from tourney.domain.contacts import is_contact, without_contacts
 from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_ROSTER_ROWS
+from tourney.domain.look_alikes import look_alikes
 from tourney.domain.names import name_key, printable
 from tourney.domain.player import Entrant
 from tourney.domain.wording import listing
@@ -104,6 +105,9 @@ def _roster(table: Table, column: str | None, attributes: Sequence[Attribute], c
         raise source.refusal("There are no players in it. List one player a line, under any header.")
     columns = Columns(source, header, body, column, attributes, contacts)
     entrants, duplicates = _entrants(source, body, columns, contacts)
+    names = [entrant.name for entrant in entrants]
+    if pairs := [f"{quoted(names[a])} / {quoted(names[b])}" for a, b in look_alikes(names, one_letter=False)]:
+        source.remark(f"Entered apart, but possibly the same: {listing(pairs)}. If so, remove one.")
     if header is None and len(columns.choices) == 1:
         return Roster(entrants, duplicates, (), None, source.remarks)
     return Roster(

@@ -170,7 +170,7 @@ class _Report:
 
 def _marks_as_reported(stage: Rounds) -> dict[tuple[int, int | None], str]:
     """By round and player id: the marks that an imported game came with."""
-    marks = {}
+    marks: dict[tuple[int, int | None], str] = {}
     for row in stage.read.matches(stage.first, stage.last):
         if codes := reported.that_fit(row.reported_as, row.result):
             marks |= {(row.round, row.a_id): codes[0], (row.round, row.b_id): codes[1]}
