@@ -25,7 +25,8 @@ def untidy_event(seed, format_="swiss", most_players=40):
     luck = random.Random(seed)
     size, is_swiss = starters(seed, most_players), format_ == "swiss"
     rounds = luck.randint(4, min(9, size // 2)) if is_swiss else None
-    event = tourney.create(None, format_, seed=seed, rounds=rounds, tiebreaks=luck.sample(FIDE, len(FIDE)))
+    tiebreaks = [name for name in luck.sample(FIDE, len(FIDE)) if is_swiss or "buchholz" not in name]
+    event = tourney.create(None, format_, seed=seed, rounds=rounds, tiebreaks=tiebreaks)
 
     def enter():
         number = len(event.players())

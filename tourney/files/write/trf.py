@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
 
 import numpy as np
 
 from tourney.domain import reported
+from tourney.domain.placing import places_in_the_field
 from tourney.domain.player import Player
 from tourney.domain.settings import Settings
 from tourney.domain.tiebreaks import TIE_BREAKS
@@ -43,7 +43,8 @@ def report(event: Actions) -> tuple[str, list[str]]:
         players.sort(key=lambda player: (seeds.get(player.id, np.inf), -(player.rating or 0)))
         file = _Report(stages[0].settings, {player.id: number for number, player in enumerate(players, 1)}, rounds)
         rulings = [line for stage in stages for line in file.take(stage)]
-        places = {each.id: each.rank if each.group else each.place or each.rank for each in event.standings()}
+        standings = event.standings()
+        places = {each.id: each.rank for each in standings} | places_in_the_field(standings)
         settings = ledger.stage.settings  # The particulars are carried from stage to stage, and set in the latest.
         heading = sorted(
             [*file.heading(stages, players), *particular_lines(settings, rounds)], key=lambda line: line[:3]
@@ -51,6 +52,17 @@ def report(event: Actions) -> tuple[str, list[str]]:
         lines = [*heading, *(file.card(each, places[each.id]) for each in players), *rulings, *file.full_names]
     remarks = [f"{what}: {listing([*dict.fromkeys(names)], _NAMED)}." for what, names in file.inexact.items()]
     return "".join(f"{line}\r\n" for line in lines), [*what_lacks(settings, rounds), *remarks]
+
+
+def _tiebreak_codes(settings: Settings, all_play_all: bool) -> list[str]:
+    """As far as they are FIDE's. With /P, a forfeit counts as a game."""
+    codes = []
+    for tiebreak in (TIE_BREAKS[name] for name in settings.tiebreaks or ()):
+        if not tiebreak.fide or (all_play_all and tiebreak.for_unequal_opponents):
+            break
+        with_forfeits = tiebreak.name == "direct" or (all_play_all and tiebreak.name != "wins")
+        codes.append(f"{tiebreak.fide}/P" if with_forfeits else tiebreak.fide)
+    return codes
 
 
 class _Report:
@@ -107,9 +119,7 @@ class _Report:
             yield "162  " + "    ".join(letter + _figure(each) for letter, each in zip("WDLP", points, strict=True))
         if len(stages) == 1 and contest.fide_type:
             yield f"192 {contest.fide_type}"
-            codes = [*takewhile(bool, (TIE_BREAKS[name].fide for name in settings.tiebreaks or ()))]
-            # With /P, a forfeit counts as a game.
-            codes = [code + "/P" * ("ROBIN" in contest.fide_type and code != "WIN") for code in codes]
+            codes = _tiebreak_codes(settings, all_play_all="ROBIN" in contest.fide_type)
             yield from [f"212 PTS,{','.join(codes)}"] * bool(codes)
 
     def card(self, player: Player, place: int) -> str:
