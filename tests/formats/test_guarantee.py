@@ -5,9 +5,11 @@ import pytest
 
 from tests import hard_cases as hard
 from tourney import formats
+from tourney.formats.tight import TightContest
 from tourney.simulation.play import play_event
 
 LOOSE = {"confidence": 0.7}
+LOOSER = {"confidence": 0.55}
 EPSILON = {**LOOSE, "epsilon": 0.2}
 TWO_STRONG = (0, 0, -400, -400)
 
@@ -35,16 +37,18 @@ def test_errors_are_rarer_than_allowed(trial):
 @pytest.mark.parametrize(
     "trial",
     [
-        hard.Disturbed(hard.voids_easy_matches, TWO_STRONG, 24, settings=LOOSE),
-        hard.Disturbed(hard.swaps_easy_matches, (0, 0, -400, -400, -400), 24, settings=LOOSE),
-        hard.Disturbed(hard.no_shows, (0, 0, 0, 0), 24, settings=LOOSE),
-        hard.Disturbed(hard.leader_withdraws, (0, 0, 0, 500), 24, settings=LOOSE),
-        hard.Disturbed(hard.nothing, (0, 0, 0), 24, settings=LOOSE, late=(0,)),
+        hard.Disturbed(hard.voids_easy_matches, TWO_STRONG, 24, settings=LOOSER),
+        hard.Disturbed(hard.swaps_easy_matches, (0, 0, -400, -400, -400), 24, settings=LOOSER),
+        hard.Disturbed(hard.no_shows, (0, 0, 0, 0), 24, settings=LOOSER),
+        hard.Disturbed(hard.leader_withdraws, (0, 0, 0, 500), 24, settings=LOOSER),
+        hard.Disturbed(hard.nothing, (0, 0, 0), 24, settings=LOOSER, late=(0,)),
     ],
     ids=["voids", "swaps", "no-shows", "leader withdraws", "late entry"],
 )
-def test_a_disturbed_event_keeps_its_guarantee(trial):
-    assert share_wrong(trial, 30) <= 0.3
+def test_a_disturbed_event_keeps_its_guarantee_and_would_not_with_twice_the_error(trial, monkeypatch):
+    assert share_wrong(trial, 24) <= 0.45
+    monkeypatch.setattr(TightContest, "delta", 0.9)
+    assert share_wrong(trial, 24) > 0.45
 
 
 def test_proved_ranks_and_gaps_are_seldom_wrong():

@@ -33,7 +33,7 @@ class _Borda(WholeFieldContest, GuaranteedContest):
 
     def merit(self, results: Results) -> Floats:
         if self.settings.rank_by == "points" and self.settings.schedule == "free":
-            return results.tally.points(self.settings)
+            return results.tally.points(self.settings) + self.form() / 1000
         return self.form()
 
     def caveats(self, results: Results) -> list[str]:

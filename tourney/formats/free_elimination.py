@@ -133,16 +133,19 @@ class FreeElimination(GuaranteedContest):
     def assess(self, results: Results) -> Assessment:
         return replace(super().assess(results), rounds_left=None, rounds_left_range=None)
 
-    def placing(self, results: Results) -> Ints:
-        return self._ranked(self.merit(results), results.tally.points(self.settings))
+    def placing(self, results: Results) -> tuple[Ints, Floats]:
+        merit = self.merit(results).round(6)
+        if self.settings.rank_by == "points":
+            both = np.column_stack([results.tally.points(self.settings), merit])
+            merit = np.unique(both, axis=0, return_inverse=True)[1].ravel().astype(np.float64)
+        return self._ranked(merit), merit
 
     def order(self, tally: Tally) -> Ints:
-        return self._ranked(self.form(), np.zeros(len(self.field)))
+        return self._ranked(self.form())
 
-    def _ranked(self, strength: Floats, points: Floats) -> Ints:
+    def _ranked(self, merit: Floats) -> Ints:
         """First place goes to the best who is not out, if their wins explain why those above them are."""
-        by_points = points if self.settings.rank_by == "points" else np.zeros(len(points))
-        order = np.lexsort((-strength.round(9), -by_points, self.field.struck))
+        order = np.lexsort((~self.contenders, -merit, self.field.struck))
         if not self.contenders.any() or self.contenders[order[0]] or self.objection() is not None:
             return order
         if not (self.field.withdrawn | beaten_by(self.head_to_head.margins(), self.contenders))[order[0]]:

@@ -16,7 +16,7 @@ from tourney.formats.proving import KEEP_PLAYING, ProvingContest, spread_of_roun
 from tourney.formats.rounds import Field
 from tourney.formats.tally import UNEVEN_NOTE, Tally
 from tourney.stats.arrays import Floats, Ints, Mask
-from tourney.stats.orderings import narrowed
+from tourney.stats.orderings import narrowed, shared_places
 from tourney.stats.strength import Z_95, Strengths
 
 GUARANTEE_SETTINGS = (Settings.confidence, Settings.epsilon, Settings.bounds, Settings.evidence, KEEP_PLAYING)
@@ -121,22 +121,28 @@ class GuaranteedContest(ProvingContest):
         """What the places below the first go by."""
         return results.for_places[1].mean
 
-    def placing(self, results: Results) -> Ints:
-        """Being out only means not being first, so no lower place rests on it."""
+    def placing(self, results: Results) -> tuple[Ints, Floats]:
+        """The seats in order, and by seat what they are compared by.
+
+        Being out only means not being first, so no lower place rests on it.
+        """
         by_rule = self.order(results.tally)
         if not self.games.any():
-            return by_rule
-        rank = by_rule.argsort()
-        first = (rank == 0) & self.contenders
-        return np.lexsort((rank, -self.merit(results).round(6), ~first, self.field.struck))
+            return by_rule, results.tally.merit(self.settings)
+        rank, merit = by_rule.argsort(), self.merit(results).round(6)
+        first = self.contenders & (merit == merit[by_rule[0]])
+        return np.lexsort((rank, -merit, ~first, self.field.struck)), merit
 
     def assess(self, results: Results) -> Assessment:
         score, low, high = self.bounds()
         out = self.out_in > 0
         uneven = [UNEVEN_NOTE] * (results.tally.uneven and not self.games.any())
         rounds_left = self._rounds_left(results.strengths)
+        order, merit = self.placing(results)
+        leading = self.contenders & (merit == merit[order[:1]])
         return Assessment(
-            order=self.placing(results),
+            order=order,
+            places=shared_places(order, merit, leading, self.field.struck),
             score=score,
             low=low,
             high=high,

@@ -30,6 +30,7 @@ from tourney.stats.cycles import find_cycle
 from tourney.stats.estimates import estimate
 from tourney.stats.groups import groups
 from tourney.stats.meetings import Meetings, fraction_sums
+from tourney.stats.orderings import shared_places
 from tourney.stats.strength import Strengths, fit_strengths
 
 Anchor = str | tuple[str, float] | Mapping[str, float]
@@ -152,7 +153,7 @@ def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False
     by_seat = [
         own | {name: each[seat] for name, each in columns.items()} for seat, own in enumerate(estimates.fields())
     ]
-    places = _places(strengths.mean[order].round(9))
+    places = shared_places(order, strengths.mean.round(9))[order].tolist()
     players = [
         Standing(seat + 1, rank, names[seat], Status.ACTIVE, place=place, **by_seat[seat])
         for rank, (seat, place) in enumerate(zip(order.tolist(), places, strict=True), 1)
@@ -179,13 +180,6 @@ def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False
         totals=totals,
     )
     return cast(Leaderboard, placed(board))
-
-
-def _places(strengths: Floats) -> list[int]:
-    """In order. Those whom the games do not part share a place."""
-    new = np.r_[True, strengths[1:] != strengths[:-1]]
-    places: list[int] = np.maximum.accumulate(np.arange(1, len(new) + 1) * new).tolist()
-    return places
 
 
 def _anchored(totals: Totals, anchor: Anchor) -> tuple[int, float]:

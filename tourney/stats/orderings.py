@@ -42,3 +42,13 @@ def narrowed(ranks: Ints, further: Ints) -> Ints:
     """The ranks that both allow. After an error they may have none in common, and then the first stand."""
     both = np.column_stack([np.maximum(ranks[:, 0], further[:, 0]), np.minimum(ranks[:, 1], further[:, 1])])
     return np.where(both[:, :1] <= both[:, 1:], both, ranks)
+
+
+def shared_places(order: Ints, *keys: Floats | Mask) -> Ints:
+    """By seat, from 1. Neighbours in the order share a place where all these agree."""
+    in_order = np.array(keys)[:, order]
+    new = np.ones(len(order), bool)
+    new[1:] = (in_order[:, 1:] != in_order[:, :-1]).any(axis=0)
+    places = np.empty(len(order), np.int64)
+    places[order] = np.maximum.accumulate(np.arange(1, len(order) + 1) * new)
+    return places
