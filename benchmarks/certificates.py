@@ -26,7 +26,11 @@ SITUATIONS = [
     ("The best is always second, the first side scores 55%: leaderboard", MostlySecond("leaderboard", 3000), 400),
     ("The same: log in `borda`", MostlySecond("borda", 3000), 60),
     ("The same: 400 games typed into a ladder", MostlySecond("typed", 400), 100),
-    ("The best is second in 3 of 4, the first side scores 80%: leaderboard", MostlySecond("leaderboard", 300, 0.8, 0.75), 400),
+    (
+        "The best is second in 3 of 4, the first side scores 80%: leaderboard",
+        MostlySecond("leaderboard", 300, 0.8, 0.75),
+        400,
+    ),
     ("The same: 100 games typed into a ladder", MostlySecond("typed", 100, 0.8, 0.75), 200),
     ("100 prompts with 20 votes each: leaderboard", SharedPrompts("leaderboard", 100), 400),
     ("20 prompts with 50 votes each: leaderboard", SharedPrompts("leaderboard", 20, 50), 400),

@@ -246,10 +246,12 @@ def test_one_fixed_game_for_each_side_is_warned_of_with_the_certificate(schedule
 
 @pytest.fixture
 def no_pauses(monkeypatch):
-    PAUSE
+    monkeypatch.setattr("tourney.runner.limits._jitter", lambda *_: 0)
 
 
-@pytest.mark.parametrize("settings", [{}, {"schedule": "free"}, {"format": "borda"}, {"format": "tiers", "top": 1}], ids=str)
+@pytest.mark.parametrize(
+    "settings", [{}, {"schedule": "free"}, {"format": "borda"}, {"format": "tiers", "top": 1}], ids=str
+)
 @pytest.mark.parametrize("bots", [2, 4])
 def test_a_bot_that_crashes_when_behind_is_not_certified(no_pauses, bots, settings):
     luck = random.Random(bots)

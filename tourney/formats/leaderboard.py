@@ -24,7 +24,7 @@ from tourney.formats.free_elimination import FreeElimination
 from tourney.formats.objections import Doubt
 from tourney.formats.proving import uneven_sides
 from tourney.formats.rounds import Counted, Field
-from tourney.stats.arrays import Floats, Ints
+from tourney.stats.arrays import Ints
 from tourney.stats.clusters import NO_CLUSTER, as_one
 from tourney.stats.cycles import find_cycle
 from tourney.stats.estimates import estimate
