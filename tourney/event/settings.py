@@ -64,7 +64,11 @@ def change(ledger: Ledger, changes: Mapping[str, object]) -> str:
         raise SettingError(
             f"The setting {spelled(name)} {cause}. You can change {listing([*map(spelled, open_)], 20)}."
         )
+    if "win_points" in changes and before.forfeit_points == before.win_points:
+        changes.setdefault("forfeit_points", changes["win_points"])  # or staying away would keep points from a rival
     store(ledger, **changes)
+    if stage.settings.tiebreaks != before.tiebreaks:
+        formats.check_chosen(stage.settings)
     if any(open_[name].changes is Changes.UNTIL_START for name in changes) and len(ledger.roster):
         stage.check_field()
     after = vars(stage.settings)

@@ -66,6 +66,7 @@ def add(ledger: Ledger, take: object, given: Mapping[str, object]) -> str:
         raise SettingError(f"The {fixed[0]} is the whole event's. Leave it out.")
     own = {name: value for name, value in given.items() if value is not None}
     settings = formats.following(ledger.settings_by_stage[number - 1], own)
+    formats.check_chosen(settings)
     ledger.remarks += filter(None, [formats.FORMATS[settings.format].warning(settings, take)])
     stored = json.dumps({name: vars(settings)[name] for name in own}, ensure_ascii=False)
     ledger.write.insert("stages", number=number, take=take, settings=stored)
@@ -271,6 +272,8 @@ def _go_on(ledger: Ledger) -> None:
     if len(going := _seeded(ledger, stage)) < 2:
         raise TourneyError("Fewer than two players are left to go on. Bring some back, or remove the next stage.")
     _remark_on_the_line(stage)
+    if Offer.BRACKET not in stage.offers:
+        _void_idle_byes(stage)
     if unplayed := results.unplayed(stage):
         ledger.remarks.append(f"Voided {count(len(unplayed), 'match', 'matches')} that stage {stage.number} left open.")
     for row in unplayed:
@@ -292,10 +295,20 @@ def _go_on(ledger: Ledger) -> None:
     ledger.forget()
 
 
+def _void_idle_byes(stage: RoundStage) -> None:
+    """A bye counts with the rest of its round, so it brings nothing where none of that was played."""
+    for number in stage.snapshot().unplayed_rounds:
+        for row in stage.read.matches(number, number):
+            if row.b_id is None:
+                stage.write.update("matches", row.id, bye_points=0)
+
+
 def _remark_on_the_line(stage: RoundStage) -> None:
     snapshot = stage.snapshot()
     staying, cut = [seat for seat in snapshot.order if not stage.field.withdrawn[seat]], stage.field.cut
     places = None if stage.contest.group.any() else snapshot.assessment.places
+    if snapshot.missing_scores:
+        stage.remarks.append(snapshot.missing_scores)
     if len(staying) < cut:
         stage.remarks.append(f"Only {len(staying):,} are left to go on, and not {cut:,}.")
     elif len(staying) > cut and places is not None and places[staying[cut - 1]] == places[staying[cut]]:
