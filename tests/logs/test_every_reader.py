@@ -120,6 +120,8 @@ def test_wins_losses_and_draws_are_a_score(read):
         ("a,b,winner,score\nAda,Bram,Bram,2-1-0", BRAM_WON),
         ("player,opponent,result\nAda,Bram,25–10–1", ADA_WON),
         ("player,opponent,result\nAda,Bram,1-2", BRAM_WON),
+        ("winner,loser,score\nAda,Bram,6-4 6-1", ADA_WON),
+        ("winner,loser,score\nAda,Bram,6–4 6–1", ADA_WON),
         ("a,b,score a,score b\nAda,Bram,1 200,950", ADA_WON),
         ("a,b,score a,score b\nAda,Bram,7.125,8", BRAM_WON),
         ("a,b,score a,score b\nAda,Bram,12.375,80.5", BRAM_WON),
@@ -143,6 +145,7 @@ def test_one_game(read, log, expected):
             (f"a,b,result\nAda,Bram,{date}", "looks like a date")
             for date in ("2-1-26", "02-01-00", "26-2-1", "1-2-2026")
         ),
+        ("a,b,score\nAda,Bram,6–4 6–1", "is not a result"),
         ("a,b,result\nAda,Bram,1000000-5", "“1000000-5” is too large: .* at most 999,999"),
         ("a,b,score a,score b\nAda,Bram,1000000,5", "“1000000-5” is too large"),
         ('a,b,score a,score b\nAda,Bram,"2,500,000",5', "is too large"),

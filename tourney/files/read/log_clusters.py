@@ -116,7 +116,8 @@ class Clusters:
     def report(self) -> None:
         label, values = self._label, sorted(self._examples.values())
         if not values:
-            self._source.remark(f"The column {label} is empty, so each row counts as evidence by itself.")
+            if self._blank:
+                self._source.remark(f"The column {label} is empty, so each row counts as evidence by itself.")
             return
         sentences = [f"Rows with the same {label} count as one piece of evidence."]
         if len(values) == 1:

@@ -346,7 +346,7 @@ def _became_date(text: str) -> bool:
 
 def _not_a_result(text: str) -> str:
     parts = spelling(text).split("-")
-    if len(parts) > 1 and _too_large(parts):
+    if len(parts) > 1 and _too_large(parts) and not _SETS.fullmatch(text):
         return score_too_large(printable(text))
     if doubt := _doubt_over_thousands(parts):
         return doubt

@@ -177,6 +177,8 @@ def written_result(text: str) -> Result | None:
         return None
     if _could_be_a_date(word, text):
         return None
+    if THREE_PARTS.fullmatch(word) and re.search(r"\d\s+\d", text):  # two sets, as in 6-4 6-1
+        return None
     if number(text) is not None:  # Its column says what it means.
         return None
     with suppress(TourneyError):
