@@ -200,9 +200,17 @@ class Knockout(Contest):
         left = count(len(standings.contenders), "player is", "players are")
         if standings.finished:
             return f"The bracket was stopped, and {left} still in."
+        if self._only_third_place_is_left():
+            final = "Nobody has won the final"
+            if self.lives.any():
+                final = f"{standings[0].name} has won the final"
+            return f"{final}, and third place is still to be played."
         likeliest = max(standings, key=lambda player: player.chance or 0)
         chance = odds(likeliest.chance or 0)
         return f"{left} still in. The likeliest to be {self.title} is {likeliest.name}, an estimated {chance}."
+
+    def _only_third_place_is_left(self) -> bool:
+        return bool(self.settings[THIRD_PLACE] and self._settled()[-1])
 
 
 class FirstKnockout(Knockout):
