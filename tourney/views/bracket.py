@@ -6,15 +6,15 @@ from functools import cached_property
 from itertools import count, product
 from string import ascii_uppercase
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
 from tourney.domain.bracket import Half, Side, Tie
 from tourney.domain.match import State
 from tourney.domain.result import spelled_share
+from tourney.views.lettering import width_of
 
 ACROSS = 4  # columns, which is a bracket of 16
+_DOWN = 8  # matches, one under another
 _PITCH = 3  # lines: a caption and two players
-_MOST_LINES = 8 * _PITCH
 CHAMPION = "★"
 
 
@@ -60,21 +60,19 @@ class Part:
         return max(width_of(getattr(line, field)) for card in self.cards for line in card.lines)
 
 
-def width_of(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WF") for letter in text)
-
-
-def lay_out(ties: Sequence[Tie], across: int = ACROSS) -> list[Part]:
+def lay_out(ties: Sequence[Tie], across: int = ACROSS, down: int = _DOWN) -> list[Part]:
     """Earlier rounds first. A match whose player goes on in another part gets a letter, by which that part names it."""
     halves = {half: [tie for tie in ties if tie.half is half] for half in Half}
     double = any(tie.half is Half.AFTER and not (tie.a.as_loser and tie.b.as_loser) for tie in ties)
-    titles = {Half.MAIN: "Winners' bracket" * double, Half.LOSERS: "Losers' bracket", Half.AFTER: "Grand final"}
+    titles = (
+        {Half.MAIN: "Winners' bracket", Half.LOSERS: "Losers' bracket", Half.AFTER: "Grand final"} if double else {}
+    )
     parts = []
     for half in Half if double else [Half.MAIN]:
-        pieces = [*_pieces(halves[half], max(across, 2))]
+        pieces = [*_pieces(halves[half], max(across, 2), down)]
         for number, piece in enumerate(pieces, 1):
             which = f"part {number} of {len(pieces)}" * (len(pieces) > 1)
-            parts.append(_placed(", ".join(filter(None, (titles[half], which))), piece))
+            parts.append(_placed(", ".join(filter(None, (titles.get(half), which))), piece))
     for tie in [] if double else halves[Half.AFTER]:
         final = max(parts[-1].cards, key=lambda card: card.column)
         third = Card(tie, final.column, max(final.top + _PITCH + 1, parts[-1].height - 2), tie.label, final.lines)
@@ -115,7 +113,7 @@ def _feeders(tie: Tie, among: dict[int, Tie]) -> list[Tie | None]:
     return [None if side.as_loser else among.get(side.source or 0) for side in (tie.a, tie.b)]
 
 
-def _pieces(ties: Sequence[Tie], across: int) -> Iterator[list[Tie]]:
+def _pieces(ties: Sequence[Tie], across: int, down: int) -> Iterator[list[Tie]]:
     """Bands of columns that are as even as can be, each cut between its trees."""
     columns = max((tie.column + 1 for tie in ties), default=0)
     bands = -(-columns // across)
@@ -126,7 +124,7 @@ def _pieces(ties: Sequence[Tie], across: int) -> Iterator[list[Tie]]:
         for root in _roots(among):
             tree = _tree(root, among)
             needed = _PITCH * sum(not any(_feeders(tie, among)) for tie in tree)
-            if piece and lines + needed > _MOST_LINES:
+            if piece and lines + needed > down * _PITCH:
                 yield piece
                 piece, lines = [], 0
             piece, lines = piece + tree, lines + needed

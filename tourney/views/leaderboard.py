@@ -18,7 +18,9 @@ _DATA = (
 _PROOFS = ("contender", "evidence_against", "behind")
 _CRAMPED = {"Elo": 1, "Chance": 3, "W-D-L": 4}
 _CLEAR_LEAD = 0.05
+_CELL_WIDTH = len("100%")
 _MOST_TICKS = 8
+_SHORT_NAME = 16  # letters, which fit beside the plot on a phone
 
 
 def leaderboard_sheet(board: Leaderboard, drawn: Basis = Basis.ESTIMATE, for_page: bool = False) -> Sheet[Standing]:
@@ -73,14 +75,21 @@ class Grid:
         return cls(board[:most], scores, f"Each row’s score against each column, with a draw as half{among}.")
 
     def sheet(self) -> Sheet[Standing]:
-        columns = [Column(str(p.rank), partial(self._cell, p), ">", priority=1, width=4) for p in self.players]
+        columns = [
+            Column(str(p.rank), partial(self._cell, p), ">", priority=1, width=_CELL_WIDTH) for p in self.players
+        ]
         name = Column[Standing]("Head to head", name="name", cut="middle")
         return Sheet([RANK, name, *columns], self.players, verdict=self.about)
 
     def _cell(self, opponent: Standing, player: Standing) -> Cell:
+        """All are equally wide, so that a narrow terminal drops the last columns and none from between."""
         if (score := self.scores.get((player.name, opponent.name))) is None:
-            return [("·" if player is opponent else "–", "faint")]
-        return [(score.shown, "" if abs(score.share - 0.5) < _CLEAR_LEAD else "good" if score.share > 0.5 else "bad")]
+            text, tone = "·" if player is opponent else "–", "faint"
+        elif abs(score.share - 0.5) < _CLEAR_LEAD:
+            text, tone = score.shown, ""
+        else:
+            text, tone = score.shown, "good" if score.share > 0.5 else "bad"
+        return [(text.rjust(_CELL_WIDTH), tone)]
 
 
 @dataclass(frozen=True)
@@ -89,6 +98,10 @@ class Forest:
 
     rows: list[tuple[Standing, float, float, float]]  # with the low end, the estimate and the high end
     ticks: list[tuple[float, int]]
+
+    @property
+    def has_long_names(self) -> bool:
+        return any(len(player.name) > _SHORT_NAME for player, *_ in self.rows)
 
     @classmethod
     def of(cls, players: Sequence[Standing]) -> "Forest":
