@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tourney.domain.bracket import Tie
-from tourney.tui.widgets.cells import fitted
+from tourney.tui.widgets.cells import fitted, shortened
 from tourney.views.bracket import ACROSS, CHAMPION, Card, Line, Part, lay_out
 from tourney.views.sheet import Piece
+from tourney.views.short_names import told_apart
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JOINTS = " │││─┘┐┤─└┌├─┴┬┼"  # by the sum of their arms
@@ -41,12 +42,13 @@ def _part(part: Part, width: int) -> list[list[Piece]]:
     room = min(max(wanted, _LEAST_CARD, *map(len, part.headings)), (width + 1) // columns - _JOINT_WIDTH)
     cells: dict[tuple[int, int], list[Piece]] = {}
     arms: dict[tuple[int, int], int] = defaultdict(int)
-    crowned = None
+    crowned, names = None, room - seeds - scores - 2
+    instead = told_apart((line.text for card in part.cards for line in card.lines if line.seed), names, shortened)
     for card in part.cards:
         column, top = card.column, card.top
         cells[column, top - 1] = fitted([(card.caption, "guess" if card.is_open else "muted")], room, cut="end")
         for y, line in enumerate(card.lines, top):
-            cells[column, y] = _side(line, seeds, room - seeds - scores - 2, scores)
+            cells[column, y] = _side(line._replace(text=instead.get(line.text, line.text)), seeds, names, scores)
             arms[column, y] |= _LEFT
             crowned = (column, y) if card.crowns and line.state == "won" else crowned
         to_column, to_line = card.leads_to or (column, top)
