@@ -95,6 +95,55 @@ DESIGNS = (
 )
 
 
+@dataclass(frozen=True)
+class AfterABye:
+    design: Design
+    rounds: int  # played before the forecast
+
+    def __call__(self, run: int) -> list[float]:
+        """The stated chance and the outcome: of the last round's bye, and on average of the others on their points."""
+        design = self.design
+        table = Table(referee_for(RandomField(design.players), SEED, run), np.arange(design.players))
+        entered = replace(Field.of(design.players), cut=design.take)
+        contest = table.start(formats.settings_for(design.format, {**design.settings, "seed": run}), entered)
+        taken: list[Round] = []
+        for round_ in table.rounds_of(contest):
+            if len(taken) == self.rounds:
+                chance, points = forecast(contest, taken, None), contest.tally.points(contest.settings)
+            taken.append(round_)
+        went_on = np.isin(np.arange(design.players), cut.going_on(table.order(contest), entered))
+        bye = np.isin(np.arange(design.players), taken[self.rounds - 1].byes)
+        level = (points == points[bye]) & ~bye
+        return [float(values[who].mean()) for who in (bye, level) for values in (chance, went_on)]
+
+
+WITH_A_BYE = (
+    Design("Swiss by groups, 17 × 5, top 8", "swiss", 17, 8, 600, CARDS | {"rounds": 5}),
+    Design(
+        "Swiss by groups with Buchholz",
+        "swiss",
+        17,
+        8,
+        600,
+        {"rounds": 5, "pairing": "groups", "tiebreaks": "buchholz"},
+    ),
+    Design("Race, 17 × 5, top 8", "race", 17, 8, 600, {"rounds": 5}),
+)
+
+
+def byes(scale: float) -> None:
+    print_header("Design", "After round", "The bye: stated", "went on", "Level with them: stated", "went on")
+    for design in WITH_A_BYE:
+        for rounds in (1, 2):
+            (found,) = run_trials([(AfterABye(design, rounds), max(2, round(design.runs * scale)))])
+            errors = found.std(axis=0) / np.sqrt(len(found))
+            print_row(
+                design.label,
+                str(rounds),
+                *(shown(Estimate(*each), 100) for each in zip(found.mean(axis=0), errors, strict=True)),
+            )
+
+
 def gaps(stated: Floats, went_on: Floats) -> list[str]:
     """The arrays have a row an event. Players of one event are not independent, so the error is over events."""
     cells = []
@@ -110,7 +159,11 @@ def gaps(stated: Floats, went_on: Floats) -> list[str]:
 def main(arguments: Sequence[str] = ()) -> None:
     parser = scale_option(__doc__)
     parser.add_argument("--only", default="", help="the designs with this in their labels")
+    parser.add_argument("--byes", action="store_true", help="the chances of whoever has had a bye, instead")
     options = parser.parse_args(arguments)
+    if options.byes:
+        byes(options.scale)
+        return
     bands = ("Under 10%", "10–35%", "35–65%", "65–90%", "Over 90%")
     print_header("Design", "Events", "Moment", *bands)
     pooled, broken = [], 0

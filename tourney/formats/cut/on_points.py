@@ -82,20 +82,35 @@ def _by_standing(contest: PointsContest, outlook: Outlook, rounds: int) -> Float
         playing = contest.likely_to_play_on(last, play.points, playing, rng)
 
     final = points + (rounds + to_come.matches(len(field))) * play.worth[1] * contest.playing
+    faced, taken = history.opponents_total(np.ones(len(field))), contest.rounds_taken
     so_far, today, staying = history.opponents_total(points), np.zeros(len(field)), ~field.withdrawn
+    so_far += history.byes * _for_a_bye(contest, so_far / np.maximum(faced, 1), points, taken)
     # Whoever played longer for the same points lost more often.
     longer = play.points.max() * contest.sends_home
     # Among those who are level, the organizer's own tie-breaks give today's order.
-    net = so_far - longer * history.opponents_total(np.ones(len(field)))
-    today[np.lexsort((outlook.rank, points))] = net[np.lexsort((-net, points))]
-    known = today - net + history.opponents_total(final * ~inside) - 1e-2 * outlook.rank / len(field)
-    ties = known[seats] + play.opposition(met_a, met_b, since=1) - longer * stayed
+    net = so_far - longer * faced
+    shown = contest.merit(outlook.results.tally)  # without the byes of the rounds that are open
+    today[np.lexsort((outlook.rank, shown))] = net[np.lexsort((-net, shown))]
+    opposition = history.opponents_total(final * ~inside)[seats] + play.opposition(met_a, met_b, since=1)
+    average = opposition / np.maximum(faced[seats] + steps, 1)
+    opposition += history.byes[seats] * _for_a_bye(contest, average, play.points, taken + rounds)
+    ties = (today - net - 1e-2 * outlook.rank / len(field))[seats] + opposition - longer * stayed
     unsettled = min(rounds + 2 * len(to_come.a) / len(field), 1)
     ties += _TIE_DOUBT * settings.win_points * np.sqrt(unsettled) * rng.standard_normal(ties.shape)
     keys = play.points.round(6) + _TIE * _scaled(ties)
     chance = np.zeros(len(field))
     chance[seats] = best(np.where(staying[seats], keys + np.ptp(keys) * playing, -np.inf), field.cut).mean(axis=0)
     return chance
+
+
+def _for_a_bye(contest: PointsContest, opponents_average: Floats, own: Floats, rounds: int) -> Floats:
+    """The points of the opponent that a bye lacks, as the first tie-break to weigh opponents makes up for it."""
+    for name in contest.settings.tiebreaks or ():
+        if name in ("omw", "ogw"):
+            return opponents_average
+        if name in ("buchholz", "buchholz-cut1", "sonneborn-berger"):
+            return np.minimum(own, rounds * contest.settings.draw_points)
+    return np.zeros_like(own)
 
 
 def _worth_playing(contest: PointsContest, outlook: Outlook, points: Floats, rounds: int) -> Ints:
