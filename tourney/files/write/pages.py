@@ -14,8 +14,7 @@ from tourney.files.write.destination import ExportError
 from tourney.formats.format import ANONYMOUS
 from tourney.formats.leaderboard import Leaderboard
 from tourney.views import html, plot
-from tourney.views.bracket import lay_out
-from tourney.views.bracket_figure import Figure, figures
+from tourney.views.bracket_figure import PAPER, Figure
 from tourney.views.bundles import graders_sheet
 from tourney.views.crosstable import by_opponent, by_round
 from tourney.views.honours import prizes_sheet
@@ -134,7 +133,7 @@ def _brackets(event: Judging, stages: Stages, what: str, left_out: dict[str, str
             left_out["bracket"] = "The bracket is too large for this page. Export it on its own."
         elif ties:
             title = f"Stage {number}: the bracket" if len(stages.all) > 1 else "The bracket"
-            drawn.append((title + ", as it would be" * (not any(tie.match for tie in ties)), figures(lay_out(ties))))
+            drawn.append((title + ", as it would be" * (not any(tie.match for tie in ties)), PAPER.figures(ties)))
     if what == "bracket" and not drawn:
         event.require(Offer.BRACKET)
         raise ExportError("A bracket needs two players. Add them, then export again.")

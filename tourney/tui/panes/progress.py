@@ -16,6 +16,7 @@ from tourney.tui.widgets.plots import Pen, Plot
 from tourney.tui.widgets.table import Table
 from tourney.views.progress import Course, Curve, scale
 from tourney.views.sheet import Basis, Column, Sheet
+from tourney.views.short_names import told_apart
 from tourney.views.standings import RANK
 
 _TITLES = {Basis.ESTIMATE: "Estimate: strength in Elo", Basis.GUARANTEE: "Guarantee: score a match, and its bounds"}
@@ -88,7 +89,9 @@ class ProgressPane(PlayerRowsPane):
         room = max(20, self.size.width // 5)
         plot.show(course.unit, course.times, curves, ends)
         plot.border_title = Content(title)
-        plot.border_subtitle = Content("  ").join(pen.legend(shortened(curve.label, room)) for curve, pen in curves)
+        instead = told_apart((curve.label for curve, _ in curves), room, shortened)
+        legends = (pen.legend(instead.get(curve.label) or shortened(curve.label, room)) for curve, pen in curves)
+        plot.border_subtitle = Content("  ").join(legends)
 
 
 def _tone(player: Standing) -> str:

@@ -1,8 +1,6 @@
 """Fitting columns and their cells to a terminal. Nothing here is ever read as markup."""
 
 import math
-import os
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,6 +11,7 @@ from typing import Generic, NamedTuple
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from tourney.views.sheet import ALWAYS, ASIDE, AT_A_GLANCE, IN_FULL, Bar, Basis, Column, Piece, Row, Sheet, Span, plain
+from tourney.views.short_names import told_apart
 
 GAP = 2
 _LEAST_BAR = 13
@@ -101,16 +100,7 @@ def _told_apart(column: Column[Row], rows: Sequence[Row], width: int) -> dict[st
     """Names that would look the same when cut, as those of models do, are cut to where they differ instead."""
     if column.cut != "middle" or len(rows) > _MOST_TOLD_APART:
         return {}
-    width -= 2 * bool(column.mark)
-    alike: dict[str, list[str]] = {}
-    for name in {name for name in map(column.text, rows) if cell_len(name) > width}:
-        alike.setdefault(shortened(name, width), []).append(name)
-    instead: dict[str, str] = {}
-    for names in (names for names in alike.values() if len(names) > 1):
-        shared = os.path.commonprefix(names)  # noqa: RUF071 - of texts, not of paths
-        start = max(len(re.sub(r"[^\W_]*$", "", shared)), len(shared) - width // 3)
-        instead |= {name: clipped(f"{name[: width // 3]}…{name[start:]}", width) for name in names}
-    return instead
+    return told_apart(map(column.text, rows), width - 2 * bool(column.mark), shortened)
 
 
 def _bar_slot(sheet: Sheet[Row], column: Column[Row], bar: Bar[Row], width: int) -> Slot[Row]:
