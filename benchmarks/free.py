@@ -16,6 +16,12 @@ from tourney.stats.arrays import Floats
 
 RUNS = 300
 GAMES = (150, 300, 600)
+OFFICES = {
+    "Entered one by one": Office(GAMES),
+    "Ten at a sitting": Office(GAMES, sitting=10),
+    "All at one sitting, as by a program": Office(GAMES, sitting=GAMES[-1]),
+    "As a log": Office(GAMES, as_log=True),
+}
 CHEATS = [
     ("A rival dodges the strong", Schedule(free_order.dodges_the_strong, 200), RUNS),
     ("A rival copies the best's wins", Schedule(free_order.copies_wins, 200), RUNS),
@@ -24,7 +30,8 @@ CHEATS = [
     ("The best's booked wins are entered late", Bookings(False, 100), RUNS),
     ("The best's booked wins are voided", Bookings(True, 100), RUNS),
     ("Two rivals are just beyond ε = 0.1", JustBeyondEpsilon(500), 100),
-    ("Not covered: a sorted log, typed in game by game", Schedule(free_order.types_in_the_sorted_log, 60), 50),
+    ("A sorted log, typed in at one sitting", Schedule(free_order.types_in_the_sorted_log, 60), RUNS),
+    ("Not covered: a sorted log, typed in at a game a day", Schedule(free_order.types_a_sorted_game_each_day, 60), 50),
 ]
 
 
@@ -43,9 +50,9 @@ def share(values: Floats) -> str:
 
 
 def main() -> None:
-    print_header(f"`office`, {RUNS} runs: median (mean) survivors", *(f"{n} games" for n in GAMES), "Best out, %")
-    for label, as_log in (("Entered one by one", False), ("As a log", True)):
-        *survivors, wrong = figures(Office(GAMES, as_log), RUNS)
+    print_header(f"`office`, {RUNS // 3} runs: median (mean) survivors", *(f"{n} games" for n in GAMES), "Best out, %")
+    for label, office in OFFICES.items():
+        *survivors, wrong = figures(office, RUNS // 3)
         print_row(label, *(f"{np.median(each):g} ({Estimate.mean_of(each):.2f})" for each in survivors), share(wrong))
     print()
     print_header("Playing each suggestion", "Runs", "Median matches", "8 runs in 10", "Wrong winner, %")

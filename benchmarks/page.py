@@ -49,6 +49,7 @@ BENCHMARKS = (
     "beside_release",
     "kills",
     "phones",
+    "hall_while_pairing",
 )
 
 

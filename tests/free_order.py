@@ -86,9 +86,14 @@ def sorts_the_log(table, games):
 
 
 def types_in_the_sorted_log(table, games):
-    """Not covered: the order of entry follows the results."""
     for game in np.array(_sorted_games(table, games)).T:
-        table.enter(*game[:, None])
+        table.enter(*game[:, None], typed=True, joins_sitting=True)
+
+
+def types_a_sorted_game_each_day(table, games):
+    """Not covered: the day of entry follows the results."""
+    for game in np.array(_sorted_games(table, games)).T:
+        table.enter(*game[:, None], typed=True)
 
 
 @dataclass(frozen=True)
@@ -173,6 +178,7 @@ class Office:
 
     games: tuple[int, ...]
     as_log: bool = False
+    sitting: int = 1  # games typed at a time, in either order of the names
 
     def __call__(self, run):
         table, survivors = Table(FIELDS["office"], run), []
@@ -180,6 +186,7 @@ class Office:
         outcome = table.outcomes(a, b)
         for first, last in zip((0, *self.games), self.games, strict=False):
             for part in [slice(first, last)] if self.as_log else [slice(at, at + 1) for at in range(first, last)]:
-                table.enter(a[part], b[part], outcome[part], self.as_log)
+                typed = {} if self.as_log else {"typed": True, "joins_sitting": part.start % self.sitting > 0}
+                table.enter(a[part], b[part], outcome[part], self.as_log, sided=np.True_, **typed)
             survivors.append(table.contest.contenders.sum())
         return [*survivors, table.contest.out_in[0] > 0]

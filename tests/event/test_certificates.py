@@ -113,9 +113,11 @@ def test_naming_the_winner_first_is_no_side(tmp_path):
         assert not [note for note in event.standings().notes if "varied" in note]
 
 
-def test_uneven_sides_are_named_as_what_holds_a_verdict_up():
+def test_uneven_sides_are_named_with_what_is_allowed_for_them():
     with as_event([("Ada", "Bram", "1-0")] * 56 + [("Ada", "Bram", "0-1")] * 44) as event:
         assert "Ada is named first in 100% of their games" in event.standings().notes[0]
+    with as_event([("Ada", "Bram", "1-0")] * 90 + [("Ada", "Bram", "0-1")] * 10) as event:
+        assert event.certified and "a side that wins up to 55% between equals" in event.standings().notes[0]
 
 
 def votes(prompts, times):
@@ -145,7 +147,7 @@ def test_more_votes_on_an_old_prompt_join_it(tmp_path):
         (tmp_path / "more.csv").write_text(f"a,b,result,prompt\n{text}")
         event.import_results(tmp_path / "more.csv", as_evidence=True, grown=False)
         assert (event.standings().games, event.check()) == (124, [])
-        assert by_name(event.standings(), *FIGURES) == pytest.approx(before)
+        assert by_name(event.standings(), *FIGURES) == before
         event.undo()
         assert (event.standings().games, event.check()) == (4, [])
 
@@ -271,7 +273,7 @@ def test_a_bot_that_crashes_when_behind_is_not_certified(no_pauses, bots, settin
 
 @pytest.mark.parametrize("bots", [2, 4])
 def test_calls_that_fail_at_random_are_counted_in_the_verdict(no_pauses, bots):
-    names, luck = ["Ada", *RING][:bots], random.Random(0)
+    names, luck = ["Ada", *RING][:bots], random.Random(1)
     by_strength = by_ladder(names, step=250)
 
     def play(a, b):

@@ -28,6 +28,7 @@ def mean_of(trial, runs):
         Schedule(free_order.copies_wins, 36, LAX),
         Schedule(free_order.stops_while_ahead, 36, LAX),
         Schedule(free_order.sorts_the_log, 40, LAX),
+        Schedule(free_order.types_in_the_sorted_log, 20, LAX),
         Bookings(False, 25, LAX),
         Bookings(True, 25, LAX),
         JustBeyondEpsilon(60, 0.2, LAX),
@@ -37,8 +38,8 @@ def test_no_schedule_wrongs_the_best_more_often_than_allowed(trial):
     assert mean_of(trial, 50)[0] <= 0.2
 
 
-def test_the_same_check_fails_when_the_order_of_entry_follows_the_results():
-    assert mean_of(Schedule(free_order.types_in_the_sorted_log, 40, LAX), 10)[0] > 0.8
+def test_the_same_check_fails_when_the_day_of_entry_follows_the_results():
+    assert mean_of(Schedule(free_order.types_a_sorted_game_each_day, 40, LAX), 10)[0] > 0.8
 
 
 def test_the_field_narrows():

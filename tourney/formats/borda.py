@@ -13,7 +13,7 @@ from tourney.formats.cycles import MOST_IN_CYCLES, Cycle, Cycles
 from tourney.formats.evidence import Evidence
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.guaranteed import GUARANTEE_SETTINGS, GuaranteedContest
-from tourney.formats.proving import KEEP_PLAYING
+from tourney.formats.proving import KEEP_PLAYING, uneven_sides
 from tourney.formats.published import PublishedContest
 from tourney.formats.rivalries import rivalry_stakes, running
 from tourney.formats.rounds import Draw, Field, Round
@@ -37,7 +37,8 @@ class _Borda(WholeFieldContest, GuaranteedContest):
         return self.form()
 
     def caveats(self, results: Results) -> list[str]:
-        return self.field_caveats("winner")
+        uneven = uneven_sides(self.cycles.sides, self.contenders, results.names) if self.in_cycles else None
+        return [*self.field_caveats("winner"), *filter(None, [uneven])]
 
 
 class TightBorda(_Borda, TightContest):

@@ -153,11 +153,9 @@ class FreeElimination(GuaranteedContest):
         best = self.contenders[order].argmax()
         return np.concatenate([order[[best]], np.delete(order, best)])
 
-    def hindrance(self, results: Results) -> str | None:
-        for sides in (self.bets.typed_sides, self.bets.logged_sides):
-            if reason := uneven_sides(sides, self.contenders, results.names):
-                return reason
-        return super().hindrance(results)
+    def _uneven_sides(self, results: Results) -> list[str]:
+        found = (uneven_sides(sides, self.contenders, results.names) for sides in (self.bets.typed_sides, self.bets.logged_sides))
+        return [*filter(None, found)][:1]
 
     def _why_out(self, seat: int, score: float) -> str:
         return (
@@ -169,7 +167,7 @@ class FreeElimination(GuaranteedContest):
         return []
 
     def caveats(self, results: Results) -> list[str]:
-        return self.cycle_warning(results)
+        return [*self._uneven_sides(results), *self.cycle_warning(results)]
 
     def draw(self, present: Mask, rng: np.random.Generator) -> Draw:
         return self.draw_one(present, rng)

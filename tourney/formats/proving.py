@@ -228,14 +228,16 @@ def uncounted_rounds(counted: int, rounds: int, needed: str) -> list[str]:
 
 
 def uneven_sides(sides: Sides, contenders: Mask, names: Sequence[str]) -> str | None:
-    """If a contender's sides are so uneven that allowing for them holds up the verdict."""
+    """A warning, if a contender's sides are so uneven that a verdict rests on what is allowed for them."""
     lean, games = sides.leans()
     allowed = sides.edge().worth(lean) / np.maximum(games, _MANY_REPEATS) * contenders
     seat = int(allowed.argmax())
     if allowed[seat] < _WORTH_A_WORD or games[seat] < _MANY_REPEATS:
         return None
-    return (
-        f"{names[seat]} is named {'second' if lean[seat] > 0 else 'first'} in "
-        f"{(1 + abs(lean[seat]) / games[seat]) / 2:.0%} of their games, and a side may be worth something, so "
-        f"{allowed[seat]:.2f} a game is allowed for that. Change sides, or play booked matches."
+    side, share = "second" if lean[seat] > 0 else "first", (1 + abs(lean[seat]) / games[seat]) / 2
+    most = sides.edge().first if lean[seat] > 0 else sides.edge().second
+    return with_advice(
+        f"{names[seat]} is named {side} in {share:.0%} of their games. The guarantee allows for a side that wins up to "
+        f"{0.5 + most:.0%} between equals, which slows it down, and fails if a side is worth more.",
+        "Change sides.",
     )

@@ -10,7 +10,7 @@ from tourney.domain.wording import count
 from tourney.formats.contest import Results, Suggested
 from tourney.formats.cycles import MOST_IN_CYCLES, Cycle, Cycles
 from tourney.formats.evidence import Totals
-from tourney.formats.proving import ProvingContest, uncounted_rounds, uneven_sides
+from tourney.formats.proving import ProvingContest, uncounted_rounds
 from tourney.formats.rounds import Draw, Field, Round
 from tourney.stats.arrays import Floats, Ints, Mask
 
@@ -116,8 +116,6 @@ class WholeFieldContest(ProvingContest):
             if 2 * owed.max(initial=0) > staying.sum():
                 name, games = results.names[int(owed.argmax())], count(int(owed.max()), "game")
                 return f"{name} is {games} short of the others. Until they are made up, those count against the proof."
-            if reason := uneven_sides(self.cycles.sides, self.in_question, results.names):
-                return reason
         return super().hindrance(results)
 
     def field_caveats(self, verdict: str) -> list[str]:

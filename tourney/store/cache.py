@@ -1,6 +1,7 @@
 """A format's running state after certain rounds, so that nobody replays an event from its start."""
 
-import io
+import json
+import math
 import zlib
 from collections.abc import Mapping
 from contextlib import closing
@@ -22,12 +23,10 @@ class Cache:
         self._file = file
 
     def save(self, round_: int, fingerprint: str, arrays: Arrays) -> None:
-        packed = io.BytesIO()
-        np.savez_compressed(packed, allow_pickle=False, **arrays)
         if not self._exists():
             self._file.execute("DROP TABLE IF EXISTS cache")
             self._file.execute(schema.CACHE)
-        state = packed.getvalue()
+        state = _packed(arrays)
         row = [round_, fingerprint, _checksum(round_, fingerprint, state), state]
         self._file.execute("REPLACE INTO cache VALUES (?, ?, ?, ?)", row)
 
@@ -39,8 +38,7 @@ class Cache:
         with closing(self._file.execute(f"{sql} ORDER BY round DESC", [after, up_to, fingerprint])) as rows:
             for round_, checksum, state in rows:
                 if state and checksum == _checksum(round_, fingerprint, state):
-                    with np.load(io.BytesIO(state), allow_pickle=False) as arrays:
-                        return dict(arrays)
+                    return _unpacked(state)
         return None
 
     def thin_out(self, before: int, every: int) -> None:
@@ -56,4 +54,19 @@ class Cache:
 
 
 def _checksum(round_: int, fingerprint: str, state: bytes) -> int:
-    return zlib.crc32(state, zlib.crc32(f"{round_} {fingerprint}".encode()))
+    return zlib.crc32(state, zlib.crc32(f"packed {round_} {fingerprint}".encode()))
+
+
+def _packed(arrays: Arrays) -> bytes:
+    """A state has up to a hundred small arrays, for which NumPy's own archive takes ten times as long."""
+    index = [(name, array.dtype.str, array.shape) for name, array in arrays.items()]
+    return zlib.compress(b"".join([json.dumps(index).encode(), b"\n", *(a.tobytes() for a in arrays.values())]), 1)
+
+
+def _unpacked(state: bytes) -> Arrays:
+    index, _, content = zlib.decompress(state).partition(b"\n")
+    arrays, offset = {}, 0
+    for name, kind, shape in json.loads(index):
+        arrays[name] = np.frombuffer(content, kind, math.prod(shape), offset).reshape(shape)
+        offset += arrays[name].nbytes
+    return arrays

@@ -18,8 +18,8 @@ from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count
 from tourney.event.hall import OwnView
 from tourney.formats.format import ANONYMOUS
-from tourney.views.bracket import lay_out, waiting_words
-from tourney.views.bracket_figure import Figure, figures
+from tourney.views.bracket import waiting_words
+from tourney.views.bracket_figure import PROJECTOR, Figure
 from tourney.views.games import Games
 from tourney.views.honours import prizes_sheet
 from tourney.views.html import isolated
@@ -34,7 +34,7 @@ from tourney.web import pages, status
 MOST_RANKED = 500  # on the projector. Each phone shows its own player's standing, whatever the rank.
 _SHORT_NAME = 20
 _SUGGESTED, _LATEST = 5, 10
-_FEW_FIGURES, _MOST_FIGURES, _LINES_A_PAGE = 4, 16, 16
+_FEW_FIGURES, _MOST_FIGURES = 4, 16
 _PATIENCE_SECONDS = 0.5
 
 
@@ -76,7 +76,7 @@ class Board:
     @cached_property
     def figures(self) -> list[Figure]:
         """Of a large bracket, where it is being played, and its end."""
-        drawn = figures(lay_out(self.ties), _LINES_A_PAGE)
+        drawn = PROJECTOR.figures(self.ties)
         if len(drawn) <= _FEW_FIGURES:
             return drawn
         return [*[figure for figure in drawn[:-1] if figure.is_open][:_MOST_FIGURES], drawn[-1]]
