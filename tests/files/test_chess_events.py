@@ -312,3 +312,24 @@ def test_the_commands_import_a_swiss_as_one_and_take_its_particulars(tmp_path, r
     assert "also needs place and federation." in run("export", file, report)
     run("set", file, "arbiter", "none")
     assert "also needs place, federation and arbiter." in run("export", file, report)
+
+
+@pytest.mark.parametrize(
+    ("changes", "worth"),
+    [
+        ({"2 b =\n": "2 b =  0000 - H\n"}, 0.5),
+        ({"142 4": "142 4\n240 H 003    1"}, 0.5),
+        ({"142 4": "142 4\nXXZ 1"}, 0),
+    ],
+)
+def test_a_bye_that_was_asked_for_ahead_is_given_when_its_round_is_drawn(bring, changes, worth):
+    event = bring(edited(PENALTY, changes))
+    assert (event.round, points(event)["A"]) == (2, 1)
+    play_round(event)
+    assert not [match for match in event.matches(3) if match.b and "A" in (match.a, match.b)]
+    assert points(event)["A"] == 1 + worth and event.check() == []
+
+
+def test_a_round_to_come_in_which_everyone_is_marked_absent_is_paired(bring):
+    lines = [line + "  0000 - Z" if line.startswith("001") else line for line in PENALTY.splitlines()]
+    assert len(bring("\n".join(lines)).pair()) == 3

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import warnings
 
 import pytest
@@ -68,3 +69,12 @@ def test_rankings_typed_on_a_phone_have_its_apostrophes(tmp_path):
     (tmp_path / "r.csv").write_text("\n".join(rows).replace("'", "’"), "utf-8")
     jam.import_rankings(tmp_path / "r.csv")
     assert jam.finished
+
+
+def test_an_error_in_an_old_workbook_is_not_taken_for_an_empty_cell(tmp_path):
+    # The record of the text in B4 becomes that of the error #NAME?.
+    text_cell = re.compile(rb"\xfd\x00(\x0a\x00\x03\x00\x01\x00..)....", re.DOTALL)
+    data = text_cell.sub(lambda cell: b"\x05\x02" + cell[1] + b"\x1d\x01\0\0", (SAMPLES / "entries.xls").read_bytes())
+    (tmp_path / "r.xls").write_bytes(data)
+    with pytest.raises(tourney.TourneyError, match="row 4: A spreadsheet has replaced the name with “#NAME"):
+        entered(tmp_path / "r.xls")

@@ -89,6 +89,7 @@ class Archive:
     winner_first: bool = False  # Its columns name the winner and the loser, and so are no sides.
     # Games in which each side has its own result, such as ½-0. Only an event in rounds takes them.
     split_games: tuple[PastMatch, ...] = ()
+    byes_ahead: tuple[PastBye, ...] = ()  # asked for in rounds that are not yet paired; an absence is worth 0
     system: System | None = None
     particulars: Mapping[str, object] = field(default_factory=dict)  # the settings for its place, dates and arbiters
 

@@ -1,14 +1,14 @@
 """FIDE's tournament report: TRF-16's lines, and the later records for points, tie-breaks and rulings."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
 from typing import TypeVar
 
 from tourney.domain import particulars
-from tourney.domain.archive import Archive, PastAdjustment, PastRule
+from tourney.domain.archive import Archive, PastAdjustment, PastBye, PastRule
 from tourney.domain.contacts import is_contact
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import listing
@@ -36,6 +36,7 @@ _POINTS = r"[-+]?[0-9]{0,3}\.?[0-9]+"
 # Out of its columns it has one reading only with a round and one player, and any match points written as 1.0.
 _LOOSE_EXTRA = re.compile(rf"(?:{_POINTS} +(?=[-+0-9]*\.))?({_POINTS}) +([0-9]{{1,3}}) +([0-9]{{1,4}})")
 _KINDS = {"W": "1W", "D": "=D", "L": "0L"}  # the marks of a kind of result, where there are several
+_WAITS = "is kept for when that round is drawn."
 _PLAYABLE = re.compile(r"FIDE_DUTCH(_202[56])?|CUSTOM_SWISS|(?!.*TEAM).*ROUNDROBIN(_G\d+)?")
 _FIDE_CODES = {each.fide: name for name, each in TIE_BREAKS.items() if each.fide}
 _WORTH = re.compile(r"([A-Z]+)[ =]*([-0-9.,]+)")
@@ -85,7 +86,8 @@ def read_trf(source: Source, text: str, contacts: bool) -> Archive:
         extra[adjustment.player] += adjustment.points
     for player, card in cards.items():
         _check_points(source, card, stated[player], points, extra[place[player]])
-    _take_absences(source, records, cards)
+    asked = _take_absences(source, records, cards)
+    ahead = tuple(PastBye(round_, place[player], points[mark]) for (round_, player), mark in asked.items())
     for code, lines in records.items():
         for line, _ in lines:
             source.remark(f"Record {code}{f' ({_LEFT_OUT[code]})' if code in _LEFT_OUT else ''} was left out.", line)
@@ -98,6 +100,7 @@ def read_trf(source: Source, text: str, contacts: bool) -> Archive:
         tiebreaks=order,
         adjustments=tuple(adjustments),
         apart=apart,
+        byes_ahead=ahead,
         system=system,
         particulars=given,
     )
@@ -190,25 +193,43 @@ def _points_system(source: Source, records: _Records) -> dict[str, float]:
     return POINTS | {"U": given.get("1", 1.0)} | given
 
 
-def _take_absences(source: Source, records: _Records, cards: dict[int, Card]) -> None:
+def _take_absences(source: Source, records: _Records, cards: dict[int, Card]) -> dict[tuple[int, int], str]:
+    """Those of rounds that are paired go onto the cards. Returns the marks of the others, by round and player."""
+    paired = max(
+        (n for card in cards.values() for n, game in enumerate(card.games, 1) if game.opponent or game.mark == "U"),
+        default=0,
+    )
+    marked = Counter((n, game.mark) for card in cards.values() for n, game in enumerate(card.games, 1) if n > paired)
+    ahead = {}
+    for player, card in cards.items():
+        for round_, game in enumerate(card.games[paired:], paired + 1):
+            # Some programs mark everyone as absent from the rounds to come.
+            if game.mark != " " and marked[round_, "Z"] < len(cards):
+                ahead[round_, player] = game.mark
+                source.remark(f"A bye or absence in a round not yet paired {_WAITS}", card.row)
+        del card.games[paired:]
     for line, rest in _take(records, "XXZ"):
-        names = [cards[int(player)].name for player in re.findall("[0-9]{1,4}", rest) if int(player) in cards]
-        source.remark(f"Listed as absent: {listing(names) if names else quoted(rest)}. Check them out.", line)
-    played = max(len(card.games) for card in cards.values())
+        players = [player for player in map(int, re.findall("[0-9]{1,4}", rest)) if player in cards]
+        ahead = {(paired + 1, player): "Z" for player in players} | ahead
+        who = listing([cards[player].name for player in players]) or quoted(rest)
+        source.remark(f"Listed as absent: {who}. That holds for round {paired + 1} only.", line)
     for line, rest in _take(records, "240"):
         found = _BYES.fullmatch(rest.upper())
         if not found or not int(found[2]) or not all(int(player) in cards for player in found[3].split()):
             source.remark("Record 240 (byes) was left out, as it does not name a round and its players.", line)
             continue
         round_, bye = int(found[2]), Game(mark=found[1] or "Z")
-        for card in (cards[int(player)] for player in found[3].split()):
-            if round_ > played:
-                source.remark(f"The bye of {quoted(card.name)} in round {round_} was left out. Enter it then.", line)
+        for player in map(int, found[3].split()):
+            card = cards[player]
+            if round_ > paired:
+                ahead.setdefault((round_, player), bye.mark)
+                source.remark(f"The bye of {quoted(card.name)} in round {round_} {_WAITS}", line)
             elif card.game(round_).mark == " " and not card.game(round_).opponent:
                 card.games.extend([NO_GAME] * (round_ - len(card.games)))
                 card.games[round_ - 1] = bye
             elif card.game(round_).opponent or POINTS[card.game(round_).mark] != POINTS[bye.mark]:
                 source.remark("A bye differs from the player's own line, which was used.", line)
+    return ahead
 
 
 def _card(source: Source, record: str, line: int, contacts: bool) -> tuple[int, Card, float | None]:

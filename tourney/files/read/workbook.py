@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain, repeat
 from xml.etree import ElementTree
 
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, PasswordError, SheetVisibleEnum
 
 from tourney.domain.errors import InputFileError
 from tourney.domain.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
@@ -55,11 +55,13 @@ def sheets(source: Source, data: bytes) -> Iterator[tuple[str, Callable[[], Iter
 
 def _records(sheet: CalamineSheet, as_text: Callable[[object], str]) -> Iterator[list[str]]:
     if sheet.start is not None:
-        for row in sheet.iter_rows():
+        for row in sheet.iter_rows(preserve_errors=True):
             yield [*chain(repeat("", sheet.start[1]), map(as_text, row))]
 
 
 def _text(value: object) -> str:
+    if isinstance(value, CellError):
+        return value.value
     if isinstance(value, bool):
         return str(value).upper()
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

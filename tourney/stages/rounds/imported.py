@@ -43,6 +43,9 @@ def fill(stage: Rounds, archive: Archive) -> str:
         stage.write.insert("matches", origin=imported, **row)
     for skip in archive.skips:
         stage.write.insert("skips", round=skip.round, player_id=ids[skip.player])
+    for bye in archive.byes_ahead:
+        points = bye.points if stage.contest.grants_byes else None
+        stage.write.insert("skips", round=bye.round, player_id=ids[bye.player], points=points or None)
     left_out = _take_draw(stage, archive)
     verdicts.settle(stage)
     if (ended := _final_round(stage, last)) < last:
