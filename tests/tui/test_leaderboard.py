@@ -51,7 +51,6 @@ async def test_long_names_that_differ_in_the_middle_can_be_told_apart():
         assert "…70B-" in organizer.dialog and "…8B-" in organizer.dialog
 
 
-<<<<<<< ours
 async def test_the_column_of_clusters_is_chosen_and_named():
     Path("votes.csv").write_text("model_a,model_b,winner,prompt,judge\nAda,Bram,a,Rain,Kim\nAda,Bram,b,Rain,Kim\n")
     async with organizing() as organizer:
@@ -60,7 +59,8 @@ async def test_the_column_of_clusters_is_chosen_and_named():
     async with organizing(tourney.create(None, players=["Ada", "Bram"], schedule="free")) as organizer:
         await organizer.press("i", "g", *"votes.csv", *["tab"] * 4, *"judge", "enter")
         assert "Rows with the same “judge”" in organizer.words
-=======
+
+
 async def test_names_that_differ_in_several_places_can_be_told_apart_in_the_table_and_the_grid():
     luck = random.Random(1)
     games = [",".join([*luck.sample(MODELS, 2), "1-0"]) for _ in range(300)]
@@ -70,4 +70,3 @@ async def test_names_that_differ_in_several_places_can_be_told_apart_in_the_tabl
         for key in ("down", "h"):
             await organizer.press(key)
             assert_each_can_be_identified(re.findall(r"\d+  (?:◆ |  )?(\S*(?:…|lab/)\S*)", organizer.screen))
->>>>>>> theirs
