@@ -125,7 +125,8 @@ class FreeStage(RoundStage):
             last = self.read.last_round()
             spacing, recent = every << (last // (2 * _CHECKPOINTS_KEPT * every)).bit_length(), last - 2 * every
             if number % spacing == 0 or number >= recent:
-                met = {_MET + name: value for name, value in vars(self.meetings(number)).items() if value is not None}
+                known = vars(self.meetings(number)).items()
+                met = {_MET + name: np.asarray(value) for name, value in known if value is not None}
                 self.cache.save(number, self.fingerprint, contest.arrays() | met)
                 self.cache.thin_out(recent, spacing)
 
