@@ -115,12 +115,7 @@ class PointsContest(Contest):
 
     def ranking_of(self, results: Results) -> Ranking:
         """With the rounds that are still open."""
-
-        def model() -> tuple[Meetings, Strengths]:
-            meetings = results.tally.with_walkovers(results.meetings)
-            return meetings, results.strengths if meetings is results.meetings else fit_strengths(meetings)
-
-        return self._ranking(results.tally, model)
+        return self._ranking(results.tally, lambda: results.for_places)
 
     def _ranking(self, tally: Tally, model: Callable[[], tuple[Meetings, Strengths]]) -> Ranking:
         points, settings = self.merit(tally), self.settings
