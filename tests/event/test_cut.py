@@ -31,7 +31,7 @@ POINTS = [
     {"win_points": 1, "forfeit_points": 2},
 ]
 SEEDS = 3
-NEVER_EARLY = {"race by strength", "race with a cut", "survival", "borda"}
+NEVER_EARLY = {"elimination", "race by strength", "race with a cut", "survival", "borda"}
 
 
 def staged(players, take, **settings):

@@ -171,3 +171,17 @@ def test_the_bracket_takes_those_who_are_here_and_can_be_changed_until_they_play
         event.swap("Chen", "Ada")
     with refused(event, "under way"):
         event.redraw()
+
+
+def test_the_summary_names_the_finals_winner_while_third_place_is_played(cup):
+    event = cup(4, third_place=True)
+    event.pair()
+    for name in ("Ada", "Bram", "Bram"):
+        wins(event, name)
+    assert event.standings().summary == "Bram has won the final, and third place is still to be played."
+
+
+def test_the_loser_of_a_semi_final_is_not_sent_home_before_the_match_for_third_place(cup):
+    event = cup(4, third_place=True)
+    change = event.record(event.pair()[0].id, "1-0")
+    assert "Dara can no longer win." in str(change) and not standing(event, "Dara").sent_home

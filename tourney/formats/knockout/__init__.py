@@ -98,7 +98,10 @@ class Knockout(Contest):
 
     @property
     def playing(self) -> Mask:
-        return self.contenders | np.isin(np.arange(len(self.field)), self.pairs(self.due()))
+        """The loser of a semi-final stays for third place, even while the other semi-final goes on."""
+        to_come = np.flatnonzero(~self._settled() & ~self.bracket.is_reset)
+        waiting = np.isin(np.arange(len(self.field)), self.pairs(to_come)) & ~self.field.withdrawn
+        return self.contenders | waiting | np.isin(np.arange(len(self.field)), self.pairs(self.due()))
 
     @property
     def last_round(self) -> int:
