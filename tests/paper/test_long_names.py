@@ -110,12 +110,11 @@ def test_sixteen_long_names_fill_one_sheet_at_a_readable_size(page, tmp_path, wh
     assert what == "report" or sheets(page, "A4") == sheets(page, "Letter") == 1
 
 
-@pytest.mark.parametrize("typeface", ["system-ui", "DejaVu Sans, Verdana"])
-def test_no_name_is_too_long_or_too_wide_for_a_printed_bracket(page, tmp_path, typeface):
+def test_no_name_is_too_long_or_too_wide_for_a_printed_bracket(page, tmp_path):
     names = [*AWKWARD, *LONG[:7]]
     cup(names, losses=2).export(tmp_path / "out.html", "bracket")
     printed(page, tmp_path / "out.html")
-    page.add_style_tag(content=f"body {{ font-family: {typeface}; }}")
+    page.add_style_tag(content="body { font-family: DejaVu Sans, Verdana; }")  # the widest that a reader may have
     assert faults(page) == []
     assert set(page.locator("text.who").all_text_contents()) == set(names)
     assert min(page.locator("text.who").evaluate_all(NAME_SIZES)) * POINTS >= 8

@@ -200,7 +200,7 @@ class BracketStage(RoundStage):
             won = winner == seat != NOBODY
             return Side(name, seeds.get(seat), feeder + 1 if fed else None, fed and bool(as_loser), won, vacant[source])
 
-        ties = []
+        ties: list[Tie] = []
         for index, slot in enumerate(contest.bracket.slots):
             a, b = who[slot.a], who[slot.b]
             known = (a != NOBODY or vacant[slot.a]) and (b != NOBODY or vacant[slot.b])

@@ -99,7 +99,7 @@ class Placed:
         boxes = {}
         lowest: float = self.headings_y + _LINE - _BASELINE  # of the cards that nothing feeds
         bottoms = [lowest] * len(self.part.headings)
-        feeders = defaultdict(list)  # by the column and line that they lead to
+        feeders: dict[tuple[int, int], list[float]] = defaultdict(list)  # by the column and line that they lead to
         for card in self.part.cards:
             box = Box(card, 0, self._names(card))
             if fed := feeders[card.column, card.top] + feeders[card.column, card.top + 1]:
@@ -225,12 +225,6 @@ class Figure:
     def _scale_at(self, name_width: int) -> float:
         width, height = self._width_at(name_width), self._height_at(name_width)
         return min(self.page.width / width, self.page.height / height, _LARGEST)
-
-
-def figures(parts: Sequence[Part], most_lines: int = PAPER.most_lines) -> list[Figure]:
-    return [
-        Figure(stack, PAPER if most_lines == PAPER.most_lines else PROJECTOR) for stack in _stacks(parts, most_lines)
-    ]
 
 
 def _stacks(parts: Sequence[Part], most_lines: int) -> list[list[Part]]:

@@ -156,7 +156,8 @@ class Knockout(Contest):
             self.lives[seats], self.places[seats], self.no_shows[seats] = 0, places, True
 
     def _of_this_round(self, slots: Ints) -> Ints:
-        return slots[self.bracket.round[slots] == self.rounds_taken]
+        own: Ints = slots[self.bracket.round[slots] == self.rounds_taken]
+        return own
 
     def decide(self) -> None:
         self.out_in[:] = self.lost_in

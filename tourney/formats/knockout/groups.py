@@ -43,9 +43,9 @@ class _Draw:
     def __init__(self, group_of: list[int]) -> None:
         size = size_for(len(group_of))
         self.group_of = group_of
-        self.seed_of = [*range(len(group_of))]
+        self.seed_of: list[int] = [*range(len(group_of))]
         self.byes = size - len(group_of)
-        self.position: list[int] = np.argsort(standard_order(size)).tolist()  # by seed: down the bracket
+        self.position = sorted(range(size), key=standard_order(size).__getitem__)  # by seed: down the bracket
         self.final = size.bit_length() - 1  # the round in which any two can meet
         self.members: dict[int, list[int]] = defaultdict(list)  # by group, best first
         self.place_of = []  # in their group, from 0
