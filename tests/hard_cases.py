@@ -77,13 +77,14 @@ class Disturbed:
     format: str = "elimination"
     settings: dict = field(default_factory=dict)
     late: tuple = ()
+    late_after: int | None = None  # rounds; by default an eighth of them
 
     def __call__(self, run):
         rng, players = np.random.default_rng([8, run]), EloPlayers(np.array(self.ratings, float), 0.1)
         names = [str(seat) for seat in range(len(self.ratings)) if seat not in self.late]
         with tourney.create(None, self.format, names, seed=run, **self.settings) as event:
             while event.round < self.rounds:
-                if event.round == self.rounds // 8 and self.late:
+                if event.round == (self.late_after or self.rounds // 8) and self.late:
                     if event.finished:
                         break
                     event.add(*map(str, self.late))
@@ -119,6 +120,11 @@ def voids_easy_matches(event, matches, rng):
 def swaps_easy_matches(event, matches, rng):
     if (easy := _easy(matches)) and any("1" in (m.a, m.b) for m in matches):
         event.swap(easy.b if easy.a == "0" else easy.a, "1")
+
+
+def now_and_then(meddle):
+    """A disturbed match counts at its worst, so to disturb every round would leave the best too safe to test."""
+    return lambda event, matches, rng: meddle(event, matches, rng) if event.round % 4 == 0 else None
 
 
 def no_shows(event, matches, rng):

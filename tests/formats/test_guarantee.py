@@ -11,7 +11,6 @@ from tourney.simulation.play import play_event
 LOOSE = {"confidence": 0.7}
 LOOSER = {"confidence": 0.55}
 EPSILON = {**LOOSE, "epsilon": 0.2}
-TWO_STRONG = (0, 0, -400, -400)
 
 
 def share_wrong(trial, runs):
@@ -37,11 +36,11 @@ def test_errors_are_rarer_than_allowed(trial):
 @pytest.mark.parametrize(
     "trial",
     [
-        hard.Disturbed(hard.voids_easy_matches, TWO_STRONG, 24, settings=LOOSER),
-        hard.Disturbed(hard.swaps_easy_matches, (0, 0, -400, -400, -400), 24, settings=LOOSER),
+        hard.Disturbed(hard.now_and_then(hard.voids_easy_matches), (0, 0, -20, -20), 24, settings=LOOSER),
+        hard.Disturbed(hard.now_and_then(hard.swaps_easy_matches), (0, 0, -20, -20, -20), 24, settings=LOOSER),
         hard.Disturbed(hard.no_shows, (0, 0, 0, 0), 24, settings=LOOSER),
         hard.Disturbed(hard.leader_withdraws, (0, 0, 0, 500), 24, settings=LOOSER),
-        hard.Disturbed(hard.nothing, (0, 0, 0), 24, settings=LOOSER, late=(0,)),
+        hard.Disturbed(hard.nothing, (0, 0, 0, 0, 0), 24, settings=LOOSER, late=(0,), late_after=1),
     ],
     ids=["voids", "swaps", "no-shows", "leader withdraws", "late entry"],
 )
