@@ -15,6 +15,7 @@ from tests.temptations import (
     MostlySecond,
     ParallelJobs,
     SharedPrompts,
+    SidesInTurn,
     SortedEvenings,
 )
 
@@ -23,6 +24,7 @@ SITUATIONS = [
     ("The same, and a newcomer with no games: event", Circle(0), 60),
     ("A ring among four, in rounds", CircleInRounds(), 60),
     ("16 jobs in free order, the first mover scores 80%", ParallelJobs(), 200),
+    ("Sides in turn in `borda`, the first mover scores 80%", SidesInTurn(), 40),
     ("The best is always second, the first side scores 55%: leaderboard", MostlySecond("leaderboard", 3000), 400),
     ("The same: log in `borda`", MostlySecond("borda", 3000), 60),
     ("The same: 400 games typed into a ladder", MostlySecond("typed", 400), 100),

@@ -16,6 +16,7 @@ BENCHMARKS = (
     "leagues",
     "guarantee",
     "cheats",
+    "certificates",
     "protections",
     "paired",
     "free",

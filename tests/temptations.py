@@ -126,6 +126,17 @@ class ParallelJobs:
 
 
 @dataclass(frozen=True)
+class SidesInTurn:
+    """Three play `borda` in round robins, whose sides are taken in turn, and the first mover scores 80%."""
+
+    def __call__(self, run):
+        luck = random.Random(run)
+        with tourney.create(None, "borda", [*PAIR, "Third"], seed=run, rounds=150) as event:
+            event.run(lambda a, b: game(luck, a, b, 0.8)[2])
+            return [wronged(event.standings())]
+
+
+@dataclass(frozen=True)
 class MostlySecond:
     """Best has the worse side in a share `second` of the games."""
 

@@ -10,7 +10,7 @@ import tourney
 from tests.event import invariants
 from tests.playing import by_ladder
 from tourney import TourneyError
-from tourney.api import has_rounds
+from tourney.files.read.results import read_results
 
 NAMES = ["Ada", "Bram", "Chen", "Dara"]
 
@@ -180,7 +180,7 @@ def test_a_log_counts_only_as_evidence_and_in_any_order(tmp_path):
     assert set(imported(rows).values()) == {(True, 0, 0)}
     assert imported(rows, as_evidence=True) == imported(sorted(rows, key=lambda row: row[::-1]), as_evidence=True)
     assert not imported(rows, as_evidence=True)["Dara"][0]
-    assert not has_rounds(log(tmp_path, rows))
+    assert not read_results(log(tmp_path, rows)).has_rounds
     with pytest.raises(TourneyError, match="--schedule free"):
         tourney.import_event(None, log(tmp_path, rows), as_evidence=True)
 
