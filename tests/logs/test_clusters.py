@@ -150,3 +150,22 @@ def test_the_answers_to_a_batch_need_not_have_the_column(tmp_path):
 def test_columns_of_winners_and_losers_are_no_sides(tmp_path, header, winner_first):
     (tmp_path / "log.csv").write_text(f"{header},result\nAda,Bram,1-0\n")
     assert read_results(tmp_path / "log.csv").winner_first is winner_first
+
+
+def test_a_log_of_winners_and_losers_does_not_hide_the_sides_of_another(tmp_path):
+    sided, unsided = tmp_path / "sided.csv", tmp_path / "unsided.csv"
+    sided.write_text("model_a,model_b,a_wins,b_wins\nAda,Bram,5400,4600\n")
+    unsided.write_text("winner,loser\n" + "Ada,Bram\nBram,Ada\n" * 5)
+    assert tourney.leaderboard([sided, unsided], as_evidence=True).winner is None
+    unsided.write_text("winner,loser,count\nAda,Bram,5400\nBram,Ada,4600\n")
+    sided.write_text("a,b,result\n" + "Ada,Bram,1-0\nAda,Bram,0-1\n" * 5)
+    assert tourney.leaderboard([sided, unsided], as_evidence=True).winner == "Ada"
+
+
+def test_a_log_that_has_grown_keeps_its_column_of_clusters(tmp_path):
+    log = write(tmp_path / "log.csv", "judge", VOTES[:5])
+    with tourney.import_event(None, log, schedule="free", cluster="judge") as event:
+        write(log, "judge")
+        with pytest.raises(tourney.TourneyError, match="another column of clusters"):
+            event.import_results(log)
+        assert "Loaded 3 games" in str(event.import_results(log, cluster="judge"))

@@ -111,7 +111,6 @@ class Contest(Memory, ABC):
     judges_whole_field: ClassVar[bool] = False  # any change to the roster changes the question
     scores_points: ClassVar[bool] = True
     decisive: ClassVar[bool] = False  # Every match needs a winner.
-    ranks_by_exit: ClassVar[bool] = False
     grants_byes: ClassVar[bool] = False  # A player may ask for one.
 
     def __init__(self, settings: Settings, field: Field) -> None:

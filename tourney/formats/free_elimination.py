@@ -48,17 +48,18 @@ class FreeElimination(GuaranteedContest):
         super().take(round_)
         self.bets.take(round_)
 
-    def note_counted(self, games: Counted, strengths: Strengths, sided: bool) -> None:
+    def note_counted(self, games: Counted, strengths: Strengths, sided: Mask | bool) -> None:
         """With `bet_on_counted`, it stands in for `take` where there is a log and no event."""
         a, b, _, times, _, cluster = known = Counted._make(column[games.outcome != Code.VOID.value] for column in games)
         margin = known.scores[0] - known.scores[1]
         self.note_results(a, b, margin, times.astype(np.float64), cluster)
         self.sides_by_lot = False
-        if sided:
-            self.bets.logged_sides.add(a, b, margin, times)
+        sides = np.full(len(games.a), sided)[games.outcome != Code.VOID.value]
+        if sides.any():
+            self.bets.logged_sides.add(a[sides], b[sides], margin[sides], times[sides])
         self.ratings.mean, self.ratings.variance = strengths.mean, strengths.deviation**2
 
-    def bet_on_counted(self, games: Counted, sided: bool) -> None:
+    def bet_on_counted(self, games: Counted, sided: Mask | bool) -> None:
         self.round += 1
         a, b, outcome, times, _, cluster = games
         settled, sides = outcome != Code.VOID.value, np.full(len(a), sided)
@@ -154,7 +155,10 @@ class FreeElimination(GuaranteedContest):
         return np.concatenate([order[[best]], np.delete(order, best)])
 
     def _uneven_sides(self, results: Results) -> list[str]:
-        found = (uneven_sides(sides, self.contenders, results.names) for sides in (self.bets.typed_sides, self.bets.logged_sides))
+        found = (
+            uneven_sides(sides, self.contenders, results.names)
+            for sides in (self.bets.typed_sides, self.bets.logged_sides)
+        )
         return [*filter(None, found)][:1]
 
     def _why_out(self, seat: int, score: float) -> str:

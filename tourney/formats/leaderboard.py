@@ -24,7 +24,7 @@ from tourney.formats.free_elimination import FreeElimination
 from tourney.formats.objections import Doubt
 from tourney.formats.proving import uneven_sides
 from tourney.formats.rounds import Counted, Field
-from tourney.stats.arrays import Ints
+from tourney.stats.arrays import Ints, Mask
 from tourney.stats.clusters import NO_CLUSTER, as_one
 from tourney.stats.cycles import find_cycle
 from tourney.stats.estimates import estimate
@@ -52,7 +52,7 @@ class Totals:
     title: str
     names: list[str]
     games: Counted
-    winner_first: bool = False  # The sides say who won, and so cannot show a bias.
+    sided: Mask | bool = True  # by entry. In a log of winners and losers, the order of the names is no side.
     left_out: int = 0  # rows, besides those that were not chosen
     remarks: Sequence[str] = ()
 
@@ -78,13 +78,13 @@ class Totals:
     def contest(self) -> FreeElimination:
         """With the games noted, and no bet placed."""
         contest = FreeElimination(_SETTINGS, Field.of(len(self.names)))
-        contest.note_counted(self.games, self.strengths, sided=not self.winner_first)
+        contest.note_counted(self.games, self.strengths, self.sided)
         return contest
 
     @cached_property
     def weighed(self) -> FreeElimination:
         """The same contest, once it has taken the games as evidence."""
-        self.contest.bet_on_counted(self.games, sided=not self.winner_first)
+        self.contest.bet_on_counted(self.games, self.sided)
         self.contest.decide()
         return self.contest
 

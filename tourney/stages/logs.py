@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from tourney.domain.archive import Archive, PastMatch
@@ -18,6 +19,7 @@ from tourney.store.queries import MatchRow
 
 NEEDS_FREE_ORDER = "Only an event in free order takes a log as evidence. Create it with --schedule free."
 _BATCH = " (asked after game "
+_COMPARED = 200  # of a log's earlier games, for their clusters
 _ALIKE = 0.9  # Two files that agree on this share of their rows, and on at least
 _ALIKE_ROWS = 10  # so many, are no coincidence.
 
@@ -68,6 +70,7 @@ def load(stage: RoundStage, archive: Archive, name: str, as_evidence: bool, grow
         )
     if not changes:
         return "Loaded no new games"
+    _check_same_clusters(stage, log, games, name)
     if vouched_now:
         stage.remarks.append("The whole log now counts as evidence, with what was loaded before.")
     if log.as_evidence and not as_evidence:
@@ -91,6 +94,16 @@ def file_of(name: str) -> str:
 def faults(stage: RoundStage) -> list[str]:
     known = {row.id for row in stage.read.matches(1, stage.read.last_round()) if row.state == State.DONE}
     return ["A log lists a game that the event does not have."] * any(log.games.keys() - known for log in _logs(stage))
+
+
+def _check_same_clusters(stage: RoundStage, log: Log, games: list[Game], name: str) -> None:
+    """If --cluster were forgotten when a log has grown, its new votes would count as independent."""
+    before = {stage.match_row(match_id).cluster for match_id in islice(log.games, _COMPARED)} - {None}
+    if before and before.isdisjoint(game.cluster for game in games):
+        raise InputFileError(
+            f"The earlier rows of {name} were loaded with another column of clusters. Name that column again "
+            "with --cluster, so that the new rows are weighed together with them."
+        )
 
 
 def _games(stage: RoundStage, archive: Archive, name: str) -> list[Game]:

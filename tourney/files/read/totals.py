@@ -22,6 +22,7 @@ from tourney.files.read.ledger import Ledger
 from tourney.files.read.log_clusters import Clusters, column_of_clusters, names_a_column
 from tourney.files.read.log_columns import LogColumns, header_score
 from tourney.files.read.log_results import LogResults, names_in
+from tourney.files.read.log_tally import Tally, reseated
 from tourney.files.read.match_log import AGAINST_ITSELF, NOBODY, log_header
 from tourney.files.read.records import as_cell
 from tourney.files.read.source import PathLike, Source, quoted
@@ -41,7 +42,7 @@ _MOST_UNREADABLE = 0.1  # of the rows. Beyond, the log is in a layout that is be
 _FEW = 3
 _CAUSES_TOLD = 5
 _VALUES_TOLD = 8
-_REMEMBERED = 1 << 14  # cells, or rows of totals, before they are tidied away
+_REMEMBERED = 1 << 14  # cells, before they are tidied away
 
 
 def read_totals(
@@ -58,7 +59,8 @@ def read_totals(
         for reader in readers:
             if not reader.has_clusters:
                 reader.source.remark("No column says which rows share a prompt, so each counts as evidence by itself.")
-    games, names = sums.counted(), [player.name for player in sums.ledger.players]
+    games, sided = sums.tally.total()
+    names = [player.name for player in sums.ledger.players]
     remarks = [
         f"{reader.source.name}: {remark}" if len(readers) > 1 else remark
         for reader in readers
@@ -71,14 +73,14 @@ def read_totals(
     kept = sorted(np.union1d(games.a, games.b).tolist(), key=lambda player: name_key(names[player]))
     seat = np.zeros(len(names), np.int64)
     seat[kept] = np.arange(len(kept))
-    games = games._replace(a=seat[games.a], b=seat[games.b], cluster=_numbered(games)).added_up()
+    games, sided = reseated(games, sided, seat)
     names = [names[player] for player in kept]
     title = printable(Path(files[0]).stem) if files else "Leaderboard"
     return Totals(
         ", ".join([title, *(printable(f"{column}={value}") for column, value in conditions)]),
         names,
         games,
-        any(reader.columns.a_is_winner for reader in readers),
+        sided,
         sum(reader.left_out for reader in readers),
         [*_spelt_twice(names, games), *remarks],
     )
@@ -90,13 +92,6 @@ def _spelt_twice(names: Sequence[str], games: Counted) -> list[str]:
     return spelt_twice(
         names, played.tolist(), lambda a, b: not met().isdisjoint((a * len(names) + b, b * len(names) + a))
     )
-
-
-def _numbered(games: Counted) -> Ints:
-    """The clusters from 1, in the order of their marks. A game that shares its cluster with no other needs none."""
-    marks, cluster_of = np.unique(games.cluster, return_inverse=True)
-    is_shared = (np.bincount(cluster_of, games.times) > 1) & (marks != NO_CLUSTER)
-    return np.where(is_shared, np.cumsum(is_shared), NO_CLUSTER)[cluster_of]
 
 
 def _files(logs: Logs) -> list[PathLike]:
@@ -162,23 +157,7 @@ class _Sums:
         self.ledger = Ledger(Source(""))
         self.keys = _Codes[str](lambda _: len(self.keys))  # of names, which namesakes share
         self.key_of: list[int] = []  # by player
-        self._parts = [Counted._make([*np.zeros((4, 0), np.int64), np.zeros((0, 2)), np.zeros(0, np.int64)])]
-        self._loose = 0
-
-    def add(self, games: Counted) -> None:
-        self._parts.append(games)
-        self._loose += len(games.a)
-        if self._loose > max(4 * _REMEMBERED, 2 * len(self._parts[0].a)):
-            self.counted()
-
-    def counted(self) -> Counted:
-        """Its clusters are still their marks, which are too large to add up by."""
-        games = Counted._make(map(np.concatenate, zip(*self._parts, strict=True)))
-        self._parts.clear()
-        marks, cluster_of = np.unique(games.cluster, return_inverse=True)
-        games = games._replace(cluster=cluster_of).added_up()
-        self._parts, self._loose = [games._replace(cluster=marks[games.cluster])], 0
-        return self._parts[0]
+        self.tally = Tally()
 
 
 class _Reader:
@@ -276,11 +255,12 @@ class _Reader:
                 times[kind, Code[result.outcome.name]] += how_often
                 shares[kind] = result.share or 0
         self.source.alike = 0
-        marks = self._marks(block, times.any(axis=1)[kind_of])
+        marks = self._marks(block, times.sum(axis=1)[kind_of] > 0)
         for code in np.flatnonzero(times.any(axis=0)):
             rows = np.flatnonzero(by_row := times[kind_of, code])
             fractions = fraction_sums(shares)[kind_of[rows]] * by_row[rows, None]
-            self._sums.add(Counted(a[rows], b[rows], np.full(len(rows), code), by_row[rows], fractions, marks[rows]))
+            games = Counted(a[rows], b[rows], np.full(len(rows), code), by_row[rows], fractions, marks[rows])
+            self._sums.tally.add(games, sided=not self.columns.a_is_winner)
 
     def _refuse_further_players(self, numbers: Sequence[int], cells: Mapping[int, Sequence[str]]) -> None:
         for column in (cells[place] for place in self.columns.further.places):
