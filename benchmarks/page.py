@@ -19,6 +19,7 @@ BENCHMARKS = (
     "certificates",
     "protections",
     "paired",
+    "cases",
     "free",
     "free_scale",
     "race",
@@ -49,6 +50,7 @@ BENCHMARKS = (
     "flaky",
     "beside_release",
     "kills",
+    "backups",
     "phones",
     "hall_while_pairing",
 )

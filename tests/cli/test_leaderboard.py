@@ -115,4 +115,4 @@ def test_in_a_perfect_circle_no_rank_is_proved():
         [("Ada", "Bram", "1-0"), ("Bram", "Chen", "1-0"), ("Chen", "Ada", "1-0")] * 60, as_evidence=True
     )
     assert [(each.contender, each.proved_ranks, each.shortlisted) for each in board] == [(False, None, True)] * 3
-    assert "no best" in board.summary and board.suggest() == []
+    assert "no single best" in board.summary and board.suggest() == []
