@@ -74,7 +74,8 @@ def test_the_best_is_certified_only_as_evidence_and_never_in_a_circle():
     clear = rows_of(Ada_Bram=(40, 5, 5), Ada_Chen=(40, 5, 5))
     assert (tourney.leaderboard(clear).winner, tourney.leaderboard(clear, as_evidence=True).winner) == (None, "Ada")
     circle = tourney.leaderboard(rows_of(A_B=(40, 0, 5), B_C=(40, 0, 5), C_A=(40, 0, 5)), as_evidence=True)
-    assert not circle.certified and "no single best" in circle.summary and "A beats B beats C beats A" in circle.notes[0]
+    assert not circle.certified and "no single best" in circle.summary
+    assert "A beats B beats C beats A" in circle.notes[0]
 
 
 def test_whoever_beats_everyone_is_certified_even_with_the_lower_elo():

@@ -55,7 +55,7 @@ class Cycle:
         gains = np.zeros((*self.least.shape[1:], len(stakes)))
         at_a_time = _FACTORS_AT_A_TIME // max(len(each), 1) ** 3 + 1
         for start in range(0, self.repeats, at_a_time):
-            least, most = (table[start : start + at_a_time, *block] for table in (self.least, self.most))
+            least, most = (table[start : start + at_a_time][:, block[0], block[1]] for table in (self.least, self.most))
             lead = least[:, :, None, :] - most[:, None, :, :] + allowance
             lead[:, :, each, each] = least - most.swapaxes(1, 2) + allowance
             lead[:, each, :, each] = 0

@@ -169,7 +169,7 @@ def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False
         ended_by=None,
         winner=winner,
         certified=winner is not None,
-        summary=_summary(players, winner, as_evidence, objection and objection.in_words(names)),
+        summary=_summary(players, winner, as_evidence, objection.in_words(names) if objection else None),
         notes=[*notes, *totals.contest.repetition_warning(), *[ASSUMPTIONS] * as_evidence],
         guaranteed_bounds=as_evidence,
         players=players,

@@ -44,9 +44,9 @@ class Games(NamedTuple):
         cls, a: Ints, b: Ints, scores: tuple[Floats, Floats], settled: Mask, sided: Mask, cluster: Ints, times: Ints
     ) -> "Games":
         score = np.where(_twice(settled), np.concatenate(scores), 1)
-        lean = np.concatenate([-1.0 * sided, 1.0 * sided])
-        both = np.concatenate([a, b]), np.concatenate([b, a])
-        return cls(*both, score, _twice(settled), lean, _twice(cluster), _twice(times).astype(np.float64))
+        lean = np.concatenate([-1 * sided, sided]).astype(np.float64)
+        player, opponent = np.concatenate([a, b]), np.concatenate([b, a])
+        return cls(player, opponent, score, _twice(settled), lean, _twice(cluster), _twice(times).astype(np.float64))
 
     def only(self, kept: Mask) -> "Games":
         return Games._make(column[kept] for column in self)
@@ -92,7 +92,8 @@ class OwnGames(Memory):
         return least
 
     def evidence(self) -> Floats:
-        return self.log_capitals(slice(1))[:, 0] / self.log_threshold
+        evidence: Floats = self.log_capitals(slice(1))[:, 0] / self.log_threshold
+        return evidence
 
     def proved_gap(self) -> Floats:
         return np.maximum(self._proved_gap, ((self.log_capitals() >= self.log_threshold) * _GAPS).max(axis=1))
@@ -258,7 +259,7 @@ class OwnGames(Memory):
         gains = times * log_factor(stakes[:, None], score[:, None], _MARKS)
         lines = np.array([gains, np.outer(stakes * lean, 1 / (1 - _MARKS))])
         in_books = np.array([np.ones(len(player)), ~self.field.struck[opponent]]).T
-        np.add.at(self.from_games, (slice(None), player), lines[:, :, None] * in_books[:, :, None])
+        np.add.at(self.from_games.swapaxes(0, 1), player, (lines[:, :, None] * in_books[:, :, None]).swapaxes(0, 1))
 
     def _order_pairs(self, orderings: Orderings, rows: Ints) -> None:
         if (players := len(orderings.above)) and len(rows):

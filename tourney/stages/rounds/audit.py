@@ -91,7 +91,7 @@ def _verdict_faults(stage: Rounds) -> list[str]:
         for seat in np.flatnonzero(contest.out_in != stage.announced_out())
     ]
     due, stored = contest.ending() if contest.rounds_taken else None, stage.read.ending()
-    expected = due and (due.by, stage.roster.id_of(due.winner), due.certified)
+    expected = None if due is None else (due.by, stage.roster.id_of(due.winner), due.certified)
     if stored is None or stored.ended_by != EndedBy.ORGANIZER:
         follows = (stored and stored[:3]) == expected
     elif stage.settings.schedule == "free" and expected is not None:  # It can be closed after its verdict.
