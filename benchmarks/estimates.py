@@ -17,7 +17,7 @@ from benchmarks.race import SEED, print_header, print_row, scale_option, shown
 from benchmarks.sports import Case
 from tourney.simulation.study import Estimate
 from tourney.simulation.workers import run_trials
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 from tourney.stats.estimates import estimate
 
 SCORES = (("evidence", "scores"), ("rank_by", "strength"))

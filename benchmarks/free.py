@@ -12,7 +12,7 @@ from tests import free_order
 from tests.free_order import Bookings, Chosen, JustBeyondEpsilon, Office, Schedule
 from tourney.simulation.study import Estimate
 from tourney.simulation.workers import Trial, run_trials
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 
 RUNS = 300
 GAMES = (150, 300, 600)

@@ -20,7 +20,7 @@ from tourney.formats.judged.choosing import Turn, prospect
 from tourney.formats.judged.votes import Votes
 from tourney.simulation.judging import Panel, play_judging
 from tourney.simulation.study import Estimate, of_votes
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 
 USUAL = Panel(30, judges=5, spread=300)
 EVERYONE = np.arange(USUAL.size)

@@ -12,12 +12,12 @@ import numpy as np
 
 from tourney import formats
 from tourney.formats import tiers
-from tourney.formats.rounds import Field
+from tourney.domain.rounds import Field
 from tourney.formats.tiers.boundaries import cut, gaps
 from tourney.formats.tiers.contest import Pulls, TiersContest
 from tourney.formats.tiers.tight import TightTiers
 from tourney.simulation.fields import RecordedField, read_field
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.arrays import Floats, Ints, Mask
 
 _BETWEEN_CHECKS = 0.03  # of the rounds so far
 

@@ -14,7 +14,7 @@ from benchmarks.plotting import PLOTS, line_plot
 from benchmarks.race import SEED, print_header, print_row
 from tourney.domain.wording import roughly
 from tourney.simulation.study import misplaced
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 
 DELTA, RUNS = 0.01, 5
 SIZES = (10, 20, 40)

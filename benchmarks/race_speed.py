@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks import swiss
 from benchmarks.race import SEED, print_header, print_row
 from tourney import formats
-from tourney.formats.rounds import Field, Round
+from tourney.domain.rounds import Field, Round
 from tourney.simulation.fields import RandomField
 from tourney.simulation.planner import plan
 from tourney.simulation.study import referee_for

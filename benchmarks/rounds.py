@@ -19,7 +19,7 @@ import numpy as np
 
 from tourney import formats
 from tourney.formats.contest import Results
-from tourney.formats.rounds import Field, Round
+from tourney.domain.rounds import Field, Round
 from tourney.simulation.fields import EloPlayers, Players, TablePlayers
 from tourney.simulation.play import play_event
 from tourney.simulation.referee import Referee

@@ -10,8 +10,8 @@ import numpy as np
 
 from tourney import formats
 from tourney.formats.contest import Contest, Results
-from tourney.formats.rounds import Field, Round
-from tourney.stats.arrays import Floats
+from tourney.domain.rounds import Field, Round
+from tourney.domain.arrays import Floats
 from tourney.stats.logistic import ELO, logistic
 from tourney.stats.meetings import Meetings
 

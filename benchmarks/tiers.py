@@ -17,14 +17,14 @@ from benchmarks.race import SEED, print_header, print_row
 from tourney import formats
 from tourney.domain.settings import Settings
 from tourney.formats import tiers
-from tourney.formats.rounds import Field
+from tourney.domain.rounds import Field
 from tourney.formats.tiers.contest import Pulls, TiersContest
 from tourney.simulation.fields import RandomField, RecordedField, TablePlayers
 from tourney.simulation.play import ByFormat, Finish
 from tourney.simulation.referee import Referee
 from tourney.simulation.study import Study, referee_for
 from tourney.simulation.workers import run_trials
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 from tourney.stats.strength import fit_strengths
 
 _ESTIMATE_RUNS, _ESTIMATE_CAP = 60, 30_000

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from tourney import formats
-from tourney.formats.rounds import Field, Round
+from tourney.domain.rounds import Field, Round
 
 SHARES = np.arange(5) / 4
 _DEVIATIONS = np.linspace(-3, 3, 61)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tourney import formats
-from tourney.formats.rounds import Code, Draw, Field, Round
+from tourney.domain.rounds import Code, Draw, Field, Round
 from tourney.simulation.fields import EloPlayers, TablePlayers, play_matches
 
 FIELDS = {

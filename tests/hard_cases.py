@@ -10,7 +10,7 @@ import numpy as np
 import tourney
 from tourney import formats
 from tourney.domain.result import Outcome
-from tourney.formats.rounds import Code, Field, Round
+from tourney.domain.rounds import Code, Field, Round
 from tourney.simulation.fields import EloPlayers, TablePlayers, play_matches
 
 

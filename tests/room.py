@@ -6,7 +6,7 @@ import numpy as np
 
 from tourney import formats
 from tourney.formats.contest import Results
-from tourney.formats.rounds import Code, Draw, Field, Round
+from tourney.domain.rounds import Code, Draw, Field, Round
 from tourney.stats.strength import fit_strengths
 
 

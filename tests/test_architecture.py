@@ -82,7 +82,7 @@ def test_every_module_keeps_to_its_layer():
 @pytest.mark.parametrize(
     ("layer", "source"),
     [
-        ("domain", "from tourney.stats.arrays import Ints"),
+        ("domain", "from tourney.domain.arrays import Ints"),
         ("formats", "def late():\n from tourney import event"),
         ("event", "import tourney"),
         ("event", "from ..files import roster"),

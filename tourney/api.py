@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from tourney.files.read.exhibits import Works
     from tourney.files.read.roster import Roster
     from tourney.files.read.totals import Logs, Where
-    from tourney.formats.leaderboard import Anchor, Leaderboard
+    from tourney.ratings.leaderboard import Anchor, Leaderboard
     from tourney.runner import RunReport
 
 PathLike = str | os.PathLike[str]
@@ -324,7 +324,7 @@ def leaderboard(
     prompt, and "none" makes every row count by itself.
     """
     from tourney.files.read.totals import read_totals
-    from tourney.formats.leaderboard import rank
+    from tourney.ratings.leaderboard import rank
 
     totals = read_totals(source, where or (), strict=as_evidence, encoding=encoding, cluster=cluster)
     return rank(totals, anchor, bool(as_evidence))

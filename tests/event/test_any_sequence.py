@@ -20,7 +20,7 @@ from tests.playing import NAMES, by_ladder
 from tourney import TourneyError
 from tourney.domain.errors import EventFileError
 from tourney.formats import FORMATS
-from tourney.formats.published import PublishedContest
+from tourney.evidence.published import PublishedContest
 from tourney.runner import MatchFailedError
 
 SEQUENCES = int(os.environ.get("TOURNEY_SEQUENCES", "2"))

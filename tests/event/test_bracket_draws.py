@@ -14,7 +14,7 @@ import tourney
 from tests.event.variants import open_matches
 from tests.playing import play_out, play_round
 from tourney import Entrant, formats
-from tourney.formats.rounds import Field
+from tourney.domain.rounds import Field
 
 
 def seeded(players, **settings):

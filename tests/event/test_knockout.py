@@ -10,7 +10,7 @@ import tourney
 from tests.event.variants import open_matches, refused, standing, win_for
 from tests.playing import NAMES, in_order, play_out, play_round
 from tourney import Entrant, formats
-from tourney.formats.rounds import Code, Field, Round
+from tourney.domain.rounds import Code, Field, Round
 
 
 def rated(players):

@@ -8,11 +8,11 @@ import pytest
 
 from tests import free_order
 from tests.free_order import Bookings, Chosen, JustBeyondEpsilon, Office, Schedule, Table
-from tourney.formats.free_elimination import FreeElimination
-from tourney.formats.rounds import Draw, Field, Round
+from tourney.formats.free_order import FreeElimination
+from tourney.domain.rounds import Draw, Field, Round
 from tourney.simulation.fields import EloPlayers, TablePlayers
-from tourney.stats.duels import Duels
-from tourney.stats.sides import Edge
+from tourney.evidence.parts.duels import Duels
+from tourney.evidence.parts.sides import Edge
 
 LAX = {"confidence": 0.8}  # so that a few runs can tell
 

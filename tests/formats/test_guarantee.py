@@ -5,7 +5,7 @@ import pytest
 
 from tests import hard_cases as hard
 from tourney import formats
-from tourney.formats.tight import TightContest
+from tourney.evidence.tight import TightContest
 from tourney.simulation.play import play_event
 
 LOOSE = {"confidence": 0.7}

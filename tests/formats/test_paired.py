@@ -10,7 +10,7 @@ import pytest
 import tourney
 from tests import engines
 from tourney import formats
-from tourney.formats.rounds import Code, Draw, Field
+from tourney.domain.rounds import Code, Draw, Field
 
 EPSILON = 0.05
 

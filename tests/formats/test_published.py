@@ -9,7 +9,7 @@ import tourney
 from tests.playing import NAMES, in_order, play_out, play_round
 from tourney import formats
 from tourney.formats.elimination import gamma
-from tourney.formats.rounds import Code, Draw, Field, Round
+from tourney.domain.rounds import Code, Draw, Field, Round
 
 
 def published(format_, players, **settings):

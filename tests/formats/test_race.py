@@ -8,7 +8,7 @@ from tests.room import Room, by_luck, pairs, seated
 from tourney import formats
 from tourney.domain.errors import SettingError
 from tourney.domain.standing import EndedBy
-from tourney.formats.rounds import Code
+from tourney.domain.rounds import Code
 
 WON, DRAWN = Code.A_WON, Code.DRAW
 

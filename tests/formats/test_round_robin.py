@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.room import Room, by_luck, pairs
-from tourney.formats.rounds import Code
+from tourney.domain.rounds import Code
 
 WON = Code.A_WON
 

@@ -8,11 +8,11 @@ import pytest
 from benchmarks.paper_arms import fifths, play_rule, unif, uniform
 from benchmarks.tiers import THREE_BANDS, TIE, InBlocks, settings_of, with_scores
 from tourney.formats import tiers
-from tourney.formats.rounds import Field, Round
+from tourney.domain.rounds import Field, Round
 from tourney.simulation.fields import EloPlayers, RecordedField, TablePlayers, play_matches
 from tourney.simulation.play import ByFormat, play_event
 from tourney.simulation.study import Study, misplaced
-from tourney.stats.narrowing import NarrowingBounds, lower_bound, possible_tiers
+from tourney.evidence.parts.narrowing import NarrowingBounds, lower_bound, possible_tiers
 
 
 def in_blocks(field, runs, seed, **given):

@@ -5,7 +5,7 @@ import pytest
 
 from tourney import formats
 from tourney.formats import tiers
-from tourney.formats.rounds import Field
+from tourney.domain.rounds import Field
 from tourney.formats.tiers.boundaries import cut, gaps
 from tourney.formats.tiers.contest import Pulls
 from tourney.formats.tiers.published import brank_margin, brank_pulls, srank_schedule

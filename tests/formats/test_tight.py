@@ -14,7 +14,7 @@ import tourney
 from tests import hard_cases as hard
 from tests.playing import NAMES, by_ladder, play_out, play_round, play_until
 from tourney import formats
-from tourney.formats.rounds import Code, Draw, Field, Round
+from tourney.domain.rounds import Code, Draw, Field, Round
 from tourney.simulation.fields import EloPlayers, play_matches
 
 MATCHINGS_OF_FOUR = [((0, 2), (1, 3)), ((0, 1), (2, 3)), ((0, 1), (3, 2))]

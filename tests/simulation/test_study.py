@@ -9,7 +9,7 @@ from tests.playing import play_out
 from tourney import formats
 from tourney.domain.errors import SettingError
 from tourney.domain.limits import MAX_REPLAYS
-from tourney.formats.rounds import Field
+from tourney.domain.rounds import Field
 from tourney.simulation.fields import EloPlayers, RandomField, RecordedField, TablePlayers
 from tourney.simulation.play import match_lengths
 from tourney.simulation.referee import Referee

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tourney import TourneyError, formats
-from tourney.formats.tier_sizes import tier_sizes
+from tourney.scoring.tier_sizes import tier_sizes
 from tourney.simulation import planner
 from tourney.simulation.fields import RandomField, RecordedField, TablePlayers
 from tourney.simulation.study import Study, method_named, misplaced

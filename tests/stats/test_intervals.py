@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tourney.stats.betting import blend_of_others
-from tourney.stats.intervals import score_bounds
+from tourney.evidence.parts.betting import blend_of_others
+from tourney.evidence.parts.intervals import score_bounds
 
 
 def bounds(total, matches, alpha=0.05):

@@ -1,7 +1,7 @@
 import random
 from itertools import combinations
 
-from tourney.stats.matching import FREE, complete_matching
+from tourney.formats.pairing.matching import FREE, complete_matching
 
 
 def most_pairs(players, allowed):

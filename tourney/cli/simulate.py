@@ -18,7 +18,7 @@ from tourney.cli.options import ANY_PATH, WithRules, encoding_option, json_flag
 from tourney.domain.settings import Settings, spelled
 from tourney.domain.wording import count
 from tourney.formats.format import GradingFormat, JudgingFormat
-from tourney.formats.tier_sizes import tier_sizes
+from tourney.scoring.tier_sizes import tier_sizes
 from tourney.simulation import planner
 from tourney.simulation.fields import FieldSource, Graders, RandomField, RecordedField, read_field
 from tourney.simulation.judging import Panel

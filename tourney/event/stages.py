@@ -18,7 +18,7 @@ from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, listing
 from tourney.event import reports
 from tourney.event.ledger import Ledger
-from tourney.formats.cut import seeded
+from tourney.formats.prospects import seeded
 from tourney.stages.overall import Overall
 from tourney.stages.rounds import pairing, results, tables
 from tourney.stages.rounds.stage import RoundStage, too_few

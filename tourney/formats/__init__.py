@@ -10,7 +10,7 @@ from tourney.domain.wording import listing
 from tourney.formats import borda, elimination, judged, knockout, peer, race, round_robin, swiss, tiers
 from tourney.formats.contest import Contest
 from tourney.formats.format import Format, MatchFormat, Preset
-from tourney.formats.rounds import Field
+from tourney.domain.rounds import Field
 
 FORMATS: dict[str, Format] = {}
 DEFAULT_FORMAT = elimination.FORMAT.name

@@ -8,20 +8,20 @@ import numpy as np
 from tourney.domain.errors import SettingError
 from tourney.domain.settings import Settings
 from tourney.formats.contest import Contest, Results
-from tourney.formats.cycle_book import CycleBook
-from tourney.formats.cycles import MOST_IN_CYCLES, Cycle, Cycles
-from tourney.formats.evidence import Evidence
+from tourney.evidence.borda import CycleBook
+from tourney.evidence.parts.cycles import MOST_IN_CYCLES, Cycle, Cycles
+from tourney.evidence.parts.round_scores import Evidence
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.guaranteed import GUARANTEE_SETTINGS, GuaranteedContest
 from tourney.formats.proving import KEEP_PLAYING, uneven_sides
-from tourney.formats.published import PublishedContest
-from tourney.formats.rivalries import rivalry_stakes, running
-from tourney.formats.rounds import Draw, Field, Round
-from tourney.formats.tally import Tally
-from tourney.formats.tight import TightContest
+from tourney.evidence.published import PublishedContest
+from tourney.evidence.parts.rivalries import rivalry_stakes, running
+from tourney.domain.rounds import Draw, Field, Round
+from tourney.scoring.tally import Tally
+from tourney.evidence.tight import TightContest
 from tourney.formats.whole_field import KEEP_EVIDENCE, WholeFieldContest
-from tourney.stats.arrays import Floats, Ints, Mask
-from tourney.stats.betting import Capital, log_sum
+from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.evidence.parts.betting import Capital, log_sum
 
 
 class _Borda(WholeFieldContest, GuaranteedContest):

@@ -14,10 +14,10 @@ from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_SUGGESTED
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy, Standings
-from tourney.formats.rounds import Draw, Field, Round
-from tourney.formats.tally import Tally
-from tourney.formats.tier_sizes import check_sizes
-from tourney.stats.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.rounds import Draw, Field, Round
+from tourney.scoring.tally import Tally
+from tourney.scoring.tier_sizes import check_sizes
+from tourney.domain.arrays import Floats, Ints, Mask, Memory
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths, fit_strengths
 

@@ -6,19 +6,19 @@ import numpy as np
 
 from tourney.domain.kinds import SWITCH
 from tourney.domain.settings import Changes, Setting, Settings
-from tourney.formats.closeness import Closeness
+from tourney.evidence.paired import Closeness
 from tourney.formats.contest import Contest, Results
-from tourney.formats.evidence import Evidence
+from tourney.evidence.parts.round_scores import Evidence
 from tourney.formats.format import MatchFormat, Preset
-from tourney.formats.free_elimination import FreeElimination
+from tourney.formats.free_order import FreeElimination
 from tourney.formats.guaranteed import GUARANTEE_SETTINGS, GuaranteedContest
-from tourney.formats.objections import Objection, no_single_best
+from tourney.evidence.objections.doubts import Objection, no_single_best
 from tourney.formats.proving import KEEP_PLAYING, uncounted_rounds
-from tourney.formats.published import PublishedContest
-from tourney.formats.rounds import Draw, Field, Round
-from tourney.formats.tight import Book, TightContest
-from tourney.stats.arrays import Floats, Ints, Mask
-from tourney.stats.orderings import MOST_ORDERED
+from tourney.evidence.published import PublishedContest
+from tourney.domain.rounds import Draw, Field, Round
+from tourney.evidence.tight import Book, TightContest
+from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.evidence.parts.orderings import MOST_ORDERED
 
 FILLER = Setting(
     "filler",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.estimates import USUAL_CONFIDENCE, drawn_ranks, in_elo, middle_ranks, shortlist
 from tourney.stats.strength import Strengths
 

@@ -11,12 +11,12 @@ from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, percent, roughly
 from tourney.formats.contest import Assessment, Ending, Results
-from tourney.formats.objections import Objection
+from tourney.evidence.objections.doubts import Objection
 from tourney.formats.proving import KEEP_PLAYING, ProvingContest, spread_of_rounds
-from tourney.formats.rounds import Field
-from tourney.formats.tally import UNEVEN_NOTE, Tally
-from tourney.stats.arrays import Floats, Ints, Mask
-from tourney.stats.orderings import narrowed, shared_places
+from tourney.domain.rounds import Field
+from tourney.scoring.tally import UNEVEN_NOTE, Tally
+from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.evidence.parts.orderings import narrowed, shared_places
 from tourney.stats.strength import Z_95, Strengths
 
 GUARANTEE_SETTINGS = (Settings.confidence, Settings.epsilon, Settings.bounds, Settings.evidence, KEEP_PLAYING)

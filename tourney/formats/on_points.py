@@ -9,17 +9,17 @@ import numpy as np
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count
-from tourney.formats import apart
+from tourney.formats.pairing import apart
 from tourney.formats.contest import Assessment, Contest, Ending, Results
-from tourney.formats.history import History
-from tourney.formats.ranking import ChosenRanking, Ranking, places_within
-from tourney.formats.rounds import Field, Round
-from tourney.formats.tally import UNEVEN_NOTE, Tally
-from tourney.formats.tiebreaks import Reckoning
-from tourney.formats.tier_sizes import tier_sizes
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.formats.pairing.history import History
+from tourney.scoring.ranking import ChosenRanking, Ranking, places_within
+from tourney.domain.rounds import Field, Round
+from tourney.scoring.tally import UNEVEN_NOTE, Tally
+from tourney.scoring.tiebreaks import Reckoning
+from tourney.scoring.tier_sizes import tier_sizes
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.meetings import Meetings
-from tourney.stats.narrowing import possible_tiers
+from tourney.evidence.parts.narrowing import possible_tiers
 from tourney.stats.strength import Strengths, fit_strengths
 
 _BY_STRENGTH = "Places go by estimated strength, from the results alone, and not by points."

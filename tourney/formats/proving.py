@@ -11,14 +11,14 @@ from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, listing, percent
 from tourney.formats.contest import Contest, Results
-from tourney.formats.evidence import Totals
-from tourney.formats.failed_calls import FailedCalls
-from tourney.formats.rounds import Code, Field, Round
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.evidence.parts.round_scores import Totals
+from tourney.evidence.objections.failed_calls import FailedCalls
+from tourney.domain.rounds import Code, Field, Round
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.clusters import NO_CLUSTER, as_one
-from tourney.stats.cycles import find_cycle
+from tourney.evidence.objections.circles import find_cycle
 from tourney.stats.head_to_head import HeadToHead
-from tourney.stats.sides import Sides
+from tourney.evidence.parts.sides import Sides
 
 KEEP_PLAYING = Setting(
     "keep_playing",

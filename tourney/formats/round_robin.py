@@ -13,12 +13,12 @@ from tourney.domain.wording import count, listing
 from tourney.formats.contest import Results
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.on_points import PointsContest
-from tourney.formats.ranking import Ranking, places_within
-from tourney.formats.rounds import Draw, Field
-from tourney.formats.seeding import check_dealt, dealt, seed_order
-from tourney.formats.tally import Tally
-from tourney.stats.arrays import Floats, Ints, Mask
-from tourney.stats.matching import nearest_pairs
+from tourney.scoring.ranking import Ranking, places_within
+from tourney.domain.rounds import Draw, Field
+from tourney.formats.pairing.seeding import check_dealt, dealt, seed_order
+from tourney.scoring.tally import Tally
+from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.formats.pairing.matching import nearest_pairs
 
 CYCLES: Setting[int] = Setting(
     "cycles",

@@ -8,11 +8,11 @@ from tourney.domain.kinds import SWITCH
 from tourney.domain.settings import Setting, Settings
 from tourney.domain.wording import count
 from tourney.formats.contest import Results, Suggested
-from tourney.formats.cycles import MOST_IN_CYCLES, Cycle, Cycles
-from tourney.formats.evidence import Totals
+from tourney.evidence.parts.cycles import MOST_IN_CYCLES, Cycle, Cycles
+from tourney.evidence.parts.round_scores import Totals
 from tourney.formats.proving import ProvingContest, uncounted_rounds
-from tourney.formats.rounds import Draw, Field, Round
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.rounds import Draw, Field, Round
+from tourney.domain.arrays import Floats, Ints, Mask
 
 KEEP_EVIDENCE = Setting(
     "keep_evidence",

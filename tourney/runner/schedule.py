@@ -7,7 +7,7 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match
 from tourney.domain.offers import Offer
 from tourney.event.actions import Actions
-from tourney.formats.rounds import Field
+from tourney.domain.rounds import Field
 from tourney.runner.cases import Deck
 from tourney.stages.rounds.pairing import MAX_AHEAD
 

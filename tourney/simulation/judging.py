@@ -13,7 +13,7 @@ from tourney.formats import judged
 from tourney.formats.judged.choosing import Turn
 from tourney.formats.judged.votes import Votes
 from tourney.simulation.fields import RandomField
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 from tourney.stats.logistic import ELO, logistic
 
 Chooser = Callable[[Votes, Turn], tuple[int, int] | None]

@@ -16,7 +16,7 @@ from tourney.domain.wording import count, listing, odds
 from tourney.formats import peer
 from tourney.formats.format import MatchFormat
 from tourney.formats.peer import default_bundle
-from tourney.formats.rounds import Field
+from tourney.domain.rounds import Field
 from tourney.simulation.designs import designs, knockout_rounds
 from tourney.simulation.fields import Graders, RandomField
 from tourney.simulation.study import Estimate, Outcomes, Study, method_named, run_studies

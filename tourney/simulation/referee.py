@@ -3,9 +3,9 @@
 import numpy as np
 
 from tourney.domain.limits import MAX_REPLAYS
-from tourney.formats.rounds import Code
+from tourney.domain.rounds import Code
 from tourney.simulation.fields import Players, play_matches
-from tourney.stats.arrays import Ints
+from tourney.domain.arrays import Ints
 from tourney.stats.meetings import Meetings
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 
 Trial = Callable[[int], Sequence[float]]  # from a run's number to its figures; it must pickle
 Progress = Callable[[float], None]  # told the share of the runs that is done; it may raise to stop the work

@@ -15,12 +15,12 @@ from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count, listing, quoted
 from tourney.formats.knockout import BY_RULE, FirstKnockout, Knockout
-from tourney.formats.rounds import NOBODY
+from tourney.domain.rounds import NOBODY
 from tourney.stages import walkovers
 from tourney.stages.rounds import audit, pairing, presence, results, tables, verdicts
 from tourney.stages.rounds.stage import RoundStage
 from tourney.stages.rounds.stored import as_round
-from tourney.stats.arrays import Ints
+from tourney.domain.arrays import Ints
 from tourney.store.journal import now
 from tourney.store.queries import EndingRow, MatchRow
 

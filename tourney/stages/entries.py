@@ -18,7 +18,7 @@ from tourney.domain.standing import EndedBy, Honour, Standing, Standings
 from tourney.domain.wording import listing, odds
 from tourney.formats.entries import Outcome
 from tourney.formats.format import GradingFormat
-from tourney.formats.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
+from tourney.scoring.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
 from tourney.stages.showing import what_is_hidden, what_is_newly_hidden
 from tourney.stages.stage import Snapshot, Stage
 

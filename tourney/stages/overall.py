@@ -15,7 +15,7 @@ from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import listing
 from tourney.stages.roster import Roster
 from tourney.stages.rounds.standings import RoundSnapshot
-from tourney.stats.arrays import Ints
+from tourney.domain.arrays import Ints
 from tourney.stats.estimates import estimate
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths, fit_strengths

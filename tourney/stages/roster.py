@@ -11,8 +11,8 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.names import name_key, nearest_key, printable
 from tourney.domain.player import Status
 from tourney.domain.wording import listing
-from tourney.formats.rounds import NOBODY, Field
-from tourney.stats.arrays import Ints, Mask
+from tourney.domain.rounds import NOBODY, Field
+from tourney.domain.arrays import Ints, Mask
 from tourney.store.queries import PlayerRow
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tourney.stats.arrays import Floats, Ints
+from tourney.domain.arrays import Floats, Ints
 
 NO_CLUSTER = 0
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 
 _LEAST, _MOST, _STEPS_A_UNIT = -30, 9, 256
 _GRID = np.arange(_LEAST * _STEPS_A_UNIT, _MOST * _STEPS_A_UNIT + 2) / _STEPS_A_UNIT

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tourney.stats.arrays import Ints
+from tourney.domain.arrays import Ints
 from tourney.stats.meetings import Meetings
 
 

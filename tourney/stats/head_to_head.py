@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.pair_table import PairTable
 
 _ROUNDING = 1e-6

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 
 ELO = float(np.log(10) / 400)  # one Elo point, in log-odds
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 
 _NODES = np.linspace(-3.5, 4.5, 25)
 _WEIGHTS = np.exp(-(_NODES**2) / 2) / np.exp(-(_NODES**2) / 2).sum()

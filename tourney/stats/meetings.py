@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.arrays import Floats, Ints, Mask
 
 SCORE_SUMS = 7
 _MOST_POINTS = 60  # However high a score runs, it weighs less than this many points.

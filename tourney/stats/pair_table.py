@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tourney.stats.arrays import Floats, Ints, Memory
+from tourney.domain.arrays import Floats, Ints, Memory
 
 
 class PairTable(Memory):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.logistic import logistic
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourney.stats.arrays import Floats, Ints
+from tourney.domain.arrays import Floats, Ints
 from tourney.stats.logistic import ELO as ELO
 from tourney.stats.logistic import blur as blur
 from tourney.stats.logistic import logistic as logistic

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 from tourney.stats.logistic import ELO
 
 SPREADS = np.geomspace(10, 1600, 45) * ELO

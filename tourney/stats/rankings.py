@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourney.stats import gaussian
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.arrays import Floats, Ints, Mask
 
 PADDING = -1  # fills the row of a ranking that is shorter than the others
 

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 from tourney.stats.logistic import blur, logistic
 
 _MATCHES_ASSUMED = 1.0  # of independent points, before any are seen

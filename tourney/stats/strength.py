@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.maximum import chances_of_largest
 from tourney.stats.meetings import Meetings
 from tourney.stats.posterior import ELO, Gaussian, Pairs, blur, logistic, posterior_of, prior_spread

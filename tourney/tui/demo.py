@@ -16,7 +16,7 @@ from tourney.api import Event
 from tourney.domain.change import Change
 from tourney.domain.offers import Offer
 from tourney.domain.result import Outcome
-from tourney.formats.rounds import Code
+from tourney.domain.rounds import Code
 from tourney.simulation.fields import EloPlayers, play_matches
 from tourney.tui.event_screen import EventScreen
 from tourney.tui.keys import Key, bind, in_turn

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tourney.domain.standing import Standing
-from tourney.formats.leaderboard import Leaderboard
+from tourney.ratings.leaderboard import Leaderboard
 from tourney.views.sheet import Basis, Cell, Column, Sheet
 from tourney.views.standings import RANK, one_side, standings_sheet
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tourney.domain.standing import Standing
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 from tourney.views.progress import Course, Curve, scale
 from tourney.views.sheet import Basis
 

@@ -11,7 +11,7 @@ import numpy as np
 from tourney.domain.player import Status
 from tourney.domain.standing import Standing, Standings
 from tourney.stages.rounds.progress import Moment, Progress
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 from tourney.views.sheet import Basis
 
 

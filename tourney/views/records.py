@@ -12,7 +12,7 @@ from tourney.domain.prizes import Award
 from tourney.domain.season import Season
 from tourney.domain.stage import StageInfo
 from tourney.domain.standing import Standings
-from tourney.formats.leaderboard import Leaderboard
+from tourney.ratings.leaderboard import Leaderboard
 
 Record = dict[str, Any]
 

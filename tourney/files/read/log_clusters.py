@@ -10,8 +10,8 @@ from tourney.domain.names import printable
 from tourney.domain.wording import count, listing
 from tourney.files.read.source import Source, quoted
 from tourney.files.read.tables import MOST_COLUMNS, header_word
-from tourney.formats.rounds import NO_CLUSTER
-from tourney.stats.arrays import Ints
+from tourney.domain.rounds import NO_CLUSTER
+from tourney.domain.arrays import Ints
 
 _OFF = "none"
 _ID = "(id|uid|no|nr|number|idx|index)"

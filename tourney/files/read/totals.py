@@ -28,9 +28,9 @@ from tourney.files.read.records import as_cell
 from tourney.files.read.source import PathLike, Source, quoted
 from tourney.files.read.streams import Block, Stream, stream_file, stream_rows
 from tourney.files.read.tables import Row, Table, columns_left_out, header_word
-from tourney.formats.leaderboard import Totals
-from tourney.formats.rounds import NO_CLUSTER, Code, Counted
-from tourney.stats.arrays import Ints, Mask
+from tourney.ratings.leaderboard import Totals
+from tourney.domain.rounds import NO_CLUSTER, Code, Counted
+from tourney.domain.arrays import Ints, Mask
 from tourney.stats.meetings import fraction_sums
 
 Logs = PathLike | Iterable[Any]

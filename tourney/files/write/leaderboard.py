@@ -12,7 +12,7 @@ from tourney.files.read.source import load, quoted
 from tourney.files.write.destination import ExportError, check_not_filled_in, check_place, write_whole
 from tourney.files.write.event_json import indented
 from tourney.files.write.export import as_csv
-from tourney.formats.leaderboard import Leaderboard, Record
+from tourney.ratings.leaderboard import Leaderboard, Record
 from tourney.views import records
 from tourney.views.leaderboard import leaderboard_sheet
 from tourney.views.lists import answer_form

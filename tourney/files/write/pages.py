@@ -12,7 +12,7 @@ from tourney.domain.standing import Standing, Standings
 from tourney.event.judging import Judging
 from tourney.files.write.destination import ExportError
 from tourney.formats.format import ANONYMOUS
-from tourney.formats.leaderboard import Leaderboard
+from tourney.ratings.leaderboard import Leaderboard
 from tourney.views import html, plot
 from tourney.views.bracket_figure import PAPER, Figure
 from tourney.views.bundles import graders_sheet

@@ -16,8 +16,8 @@ from tourney.files.trf_names import NAME_WIDTH, full_name_comment, in_ascii, pla
 from tourney.files.write.destination import ExportError
 from tourney.files.write.trf_event import particular_lines, what_lacks
 from tourney.files.write.trf_person import birth_date, sex
-from tourney.formats.cards import Cards, Got
-from tourney.formats.rounds import NOBODY
+from tourney.scoring.cards import Cards, Got
+from tourney.domain.rounds import NOBODY
 from tourney.stages.rounds.rounds import Rounds
 
 _MOST_PLAYERS, _MOST_ROUNDS = 9999, 999

@@ -15,8 +15,8 @@ from tourney.formats.judged import choosing, favourite
 from tourney.formats.judged import votes as model
 from tourney.formats.judged.choosing import Lines, Turn
 from tourney.formats.judged.votes import Votes
-from tourney.formats.tier_sizes import check_choice, check_sizes, tier_sizes
-from tourney.stats.arrays import Ints
+from tourney.scoring.tier_sizes import check_choice, check_sizes, tier_sizes
+from tourney.domain.arrays import Ints
 
 RULE = "judged/2"  # Its number goes up when the same votes could name another winner.
 FAVOURITE = "favourite"

@@ -4,7 +4,7 @@ import numpy as np
 
 from tourney.formats.judged.choosing import Turn
 from tourney.formats.judged.votes import Votes
-from tourney.stats.arrays import Ints, Mask
+from tourney.domain.arrays import Ints, Mask
 
 
 class Sorting:

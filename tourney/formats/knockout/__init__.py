@@ -13,9 +13,9 @@ from tourney.formats.contest import Assessment, Contest, Ending, Results
 from tourney.formats.format import BracketFormat, Preset
 from tourney.formats.knockout.bracket import Bracket, bracket_of, ends_then_halves, latest_rematches
 from tourney.formats.knockout.groups import apart_for_longest
-from tourney.formats.rounds import NOBODY, Code, Draw, Field, Round
-from tourney.formats.seeding import seed_order
-from tourney.stats.arrays import Ints, Mask
+from tourney.domain.rounds import NOBODY, Code, Draw, Field, Round
+from tourney.formats.pairing.seeding import seed_order
+from tourney.domain.arrays import Ints, Mask
 
 LOSSES: Setting[int] = Setting(
     "losses",

@@ -16,7 +16,7 @@ from itertools import combinations
 import numpy as np
 
 from tourney.formats.knockout.bracket import size_for, standard_order
-from tourney.stats.arrays import Ints
+from tourney.domain.arrays import Ints
 
 _TRADES_TRIED = 16
 

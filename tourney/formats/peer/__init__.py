@@ -15,8 +15,8 @@ from tourney.domain.wording import count
 from tourney.formats.entries import Outcome
 from tourney.formats.format import ANONYMOUS, GradingFormat, Preset
 from tourney.formats.peer.ranking import Rankings, by_model, by_scores
-from tourney.formats.tier_sizes import check_choice, check_sizes
-from tourney.stats.arrays import Ints, Mask
+from tourney.scoring.tier_sizes import check_choice, check_sizes
+from tourney.domain.arrays import Ints, Mask
 
 BUNDLE: Setting[int | None] = Setting(
     "bundle",

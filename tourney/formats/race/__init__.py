@@ -6,8 +6,8 @@ from tourney.formats.contest import Contest
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.race.cuts import CUT, CUT_TO, RaceWithCut, SurvivalLeague
 from tourney.formats.race.plain import MAX_MEETINGS, Race
-from tourney.formats.rounds import Field
-from tourney.formats.tier_sizes import check_choice
+from tourney.domain.rounds import Field
+from tourney.scoring.tier_sizes import check_choice
 from tourney.stats.posterior import IN_FULL_UP_TO
 
 

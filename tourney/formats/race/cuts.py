@@ -15,8 +15,8 @@ from tourney.domain.settings import Setting, Settings
 from tourney.domain.wording import count
 from tourney.formats.contest import Results
 from tourney.formats.race.plain import Race
-from tourney.formats.rounds import Field, Round
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.rounds import Field, Round
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.playout import best
 
 CUT = Setting("cut", SWITCH, "Cut", "Send home those with no real chance.", default=False)

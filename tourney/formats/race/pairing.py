@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from tourney.formats.history import History
-from tourney.stats.arrays import Ints, Mask
-from tourney.stats.matching import FREE, complete_matching
+from tourney.formats.pairing.history import History
+from tourney.domain.arrays import Ints, Mask
+from tourney.formats.pairing.matching import FREE, complete_matching
 
 FRONT_RUNNERS = 4
 _WINDOW = 15  # how far down the order a player looks for an opponent

@@ -11,9 +11,9 @@ from gacrux.pairingdutch import pairing_dutch
 from tourney.domain.errors import TourneyError
 from tourney.domain.settings import Settings
 from tourney.domain.waiting import Report, set_aside
-from tourney.formats.cards import Got, Turns
-from tourney.formats.rounds import NOBODY, Draw, Field
-from tourney.stats.arrays import Ints, Mask
+from tourney.scoring.cards import Got, Turns
+from tourney.domain.rounds import NOBODY, Draw, Field
+from tourney.domain.arrays import Ints, Mask
 
 # A postponed game counts as a draw for the pairing, as FIDE's rules say of an adjourned one.
 _LETTERS = {Got.WIN: "W", Got.DRAW: "D", Got.LOSS: "L", Got.FORFEIT_WIN: "W", Got.BYE: "P", Got.PENDING: "D"}

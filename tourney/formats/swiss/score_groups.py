@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from tourney.stats.arrays import Floats, Mask
-from tourney.stats.matching import FREE, Allowed, complete_matching, nearest_pairs
+from tourney.domain.arrays import Floats, Mask
+from tourney.formats.pairing.matching import FREE, Allowed, complete_matching, nearest_pairs
 
 
 def pair_within_groups(points: Floats, allowed: Allowed, due_the_bye: Mask) -> list[int] | None:

@@ -4,8 +4,8 @@ from tourney.domain.errors import SettingError
 from tourney.domain.settings import Settings
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.proving import KEEP_PLAYING
-from tourney.formats.rounds import Field
-from tourney.formats.tier_sizes import check_choice
+from tourney.domain.rounds import Field
+from tourney.scoring.tier_sizes import check_choice
 from tourney.formats.tiers.contest import BATCHES, BUDGET, TiersContest
 from tourney.formats.tiers.published import BRank, SRank
 from tourney.formats.tiers.tight import BudgetedTiers, TightTiers

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourney.formats.guaranteed import TYPICAL_SPREAD
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.strength import Strengths
 
 _FIELDS_IMAGINED = 200

@@ -13,14 +13,14 @@ from tourney.domain.kinds import whole_number
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.standing import EndedBy
 from tourney.formats.contest import Ending
-from tourney.formats.evidence import Evidence, Totals
-from tourney.formats.objections import Objection
+from tourney.evidence.parts.round_scores import Evidence, Totals
+from tourney.evidence.objections.doubts import Objection
 from tourney.formats.proving import KEEP_PLAYING
-from tourney.formats.rounds import NOBODY, Draw, Field, Round
-from tourney.formats.tier_sizes import tier_sizes
+from tourney.domain.rounds import NOBODY, Draw, Field, Round
+from tourney.scoring.tier_sizes import tier_sizes
 from tourney.formats.whole_field import WholeFieldContest
-from tourney.stats.arrays import Floats, Ints, Mask
-from tourney.stats.narrowing import NarrowingBounds, possible_tiers
+from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.evidence.parts.narrowing import NarrowingBounds, possible_tiers
 
 BUDGET: Setting[int | None] = Setting(
     "budget",

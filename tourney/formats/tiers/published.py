@@ -10,13 +10,13 @@ import numpy as np
 from tourney.domain.errors import SettingError
 from tourney.domain.settings import Settings
 from tourney.domain.wording import count
-from tourney.formats.evidence import Totals
-from tourney.formats.rounds import Field, Round
+from tourney.evidence.parts.round_scores import Totals
+from tourney.domain.rounds import Field, Round
 from tourney.formats.tiers.boundaries import closest_calls, cut, gaps
 from tourney.formats.tiers.contest import BATCHES, BUDGET, Pulls
 from tourney.formats.tiers.standings import RankedTiers
-from tourney.stats.arrays import Floats, Ints, Mask
-from tourney.stats.narrowing import possible_tiers
+from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.evidence.parts.narrowing import possible_tiers
 from tourney.stats.strength import Strengths
 
 USUAL_BATCHES = 5

@@ -11,10 +11,10 @@ from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing, more_rounds, percent, roughly
 from tourney.formats.contest import Assessment, Results
 from tourney.formats.proving import spread_of_rounds
-from tourney.formats.rounds import Draw
+from tourney.domain.rounds import Draw
 from tourney.formats.tiers.boundaries import cut, typical_strengths
 from tourney.formats.tiers.contest import BUDGET, TiersContest
-from tourney.stats.arrays import Floats, Ints
+from tourney.domain.arrays import Floats, Ints
 from tourney.stats.strength import Strengths
 
 _NAMES_LISTED = 5

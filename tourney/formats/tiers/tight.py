@@ -8,15 +8,15 @@ from tourney.domain.errors import SettingError
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
 from tourney.formats.contest import Ending
-from tourney.formats.evidence import Evidence
-from tourney.formats.rivalries import FOR_TIERS, Rivalries, rivalry_stakes
-from tourney.formats.rounds import NOBODY, Field, Round
+from tourney.evidence.parts.round_scores import Evidence
+from tourney.evidence.parts.rivalries import FOR_TIERS, Rivalries, rivalry_stakes
+from tourney.domain.rounds import NOBODY, Field, Round
 from tourney.formats.tiers.boundaries import closest_calls, cut, gaps, neighbours
 from tourney.formats.tiers.contest import BATCHES, BUDGET, Pulls
 from tourney.formats.tiers.standings import RankedTiers
-from tourney.stats.arrays import Floats, Ints, Mask
-from tourney.stats.narrowing import possible_tiers
-from tourney.stats.orderings import narrowed
+from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.evidence.parts.narrowing import possible_tiers
+from tourney.evidence.parts.orderings import narrowed
 from tourney.stats.strength import Strengths
 
 USUAL_BATCHES = 10

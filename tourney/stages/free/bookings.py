@@ -12,7 +12,7 @@ from tourney.domain.wording import count
 from tourney.formats.contest import Suggested, suggested
 from tourney.stages.free.stage import FreeStage
 from tourney.stages.rounds import results, tables, verdicts
-from tourney.stats.arrays import Mask
+from tourney.domain.arrays import Mask
 from tourney.store.queries import MatchRow
 
 Pairs = set[frozenset[int]]

@@ -17,13 +17,13 @@ from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count
 from tourney.formats.contest import Contest
-from tourney.formats.rounds import Round
+from tourney.domain.rounds import Round
 from tourney.stages.roster import ids_in
 from tourney.stages.rounds import audit, rounds
 from tourney.stages.rounds.rounds import Rounds
 from tourney.stages.rounds.stage import RoundStage
 from tourney.stages.rounds.stored import as_round, meetings_of
-from tourney.stats.arrays import Ints
+from tourney.domain.arrays import Ints
 from tourney.stats.clusters import NO_CLUSTER
 from tourney.stats.meetings import Meetings
 from tourney.store.journal import now

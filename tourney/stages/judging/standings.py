@@ -22,7 +22,7 @@ from tourney.formats.judged.choosing import FAIR_SHOWINGS, prospect
 from tourney.formats.judged.favourite import Sorting
 from tourney.formats.judged.votes import Votes
 from tourney.stages.entries import EntriesSnapshot
-from tourney.stats.arrays import Ints
+from tourney.domain.arrays import Ints
 from tourney.store.judging import ConflictRow, JudgeRow, PairRow, VoteRow
 
 _SCORES = {Choice.A.value: 1.0, Choice.TIE.value: 0.5, Choice.B.value: 0.0}

@@ -15,7 +15,7 @@ from tourney.formats import judged
 from tourney.formats.judged.choosing import Turn
 from tourney.stages.judging import JudgingStage
 from tourney.stages.judging.standings import JudgingSnapshot
-from tourney.stats.arrays import Ints
+from tourney.domain.arrays import Ints
 from tourney.store.judging import JudgeRow, PairRow, VoteRow
 
 _TURNS_TO_ANSWER = 3  # A pair is abandoned when the judges have had so many since, on average.

@@ -10,10 +10,10 @@ from tourney.domain.attributes import GROUP
 from tourney.domain.limits import MAX_ROUNDS
 from tourney.domain.names import name_key
 from tourney.domain.player import Status
-from tourney.formats.rounds import Field
+from tourney.domain.rounds import Field
 from tourney.stages.roster import Roster, ids_in
 from tourney.stages.stage import Stage
-from tourney.stats.arrays import Ints
+from tourney.domain.arrays import Ints
 from tourney.store.queries import ApartRow
 
 

@@ -12,7 +12,7 @@ from tourney.domain.wording import count
 from tourney.formats.contest import Contest
 from tourney.stages.rounds import lots, tables
 from tourney.stages.rounds.rounds import Rounds
-from tourney.stats.arrays import Mask
+from tourney.domain.arrays import Mask
 from tourney.store.journal import now
 from tourney.store.queries import MatchRow, PlayerRow
 

@@ -11,7 +11,7 @@ import numpy as np
 from tourney.stages.overall import model_of_all_stages
 from tourney.stages.rounds.rounds import CHECKPOINT_EVERY, Rounds
 from tourney.stages.rounds.stored import meetings_of
-from tourney.stats.arrays import Floats
+from tourney.domain.arrays import Floats
 from tourney.stats.estimates import in_elo, shortlist
 
 

@@ -20,18 +20,18 @@ from tourney.domain.result import Outcome
 from tourney.domain.standing import EndedBy, Standing, Standings
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import listing
-from tourney.formats import cut
+from tourney.formats import prospects as cut
 from tourney.formats.contest import Assessment, Contest, Ending, Results
 from tourney.formats.on_points import PointsContest
-from tourney.formats.ranking import BY_LOT, places_within
-from tourney.formats.rounds import NOBODY, Round
-from tourney.formats.tally import Tally
-from tourney.formats.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
+from tourney.scoring.ranking import BY_LOT, places_within
+from tourney.domain.rounds import NOBODY, Round
+from tourney.scoring.tally import Tally
+from tourney.scoring.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
 from tourney.formats.unscored import tied_at_the_line
 from tourney.stages.rounds import summary
 from tourney.stages.rounds.rounds import Rounds
 from tourney.stages.stage import Snapshot
-from tourney.stats.arrays import Floats, Ints
+from tourney.domain.arrays import Floats, Ints
 from tourney.stats.estimates import estimate
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths

@@ -13,9 +13,9 @@ from tourney.domain.match import Match, Origin, State
 from tourney.domain.names import printable
 from tourney.domain.result import Outcome
 from tourney.domain.settings import Settings
-from tourney.formats.rounds import Code, Draw, Round
+from tourney.domain.rounds import Code, Draw, Round
 from tourney.stages.roster import Roster, ids_in
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.meetings import Meetings
 from tourney.store.calls import cases_in
 from tourney.store.queries import MatchRow, Queries, RoundRow

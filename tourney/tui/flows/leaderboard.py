@@ -10,7 +10,7 @@ from textual.content import Content
 from tourney import api
 from tourney.domain.wording import count
 from tourney.files.write.leaderboard import write_leaderboard
-from tourney.formats.leaderboard import Leaderboard
+from tourney.ratings.leaderboard import Leaderboard
 from tourney.tui.dialogs.dialog import CLOSE, Dialog, ask, prose
 from tourney.tui.dialogs.form import Field, Form, Values, named_path
 from tourney.tui.flows import logs

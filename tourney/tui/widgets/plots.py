@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tourney.stats.arrays import Floats, Ints, Mask
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.views.progress import Curve
 
 _LABEL_WIDTH = 6

@@ -1,0 +1,1 @@
+"""The further conditions on a certificate."""

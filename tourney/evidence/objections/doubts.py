@@ -1,0 +1,70 @@
+"""Why a winner is not certified although the bets are won. A further condition never raises the error."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from tourney.domain.audience import with_advice
+from tourney.domain.wording import listing
+from tourney.domain.arrays import Mask
+from tourney.evidence.objections.circles import beaten_by, clearly_beating, find_cycle
+from tourney.stats.head_to_head import Margins
+
+_NO_BEST = "so there seems to be no single best, and nobody is certified."
+_TRY_BORDA = "The borda format does not need one."
+_MEND_THE_CALLS = "A call that fails may hide a loss. Report it as one, or mend the cause, and run a new event."
+
+
+class Doubt(Enum):
+    BEATEN = auto()
+    CIRCLE = auto()
+    ALL_REFUTED = auto()
+    UNTESTED = auto()
+    MORE_FAILURES = auto()
+    HIDDEN_LOSSES = auto()
+
+
+@dataclass(frozen=True)
+class Objection:
+    doubt: Doubt
+    winner: int  # who would otherwise be certified
+    rivals: Sequence[int] = ()  # against whom more games could settle it
+    final: bool = False  # No number of games would.
+
+    def in_words(self, names: Sequence[str]) -> str:
+        winner, rivals = names[self.winner], [names[seat] for seat in self.rivals]
+        match self.doubt:
+            case Doubt.BEATEN:
+                return with_advice(f"{winner} clearly loses to {listing(rivals, 4)}, {_NO_BEST}", _TRY_BORDA)
+            case Doubt.CIRCLE:
+                return with_advice(f"{' beats '.join([*rivals, rivals[0]])}, {_NO_BEST}", _TRY_BORDA)
+            case Doubt.ALL_REFUTED:
+                return with_advice(f"Everyone has lost too often to someone, {_NO_BEST}", _TRY_BORDA)
+            case Doubt.UNTESTED:
+                return (
+                    f"Nobody is certified: {winner} is not ruled out, but has yet to get the better of "
+                    f"{listing(rivals, 4)}."
+                )
+            case Doubt.MORE_FAILURES:
+                fact = f"Nothing is certified, since calls failed clearly more often in the matches of {winner}."
+                return with_advice(fact, _MEND_THE_CALLS)
+            case Doubt.HIDDEN_LOSSES:
+                fact = f"Nothing is certified, since the lead of {winner} rests on matches in which a call failed."
+                return with_advice(fact, _MEND_THE_CALLS) if self.final else fact
+
+
+def no_single_best(met: Margins, players: int, winner: int) -> Objection | None:
+    """Someone clearly beats the winner, or there is a circle that the winner is not clearly above."""
+    if beaters := clearly_beating(met, players, winner):
+        return Objection(Doubt.BEATEN, winner, beaters)
+    below = beaten_by(met, np.arange(players) == winner, clearly=True)
+    circle = find_cycle(met, players, among=~below)
+    return Objection(Doubt.CIRCLE, winner, circle) if circle else None
+
+
+def untested(met: Margins, winner: int, contenders: Mask, out: Mask) -> Objection | None:
+    """Being the last one left proves nothing if the others put each other out."""
+    unreached = np.flatnonzero(out & ~beaten_by(met, contenders))
+    return Objection(Doubt.UNTESTED, winner, unreached.tolist()) if len(unreached) else None

@@ -1,0 +1,281 @@
+"""The case against each player from their own games, whoever chose them. docs/proofs/free.md has the proofs."""
+
+import math
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tourney.domain.settings import Settings
+from tourney.evidence.parts.round_scores import Totals
+from tourney.domain.rounds import Field, Round
+from tourney.evidence.parts.sitting import Sitting
+from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.stats.clusters import NO_CLUSTER, as_one, opponents_in_cluster
+from tourney.evidence.parts.duels import Duels, at_worst, log_factor
+from tourney.evidence.parts.orderings import MOST_ORDERED, RANKS_SHARE, Orderings
+from tourney.evidence.parts.running_ratings import Ratings
+from tourney.evidence.parts.sides import Edge, Sides, logged_sides, typed_sides
+
+_HELD_BACK = 0.15  # of the capital in any game; less where scores are seldom extreme
+_HALF_KNOWN = 2.0  # the variance of a gap at which the usual stake has half the weight
+_BOLDNESS = 0.35  # the part of a loss that is made up by a higher stake, rather than rounded up
+_CLEARANCE = 0.005  # beyond the threshold, so that the smallest gap is proved too
+# The distances behind that are tested. The first is the verdict's, and the second stands for "by something".
+_GAPS = np.array([0, 1e-6, 0.002, 0.005, *np.arange(1, 10) / 100, *np.arange(10, 42, 2) / 100])
+_MARKS = 0.5 - _GAPS
+_LEVELS = {"wins": 3, "scores": 17}
+
+
+class Games(NamedTuple):
+    """Each game twice, once from either side. A void game is a win for both."""
+
+    player: Ints
+    opponent: Ints
+    score: Floats
+    settled: Mask
+    lean: Floats  # 1 as second and −1 as first, where the sides were not by lot; otherwise 0
+    cluster: Ints
+    times: Floats
+
+    @classmethod
+    def of(
+        cls, a: Ints, b: Ints, scores: tuple[Floats, Floats], settled: Mask, sided: Mask, cluster: Ints, times: Ints
+    ) -> "Games":
+        score = np.where(_twice(settled), np.concatenate(scores), 1)
+        lean = np.concatenate([-1 * sided, sided]).astype(np.float64)
+        player, opponent = np.concatenate([a, b]), np.concatenate([b, a])
+        return cls(player, opponent, score, _twice(settled), lean, _twice(cluster), _twice(times).astype(np.float64))
+
+    def only(self, kept: Mask) -> "Games":
+        return Games._make(column[kept] for column in self)
+
+
+class OwnGames(Memory):
+    """Capitals are lines, as in `evidence/parts/duels.py`, by seat, book and gap.
+
+    One book leaves out the games against those struck, and the other does not, so that choosing the field afterwards
+    gains nothing.
+    """
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        self.settings, self.field = settings, field
+        players, levels = len(field), _LEVELS["scores" if settings.paired else settings.evidence or "wins"]
+        self.totals = Totals(players)
+        self.ratings = Ratings(players)
+        self.from_games, self.from_logs = np.zeros((2, 2, players, 2, len(_GAPS)))
+        self.sitting = Sitting(players, levels, len(_GAPS))
+        self.typed_sides, self.logged_sides = typed_sides(players), logged_sides(players)
+        self.logged = Duels(players, levels)
+        self.duels = Duels(players, levels)  # all the evidence
+        self._proved_gap = np.zeros(players)  # before the open sitting, like the orderings
+        self._orderings = Orderings(players if players <= MOST_ORDERED else 0)
+        # For each side of each open booking: the booking's key, the seat, and the stake that was fixed then.
+        self.open_keys, self.open_seats = np.zeros((2, 0), np.int64)
+        self.open_stakes = np.zeros(0)
+
+    @property
+    def log_threshold(self) -> float:
+        # With epsilon, half of the verdict's error goes to the claim of being close enough.
+        return math.log((1 if self.settings.epsilon is None else 2) / ((1 - RANKS_SHARE) * self.settings.delta))
+
+    @property
+    def edge(self) -> Edge:
+        """What a side is taken to be worth in any of the games."""
+        return self.typed_sides.edge().or_more(self.logged_sides.edge())
+
+    def log_capitals(self, gaps: slice = slice(None)) -> Floats:
+        """By seat and gap."""
+        typed = at_worst(self.from_games[..., gaps] + self.sitting.lines[..., gaps], self.typed_sides.edge())
+        least: Floats = (typed + at_worst(self.from_logs[..., gaps], self.logged_sides.edge())).min(axis=1)
+        return least
+
+    def evidence(self) -> Floats:
+        evidence: Floats = self.log_capitals(slice(1))[:, 0] / self.log_threshold
+        return evidence
+
+    def proved_gap(self) -> Floats:
+        return np.maximum(self._proved_gap, ((self.log_capitals() >= self.log_threshold) * _GAPS).max(axis=1))
+
+    def orderings(self) -> Orderings:
+        """Those of an open sitting may yet be withdrawn."""
+        if not self.sitting.first_step:
+            return self._orderings
+        so_far = deepcopy(self._orderings)
+        self._order_pairs(so_far, self.duels.rows_for(*self.sitting.duels.pairs()))
+        return so_far
+
+    def take(self, step: Round) -> None:
+        if self.sitting.first_step and not step.joins_sitting:
+            self._close_sitting()
+        if step.typed and not self.sitting.first_step:
+            self.sitting.open(step.number, self.ratings, self.totals.matches)
+        if step.booked is not None:
+            self._book(*step.booked)
+        if len(step.a):
+            self._settle(step)
+        if (pardoned := self.field.reinstated_after == step.number).any():
+            self.from_games[:, pardoned] = self.from_logs[:, pardoned] = self._proved_gap[pardoned] = 0
+            self.open_stakes[pardoned[self.open_seats]] = 0
+            self.logged.clear(pardoned)
+            self.sitting.forgive(pardoned)
+
+    def bet_on_log(self, games: Games) -> None:
+        """At a cost that depends on the pairs and the clusters alone. `logged_sides` has the games already."""
+        player, opponent, score, settled, lean, cluster, times = games
+        opponents: Ints | int = 1
+        if (cluster != NO_CLUSTER).any():
+            entries, times, means = as_one(cluster, player, opponent, times, np.array([score, score * settled, lean]))
+            player, opponent, (score, least, lean) = player[entries], opponent[entries], means
+            opponents = opponents_in_cluster(cluster[entries], player)
+        else:
+            least = score * settled
+        self.logged.add(player, opponent, score, times / opponents, lean)
+        self._add_up(player, least, score, times / opponents)
+        rows, edge = np.arange(len(self.logged.keys)), self.logged_sides.edge()
+        for book, counted in self._books(self.logged, rows):
+            players, lines, _ = self.logged.against_all(counted, _MARKS, edge)
+            self.from_logs[:, players, book] = lines[:, :, None]
+        self._keep_what_is_proved(np.unique(self.duels.add(player, opponent, score, times, lean)))
+
+    def _books(self, duels: Duels, rows: Ints) -> list[tuple[slice, Ints]]:
+        """The books that these rows count in, each with its rows."""
+        if not self.field.struck.any():
+            return [(slice(2), rows)]
+        books = [(slice(1), rows), (slice(1, 2), rows[~self.field.struck[duels.pairs(rows)[1]]])]
+        return [(book, counted) for book, counted in books if len(counted)]
+
+    def _book(self, keys: Ints, a: Ints, b: Ints) -> None:
+        """Until its result comes, a booked match counts as a win for both, so holding one back gains nothing."""
+        player, opponent = np.concatenate([a, b]), np.concatenate([b, a])
+        stakes, won = self._stakes(self.ratings, player, opponent), np.ones(len(player))
+        self.open_keys = np.concatenate([self.open_keys, keys, keys])
+        self.open_seats = np.concatenate([self.open_seats, player])
+        self.open_stakes = np.concatenate([self.open_stakes, stakes])
+        self._bet(player, opponent, stakes, won)
+        self.duels.add(player, opponent, won)
+
+    def _settle(self, step: Round) -> None:
+        nothing = np.zeros(len(step.a), np.int64)
+        scores, cluster = step.scores_by(self.settings.evidence), nothing if step.clusters is None else step.clusters
+        games = Games.of(step.a, step.b, scores, step.settled, step.sided | (nothing > 0), cluster, nothing + 1)
+        if step.typed:
+            self._add_to_sitting(games)
+        else:
+            counts = _twice(step.drawn)
+            stakes, booked = self._take_back_bookings(step, games)
+            in_order = counts & (booked | (not step.unordered))
+            if in_order.any():
+                self._bet_in_order(games.only(in_order), stakes[in_order])
+            if (counts & ~in_order).any():
+                _note_sides(self.logged_sides, logged := games.only(counts & ~in_order))
+                self.bet_on_log(logged)
+        self.ratings.add(step.a[step.settled], step.b[step.settled], scores[0][step.settled])
+
+    def _take_back_bookings(self, step: Round, games: Games) -> tuple[Floats, Mask]:
+        """Returns each game's stake, and whether it replaces the win that its booking counted as."""
+        stakes = self._stakes(self.ratings, games.player, games.opponent)
+        if step.bookings is None:
+            return stakes, np.zeros(len(stakes), bool)
+        keys = _twice(step.bookings)
+        booked = (keys > 0) & ~_twice(step.swapped)
+        stakes[keys > 0] = self._close(keys[keys > 0], games.player[keys > 0])
+        player, opponent, won = games.player[booked], games.opponent[booked], np.ones(booked.sum())
+        self._bet(player, opponent, stakes[booked], won, times=-1)
+        self.duels.add(player, opponent, won, times=-1)
+        return stakes, booked
+
+    def _bet_in_order(self, games: Games, stakes: Floats) -> None:
+        _note_sides(self.typed_sides, games)
+        self._bet(games.player, games.opponent, stakes, games.score, games.lean)
+        self._add_up(games.player, games.score * games.settled, games.score, games.times)
+        self._keep_what_is_proved(self.duels.add(games.player, games.opponent, games.score, lean=games.lean))
+
+    def _add_to_sitting(self, games: Games) -> None:
+        sitting, edge_before = self.sitting, self.typed_sides.edge()
+        _note_sides(self.typed_sides, games)
+        for duels in (sitting.duels, self.duels):
+            duels.add(games.player, games.opponent, games.score, lean=games.lean)
+        self._add_up(games.player, games.score * games.settled, games.score, games.times)
+        edge = self.typed_sides.edge()
+        changed = games.player if edge == edge_before else sitting.duels.pairs()[0]
+        for book, rows in self._books(sitting.duels, sitting.duels.rows_of(np.unique(changed))):
+            sitting.weigh(rows, self._stakes(sitting.ratings, *sitting.duels.pairs(rows)), _MARKS, edge, book)
+
+    def _close_sitting(self) -> None:
+        sitting = self.sitting
+        player, opponent = sitting.duels.pairs()
+        if sitting.duels.counts.sum() > 2.5:  # The running ratings took its games in the order of typing.
+            rows, level = np.nonzero(sitting.duels.counts * (player < opponent)[:, None])
+            self.ratings.restore(sitting.ratings.arrays())
+            self.ratings.fit(
+                player[rows], opponent[rows], sitting.duels.scores[level], sitting.duels.counts[rows, level]
+            )
+        seats = np.unique(player)
+        self.from_games[:, seats] += sitting.lines[:, seats]
+        sitting.close()
+        self._keep_what_is_proved(self.duels.rows_for(player, opponent))
+
+    def _add_up(self, player: Ints, least: Floats, most: Floats, times: Floats) -> None:
+        np.add.at(self.totals.matches, player, times)
+        np.add.at(self.totals.least, player, least * times)
+        np.add.at(self.totals.most, player, most * times)
+
+    def _keep_what_is_proved(self, rows: Ints) -> None:
+        self._proved_gap = self.proved_gap()
+        self._order_pairs(self._orderings, rows)
+
+    def _stakes(self, ratings: Ratings, player: Ints, opponent: Ints) -> Floats:
+        """Kelly's stake by the ratings, which are slow to find a gap."""
+        edge, variance = ratings.edge(opponent, player), ratings.variance[player] + ratings.variance[opponent]
+        doubt = variance / (variance + _HALF_KNOWN)
+        kelly = (1 - doubt) * edge / ratings.noise + doubt * ratings.usual_stake
+        if self.settings.evidence != "scores":
+            kelly = self._without_overshoot(player, kelly)
+        stakes: Floats = np.minimum(kelly, 1 - _HELD_BACK * ratings.noise) * (edge > 1e-12)
+        return stakes
+
+    def _without_overshoot(self, player: Ints, stakes: Floats) -> Floats:
+        """The nearby stakes at which a run of losses ends on the threshold. Capital beyond it would be wasted."""
+        # By the book with every game, since a stake must not depend on who withdraws later.
+        owed = self.log_threshold + _CLEARANCE - self.from_games[0, player, 0, 0] - self.from_logs[0, player, 0, 0]
+        losses = np.ceil(owed / np.log1p(np.maximum(stakes, 1e-9)) - _BOLDNESS)
+        return np.where(owed > _CLEARANCE, np.expm1(owed / np.maximum(losses, 1)), stakes)
+
+    def _close(self, keys: Ints, seats: Ints) -> Floats:
+        """Returns the stakes of these sides of open bookings."""
+        waiting = self.open_keys * len(self.field) + self.open_seats
+        order = waiting.argsort()
+        found = order[waiting[order].searchsorted(keys * len(self.field) + seats)]
+        stakes: Floats = self.open_stakes[found]
+        self.open_keys, self.open_seats = np.delete(self.open_keys, found), np.delete(self.open_seats, found)
+        self.open_stakes = np.delete(self.open_stakes, found)
+        return stakes
+
+    def _bet(
+        self, player: Ints, opponent: Ints, stakes: Floats, score: Floats, lean: Floats | int = 0, times: int = 1
+    ) -> None:
+        gains = times * log_factor(stakes[:, None], score[:, None], _MARKS)
+        lines = np.array([gains, np.outer(stakes * lean, 1 / (1 - _MARKS))])
+        in_books = np.array([np.ones(len(player)), ~self.field.struck[opponent]]).T
+        np.add.at(self.from_games.swapaxes(0, 1), player, (lines[:, :, None] * in_books[:, :, None]).swapaxes(0, 1))
+
+    def _order_pairs(self, orderings: Orderings, rows: Ints) -> None:
+        if (players := len(orderings.above)) and len(rows):
+            lower, upper = self.duels.pairs(rows)
+            capital, error = self.duels.against_each(rows, 0.5, self.edge), RANKS_SHARE * self.settings.delta
+            if ((capital > -math.log(error)) & ~orderings.above[upper, lower]).any():
+                by_pair = np.zeros((players, players))
+                by_pair[upper, lower] = capital * ~(self.field.struck[upper] | self.field.struck[lower])
+                orderings.declare(by_pair, error)
+
+
+def _note_sides(sides: Sides, games: Games) -> None:
+    if (first := games.settled & (games.lean < 0)).any():
+        margin = games.score - np.roll(games.score, len(first) // 2)
+        sides.add(games.player[first], games.opponent[first], margin[first])
+
+
+def _twice(by_match: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([by_match, by_match])

@@ -1,0 +1,1 @@
+"""What the sequential tests are made of."""

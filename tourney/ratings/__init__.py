@@ -1,0 +1,1 @@
+"""Standings from a log, with no event."""

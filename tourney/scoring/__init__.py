@@ -1,0 +1,1 @@
+"""Points, tie-breaks and places, and who makes a cut."""
