@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints
 from tourney.formats.judged.choosing import Turn
 from tourney.formats.judged.votes import Votes
-from tourney.domain.arrays import Floats, Ints
 from tourney.stats.logistic import logistic
 
 JUDGE_PRIOR, JUDGE_INTEREST, EXPLORING, LEAST_VIEWS, LEAST_SHRINK = (10.0, 1.0), 0.1, 0.25, 2, 1e-4

@@ -15,14 +15,14 @@ import numpy as np
 
 from benchmarks.race import print_header, print_row, scale_option, shown
 from tourney import formats
+from tourney.domain.arrays import Floats
+from tourney.domain.rounds import Code, Field, Round
 from tourney.formats import prospects as cut
 from tourney.formats.contest import Contest
-from tourney.domain.rounds import Code, Field, Round
 from tourney.simulation.fields import RandomField
 from tourney.simulation.play import Table
 from tourney.simulation.study import Estimate, referee_for
 from tourney.simulation.workers import run_trials
-from tourney.domain.arrays import Floats
 from tourney.stats.meetings import Meetings
 
 BANDS = np.array([0.1, 0.35, 0.65, 0.9])

@@ -15,9 +15,9 @@ import numpy as np
 
 from benchmarks.race import SEED, print_header, print_row, scale_option, shown
 from benchmarks.sports import Case
+from tourney.domain.arrays import Floats
 from tourney.simulation.study import Estimate
 from tourney.simulation.workers import run_trials
-from tourney.domain.arrays import Floats
 from tourney.stats.estimates import estimate
 
 SCORES = (("evidence", "scores"), ("rank_by", "strength"))

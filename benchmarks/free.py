@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.race import print_header, print_row, shown
 from tests import free_order
 from tests.free_order import Bookings, Chosen, JustBeyondEpsilon, Office, Schedule
+from tourney.domain.arrays import Floats
 from tourney.simulation.study import Estimate
 from tourney.simulation.workers import Trial, run_trials
-from tourney.domain.arrays import Floats
 
 RUNS = 300
 GAMES = (150, 300, 600)

@@ -14,13 +14,13 @@ import numpy as np
 
 from benchmarks.crowd_bt import CrowdBT
 from tourney import formats
+from tourney.domain.arrays import Floats
 from tourney.formats import judged
 from tourney.formats.entries import Outcome
 from tourney.formats.judged.choosing import Turn, prospect
 from tourney.formats.judged.votes import Votes
 from tourney.simulation.judging import Panel, play_judging
 from tourney.simulation.study import Estimate, of_votes
-from tourney.domain.arrays import Floats
 
 USUAL = Panel(30, judges=5, spread=300)
 EVERYONE = np.arange(USUAL.size)

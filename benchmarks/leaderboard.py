@@ -19,9 +19,9 @@ import numpy as np
 import tourney
 from benchmarks.race import print_header, print_row, shown
 from tests.arena import Arena, looked_at_as_it_grows
+from tourney.domain.arrays import Floats, Ints
 from tourney.ratings.leaderboard import Leaderboard, rank
 from tourney.simulation.study import Estimate
-from tourney.domain.arrays import Floats, Ints
 
 Rows = Sequence[tuple[str, str, str]]
 Case = tuple[Arena, Ints]

@@ -11,13 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from tourney import formats
-from tourney.formats import tiers
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.rounds import Field
+from tourney.formats import tiers
 from tourney.formats.tiers.boundaries import cut, gaps
-from tourney.formats.tiers.contest import Pulls, TiersContest
+from tourney.evidence.tiers import Pulls
+from tourney.formats.tiers.contest import TiersContest
 from tourney.formats.tiers.tight import TightTiers
 from tourney.simulation.fields import RecordedField, read_field
-from tourney.domain.arrays import Floats, Ints, Mask
 
 _BETWEEN_CHECKS = 0.03  # of the rounds so far
 
@@ -56,27 +57,29 @@ def play_rule(means: Floats, sizes: Ints, rng: np.random.Generator, **given: obj
         else:
             won = rng.binomial(matches, means).astype(float)
         contest.round += rounds
-        contest.spent += int(matches.sum())
-        contest.weigh(Pulls(matches.astype(float), won, won, np.zeros(len(means), bool), rounds))
+        contest.test.spent += int(matches.sum())
+        pulls = Pulls(matches.astype(float), won, won, np.zeros(len(means), bool), rounds)
+        contest.test.narrow(pulls, contest.round)
+        contest.note_pulls(pulls)
         contest.decide()
         batches += 1
-    return contest.likeliest_tiers(contest.totals.mean()), contest.spent, batches
+    return contest.likeliest_tiers(contest.test.totals.mean()), contest.test.spent, batches
 
 
 def compares_pairs(contest: TiersContest) -> bool:
-    return isinstance(contest, TightTiers) and contest.rivalries.players > 0
+    return isinstance(contest, TightTiers) and contest.test.rivalries.players > 0
 
 
 def bet_on_pairs(contest: TightTiers, won: Mask) -> None:
     """Many rounds without draws at once, with a row for each."""
-    wanted, capital = contest.in_question, contest.rivalries.capital
+    wanted, capital = contest.in_question, contest.test.rivalries.capital
     ahead = (won.T.astype(float) @ ~won * (wanted & wanted[:, None]))[..., None]
     capital.by_stake += ahead * np.log1p(capital.stakes) + ahead.swapaxes(0, 1) * np.log1p(-capital.stakes)
-    contest.rivalries.declare(capital.by_stake)
+    contest.test.rivalries.declare(capital.by_stake)
 
 
 def next_batch(contest: TiersContest) -> int:
-    affordable = contest.budget_left / np.count_nonzero(contest.in_question)
+    affordable = contest.test.budget_left / np.count_nonzero(contest.in_question)
     if contest.drawable_through != contest.last_round:
         return int(min(contest.drawable_through - contest.round, affordable))
     if contest.settings.budget is not None:

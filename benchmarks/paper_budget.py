@@ -14,8 +14,8 @@ from benchmarks import paper_arms
 from benchmarks.paper_arms import fifths, play_rule, real_fields, sar, unif
 from benchmarks.plotting import PLOTS, line_plot
 from benchmarks.race import SEED, print_header, print_row
-from tourney.simulation.study import Estimate, misplaced
 from tourney.domain.arrays import Floats, Ints
+from tourney.simulation.study import Estimate, misplaced
 
 ARMS, TOP, RUNS = 500, 10, 100
 Method = Callable[[Floats, Ints, int, np.random.Generator], Ints]

@@ -12,9 +12,9 @@ import numpy as np
 from benchmarks.paper_arms import fifths, lucb_rank, normal, play_rule, real_fields, uniform
 from benchmarks.plotting import PLOTS, line_plot
 from benchmarks.race import SEED, print_header, print_row
+from tourney.domain.arrays import Floats
 from tourney.domain.wording import roughly
 from tourney.simulation.study import misplaced
-from tourney.domain.arrays import Floats
 
 DELTA, RUNS = 0.01, 5
 SIZES = (10, 20, 40)

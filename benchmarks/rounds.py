@@ -18,8 +18,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourney import formats
-from tourney.formats.contest import Results
 from tourney.domain.rounds import Field, Round
+from tourney.formats.contest import Results
 from tourney.simulation.fields import EloPlayers, Players, TablePlayers
 from tourney.simulation.play import play_event
 from tourney.simulation.referee import Referee

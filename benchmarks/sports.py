@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tourney import formats
-from tourney.formats.contest import Contest, Results
-from tourney.domain.rounds import Field, Round
 from tourney.domain.arrays import Floats
+from tourney.domain.rounds import Field, Round
+from tourney.formats.contest import Contest, Results
 from tourney.stats.logistic import ELO, logistic
 from tourney.stats.meetings import Meetings
 

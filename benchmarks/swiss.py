@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints
 from tourney.simulation.play import Finish
 from tourney.simulation.referee import Referee
-from tourney.domain.arrays import Floats, Ints
 
 INSTALLED = find_spec("py4swiss") is not None
 BY_LOT = {"pairing": "groups", "tiebreaks": "buchholz,sonneborn-berger"}  # our own, with the same tie-breaks

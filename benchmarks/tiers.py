@@ -15,16 +15,17 @@ import numpy as np
 from benchmarks.paper_arms import bet_on_pairs, compares_pairs, next_batch, real_fields
 from benchmarks.race import SEED, print_header, print_row
 from tourney import formats
+from tourney.domain.arrays import Floats
+from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
 from tourney.formats import tiers
-from tourney.domain.rounds import Field
-from tourney.formats.tiers.contest import Pulls, TiersContest
+from tourney.evidence.tiers import Pulls
+from tourney.formats.tiers.contest import TiersContest
 from tourney.simulation.fields import RandomField, RecordedField, TablePlayers
 from tourney.simulation.play import ByFormat, Finish
 from tourney.simulation.referee import Referee
 from tourney.simulation.study import Study, referee_for
 from tourney.simulation.workers import run_trials
-from tourney.domain.arrays import Floats
 from tourney.stats.strength import fit_strengths
 
 _ESTIMATE_RUNS, _ESTIMATE_CAP = 60, 30_000
@@ -79,7 +80,9 @@ class InBlocks:
         contest = tiers.start(self.settings, Field.of(referee.size))
         play_in_blocks(contest, referee)
         ending = contest.ending()
-        return Finish(ending.winner, contest.round, ending.certified, contest.likeliest_tiers(contest.totals.mean()))
+        return Finish(
+            ending.winner, contest.round, ending.certified, contest.likeliest_tiers(contest.test.totals.mean())
+        )
 
 
 @dataclass(frozen=True)

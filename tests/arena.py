@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourney.ratings.leaderboard import Totals, rank
 from tourney.domain.rounds import Counted
+from tourney.ratings.leaderboard import Totals, rank
 from tourney.stats.logistic import ELO, logistic
 
 WINNERS = np.array(["model_a", "tie", "model_b"])

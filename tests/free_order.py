@@ -108,7 +108,7 @@ class Schedule:
         table = Table(EloPlayers(np.array(NEAR_TIE, float)), run, **self.settings)
         self.cheat(table, self.games)
         contest = table.contest
-        ranks = contest.ranks_by_pairs(table.everyone)
+        ranks = contest.test.ranks(table.everyone)
         return [contest.out_in[0] > 0, ranks[0, 0] > 1 or min(ranks[3:, 1]) < 4]
 
 

@@ -164,5 +164,7 @@ class Overclaims:
             contest.take(Round.as_drawn(contest.round + 1, draw, outcome, everyone, contest.contenders))
             contest.decide()
         # What is proved stays proved, so the end shows every error.
-        wrong_rank = np.tril(contest.rivalries.order.above).any() or contest.out_in[0]
-        return bool(wrong_rank), bool(contest.behind()[1] > gap * (size / (size - 1) if self.format == "borda" else 1))
+        wrong_rank = np.tril(contest.test.rivalries.order.above).any() or contest.out_in[0]
+        return bool(wrong_rank), bool(
+            contest.test.behind()[1] > gap * (size / (size - 1) if self.format == "borda" else 1)
+        )

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from tourney import formats
-from tourney.formats.contest import Results
 from tourney.domain.rounds import Code, Draw, Field, Round
+from tourney.formats.contest import Results
 from tourney.stats.strength import fit_strengths
 
 

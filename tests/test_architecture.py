@@ -12,7 +12,8 @@ from tourney import formats
 
 PACKAGE = Path(__file__).parents[1] / "tourney"
 # A layer imports only from itself and those before it.
-CORE = ["domain", "stats", "formats", "store", "stages", "event", "views", "files", "simulation", "runner", "api"]
+RULES = ["domain", "stats", "evidence", "scoring", "formats", "ratings"]
+CORE = [*RULES, "store", "stages", "event", "views", "files", "simulation", "runner", "api"]
 PUBLIC = ["__init__"]
 FRONT_ENDS = ["tui", "web", "cli"]
 LAYERS = [*CORE, *PUBLIC, *FRONT_ENDS, "__main__"]

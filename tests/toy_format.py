@@ -4,10 +4,10 @@ import numpy as np
 
 from tourney.domain.attributes import RATING, Attribute
 from tourney.domain.kinds import whole_number
+from tourney.domain.rounds import Draw
 from tourney.domain.settings import Setting
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.on_points import PointsContest
-from tourney.domain.rounds import Draw
 
 TARGET = Setting("target", whole_number(1, 99), "Points to reach", "Whoever reaches this first wins.", default=3)
 SHIRT = Attribute("shirt", whole_number(1, 99), "Shirt", "The number on their back.")

@@ -19,8 +19,8 @@ from tests.event.variants import PUBLISHED, TIERED, VARIANTS, edit_by_hand, name
 from tests.playing import NAMES, by_ladder
 from tourney import TourneyError
 from tourney.domain.errors import EventFileError
+from tourney.evidence.published import PublishedTest
 from tourney.formats import FORMATS
-from tourney.evidence.published import PublishedContest
 from tourney.runner import MatchFailedError
 
 SEQUENCES = int(os.environ.get("TOURNEY_SEQUENCES", "2"))
@@ -314,8 +314,8 @@ def test_any_sequence_of_actions_keeps_the_event_sound(rule_name, monkeypatch):
     monkeypatch.setattr("tourney.stages.rounds.rounds.CHECKPOINT_EVERY", 3)
     if rule_name in PUBLISHED:
         # The paper's radius would put nobody out for hundreds of rounds.
-        radius = PublishedContest.radius
-        monkeypatch.setattr(PublishedContest, "radius", lambda contest, t: radius(contest, t) / 5)
+        radius = PublishedTest.radius
+        monkeypatch.setattr(PublishedTest, "radius", lambda contest, t: radius(contest, t) / 5)
     seen = Counter()
     run_state_machine_as_test(
         seed(rule_name)(lambda: AnEvent(RULES[rule_name], seen)),

@@ -49,7 +49,7 @@ def test_a_late_result_does_not_steer_the_bets_of_the_rounds_since(rule):
         event = started(4, 3, format=rule)
         match = put_off(event, "Dara")
         event.record(match.id, result)
-        return event.look(lambda ledger: ledger.stage.contest.form().tolist())
+        return event.look(lambda ledger: ledger.stage.contest.test.form().tolist())
 
     assert form_after("1-0") == form_after("0-1")
 
@@ -96,7 +96,7 @@ def test_the_lot_that_a_holiday_replaces_counts_at_its_worst(rule):
     before = standing(event, "Dara")
     event.skip("Dara")
     play_round(event)
-    assert event.look(lambda ledger: ledger.stage.contest.totals.most[3]) == 1
+    assert event.look(lambda ledger: ledger.stage.contest.test.totals.most[3]) == 1
     assert before.evidence_against is None or case_against(event, "Dara") < before.evidence_against
 
 

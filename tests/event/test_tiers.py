@@ -246,5 +246,5 @@ def test_any_day_ends_with_exact_sizes_and_within_budget(tiers, rule):
     given = Counter(tier_of(event).values())
     assert [given[1], given[2], given[3]] == standings.tiers
     if "budget" in rule:
-        assert 0 < event._ledger.stage.contest.spent <= rule["budget"]
+        assert 0 < event._ledger.stage.contest.test.spent <= rule["budget"]
     assert event.check() == []

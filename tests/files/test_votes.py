@@ -12,10 +12,10 @@ import pytest
 
 import tourney
 from tests.arena import Arena
+from tourney.domain.rounds import Code
 from tourney.files.read import source
 from tourney.files.read.results import read_results
 from tourney.files.read.totals import read_totals
-from tourney.domain.rounds import Code
 
 WIN, DRAW, LOSS = Code.A_WON, Code.DRAW, Code.B_WON
 ONE_OF_EACH = {("Ada", "Bram", WIN): 1, ("Ada", "Bram", DRAW): 1, ("Ada", "Bram", LOSS): 1}

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from tests import hard_cases as hard
-from tourney.evidence.parts.cycles import MOST_OPEN, Cycle, Cycles
 from tourney.domain.rounds import Code, Draw, Round
-from tourney.simulation.fields import EloPlayers
 from tourney.evidence.parts.betting import proved_gap
+from tourney.evidence.parts.cycles import MOST_OPEN, Cycle, Cycles
 from tourney.evidence.parts.orderings import Orderings
+from tourney.simulation.fields import EloPlayers
 
 STAKES = np.array([0.1, 0.6])
 

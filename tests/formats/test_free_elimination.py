@@ -8,11 +8,11 @@ import pytest
 
 from tests import free_order
 from tests.free_order import Bookings, Chosen, JustBeyondEpsilon, Office, Schedule, Table
-from tourney.formats.free_order import FreeElimination
 from tourney.domain.rounds import Draw, Field, Round
-from tourney.simulation.fields import EloPlayers, TablePlayers
 from tourney.evidence.parts.duels import Duels
 from tourney.evidence.parts.sides import Edge
+from tourney.formats.free_order import FreeElimination
+from tourney.simulation.fields import EloPlayers, TablePlayers
 
 LAX = {"confidence": 0.8}  # so that a few runs can tell
 
@@ -69,17 +69,17 @@ def test_the_distance_behind_and_the_ranks_are_true_and_say_something(as_log):
     for part in np.array_split(np.arange(900), 1 if as_log else 900):
         table.enter(a[part], b[part], table.outcomes(a[part], b[part]), as_log)
     true_gap = players.odds(np.zeros(3, np.int64), np.arange(3))[0] - 0.5
-    behind = table.contest.behind()[1:]
+    behind = table.contest.test.behind()[1:]
     assert (0.2 * true_gap[1:] < behind).all() and (behind <= true_gap[1:]).all()
-    assert table.contest.ranks_by_pairs(table.everyone).tolist() == [[1, 1], [2, 2], [3, 3]]
+    assert table.contest.test.ranks(table.everyone).tolist() == [[1, 1], [2, 2], [3, 3]]
 
 
 def test_a_run_of_losses_ends_on_the_threshold():
     table, seats = Table(EloPlayers(np.zeros(2)), 0), np.arange(2)
     while table.contest.ending() is None:
         table.enter(seats[:1], seats[1:], seats[:1])
-    assert table.contest.evidence()[1] == pytest.approx(1, abs=0.002)
-    assert table.contest.bets.proved_gap()[1] > 0
+    assert table.contest.test.evidence()[1] == pytest.approx(1, abs=0.002)
+    assert table.contest.test.proved_gap()[1] > 0
 
 
 def test_no_stake_depends_on_who_withdraws_later():
@@ -91,8 +91,8 @@ def test_no_stake_depends_on_who_withdraws_later():
     for table.contest in (whole, without):
         for game in np.array([a, b, outcome]).T:
             table.enter(*game[:, None])
-    assert (whole.bets.from_games[:, :, 0] == without.bets.from_games[:, :, 0]).all()
-    assert (whole.bets.from_games[:, :, 1] != without.bets.from_games[:, :, 1]).any()
+    assert (whole.test.from_games[:, :, 0] == without.test.from_games[:, :, 0]).all()
+    assert (whole.test.from_games[:, :, 1] != without.test.from_games[:, :, 1]).any()
 
 
 def test_epsilon_ends_a_tie():

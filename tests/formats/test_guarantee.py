@@ -5,7 +5,7 @@ import pytest
 
 from tests import hard_cases as hard
 from tourney import formats
-from tourney.evidence.tight import TightContest
+from tourney.evidence.tight import TightTest
 from tourney.simulation.play import play_event
 
 LOOSE = {"confidence": 0.7}
@@ -46,7 +46,7 @@ def test_errors_are_rarer_than_allowed(trial):
 )
 def test_a_disturbed_event_keeps_its_guarantee_and_would_not_with_twice_the_error(trial, monkeypatch):
     assert share_wrong(trial, 24) <= 0.45
-    monkeypatch.setattr(TightContest, "delta", 0.9)
+    monkeypatch.setattr(TightTest, "delta", 0.9)
     assert share_wrong(trial, 24) > 0.45
 
 

@@ -40,19 +40,24 @@ def test_whatever_the_past_a_player_just_epsilon_behind_expects_no_gain(players,
         a, b = np.array([0, rival, *(seat for seat in range(1, players) if seat != rival)]).reshape(-1, 2).T
         for share, chance in ((1, 2 * EPSILON), (0.5, 1 - 2 * EPSILON)):
             for others in itertools.product([0.25, 0.75], repeat=len(a) - 1):
-                gain = after(contest, a, b, [share, *others]).closeness.log_capital - contest.closeness.log_capital
+                gain = (
+                    after(contest, a, b, [share, *others]).test.closeness.log_capital
+                    - contest.test.closeness.log_capital
+                )
                 growth.append(chance * np.exp(gain[1, 0]) / 2 ** len(others) / (players - 1))
     assert sum(growth) == pytest.approx(1)
 
 
 def test_a_late_or_void_match_steers_no_stake_and_a_void_one_is_the_worst_case():
     contest = with_a_past(2, [0.75, 0.5])
-    late = after(contest, [0], [1], [1.0], late=np.array([True])).closeness
-    void = after(contest, [0], [1], [1.0], outcome=np.array([Code.VOID])).closeness
-    assert (late.stakes(0.1) == contest.closeness.stakes(0.1)).all() and (void.stakes(0.1) == late.stakes(0.1)).all()
+    late = after(contest, [0], [1], [1.0], late=np.array([True])).test.closeness
+    void = after(contest, [0], [1], [1.0], outcome=np.array([Code.VOID])).test.closeness
+    assert (late.stakes(0.1) == contest.test.closeness.stakes(0.1)).all() and (
+        void.stakes(0.1) == late.stakes(0.1)
+    ).all()
     assert (
         void.log_capital[1, 0] == late.log_capital[1, 0]
-        and void.log_capital[0, 1] < contest.closeness.log_capital[0, 1]
+        and void.log_capital[0, 1] < contest.test.closeness.log_capital[0, 1]
     )
 
 

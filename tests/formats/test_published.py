@@ -8,8 +8,8 @@ import pytest
 import tourney
 from tests.playing import NAMES, in_order, play_out, play_round
 from tourney import formats
-from tourney.formats.elimination import gamma
 from tourney.domain.rounds import Code, Draw, Field, Round
+from tourney.evidence.published import gamma
 
 
 def published(format_, players, **settings):
@@ -38,7 +38,7 @@ def test_scaled_averages_in_an_even_field():
     contest = published("elimination", 4)
     play(contest, [0, 2], [1, 3], [Code.A_WON, Code.DRAW])
     play(contest, [0, 1], [2, 3], [Code.A_WON, Code.B_WON])
-    assert contest.form().tolist() == [1.5, 0, 0.375, 1.125]
+    assert contest.test.form().tolist() == [1.5, 0, 0.375, 1.125]
 
 
 def test_a_bye_scores_nothing_and_an_odd_field_is_scaled():
@@ -59,7 +59,7 @@ def test_who_goes_out_and_when():
         play(contest, [0, 2], [1, 3], [Code.A_WON, Code.DRAW])
     assert contest.out_in.tolist() == [0, 117, 0, 0]
     play(contest, [0], [2], [Code.A_WON], byes=[3])
-    assert contest.least[0] == 117 * 1.5 + 2, "three survivors: γ is 2"
+    assert contest.test.least[0] == 117 * 1.5 + 2, "three survivors: γ is 2"
 
 
 @pytest.mark.parametrize(
@@ -105,5 +105,5 @@ def test_a_void_match_counts_as_a_loss_for_the_leader_and_a_win_for_the_accused(
     contest = published("elimination", 2)
     play(contest, [0], [1], [Code.A_WON])
     play(contest, [0], [1], [Code.VOID])
-    assert (contest.least.tolist(), contest.most.tolist()) == ([1, 0], [2, 1])
-    assert contest.evidence()[1] <= 0
+    assert (contest.test.least.tolist(), contest.test.most.tolist()) == ([1, 0], [2, 1])
+    assert contest.test.evidence()[1] <= 0

@@ -7,8 +7,8 @@ import pytest
 from tests.room import Room, by_luck, pairs, seated
 from tourney import formats
 from tourney.domain.errors import SettingError
-from tourney.domain.standing import EndedBy
 from tourney.domain.rounds import Code
+from tourney.domain.standing import EndedBy
 
 WON, DRAWN = Code.A_WON, Code.DRAW
 

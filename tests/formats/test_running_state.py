@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tourney.formats.pairing.history import History
-from tourney.domain.rounds import Code, Draw, Round
-from tourney.scoring.tally import Tally
 from tourney.domain.arrays import Memory
+from tourney.domain.rounds import Code, Draw, Round
+from tourney.formats.pairing.history import History
+from tourney.scoring.tally import Tally
 
 EVERYONE = np.ones(5, bool)
 

@@ -7,12 +7,12 @@ import pytest
 
 from benchmarks.paper_arms import fifths, play_rule, unif, uniform
 from benchmarks.tiers import THREE_BANDS, TIE, InBlocks, settings_of, with_scores
-from tourney.formats import tiers
 from tourney.domain.rounds import Field, Round
+from tourney.evidence.parts.narrowing import NarrowingBounds, lower_bound, possible_tiers
+from tourney.formats import tiers
 from tourney.simulation.fields import EloPlayers, RecordedField, TablePlayers, play_matches
 from tourney.simulation.play import ByFormat, play_event
 from tourney.simulation.study import Study, misplaced
-from tourney.evidence.parts.narrowing import NarrowingBounds, lower_bound, possible_tiers
 
 
 def in_blocks(field, runs, seed, **given):
@@ -91,7 +91,7 @@ def test_budgets_are_kept_and_sizes_exact(bounds):
             contest.take(Round.as_drawn(contest.round + 1, draw, outcome, present, contest.in_question))
             contest.decide()
             assert (contest.room >= 0).all()
-        assert pulls == contest.spent <= budget
+        assert pulls == contest.test.spent <= budget
         assert bounds == "published" or ending.certified or pulls >= budget - 1
         assert np.bincount(contest.likeliest_tiers(contest.lot))[1:].tolist() == sizes.tolist()
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from tourney import formats
-from tourney.formats import tiers
 from tourney.domain.rounds import Field
+from tourney.formats import tiers
 from tourney.formats.tiers.boundaries import cut, gaps
-from tourney.formats.tiers.contest import Pulls
+from tourney.evidence.tiers import Pulls
 from tourney.formats.tiers.published import brank_margin, brank_pulls, srank_schedule
 from tourney.simulation.fields import EloPlayers
 from tourney.simulation.play import play_event
@@ -113,7 +113,7 @@ def test_brank_takes_a_void_match_at_its_worst(voids, placed):
 def test_a_bye_is_a_pull_that_scores_a_half():
     run = play_event(published(top=1, budget=90, batches=1), EloPlayers(np.zeros(3)), np.random.default_rng(0))
     contest = run.contest
-    assert (contest.round, contest.spent) == (30, 60)
+    assert (contest.round, contest.test.spent) == (30, 60)
     assert contest.means() == pytest.approx((contest.tally.wins + contest.tally.byes / 2) / 30)
 
 

@@ -32,7 +32,7 @@ def warmed_up(format_, players, seed, **settings):
 
 
 def expected_growth(
-    contest, players, draws, meddle=lambda round_: round_, capital=lambda contest: contest.book.capital
+    contest, players, draws, meddle=lambda round_: round_, capital=lambda contest: contest.test.book.capital
 ):
     """Player 0's capital after the next round, over every draw and result, against what it is now."""
     everyone, total = np.ones(len(players.merit), bool), 0
@@ -89,8 +89,8 @@ def test_borda_is_exactly_fair_on_a_ring_with_byes(seed):
 def test_a_nominee_gains_on_the_best_only_when_within_epsilon(format_, players, draws):
     def growth(epsilon):
         contest = warmed_up(format_, players, 0, epsilon=epsilon)
-        contest.nomination.nominate(1)
-        return expected_growth(contest, players, draws, capital=lambda contest: contest.nomination.capital)
+        contest.test.nomination.nominate(1)
+        return expected_growth(contest, players, draws, capital=lambda contest: contest.test.nomination.capital)
 
     assert growth(0.1) < 1 < growth(0.14)
     assert format_ != "borda" or growth(0.102) > 1, "the bye's dilution is allowed for exactly"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.domain.limits import MAX_PLAYERS
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.limits import MAX_PLAYERS
 from tourney.stats.clusters import NO_CLUSTER as NO_CLUSTER
 
 NOBODY = -1

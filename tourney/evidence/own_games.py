@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tourney.domain.settings import Settings
-from tourney.evidence.parts.round_scores import Totals
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.rounds import Field, Round
-from tourney.evidence.parts.sitting import Sitting
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
-from tourney.stats.clusters import NO_CLUSTER, as_one, opponents_in_cluster
+from tourney.domain.settings import Settings
 from tourney.evidence.parts.duels import Duels, at_worst, log_factor
 from tourney.evidence.parts.orderings import MOST_ORDERED, RANKS_SHARE, Orderings
 from tourney.evidence.parts.running_ratings import Ratings
 from tourney.evidence.parts.sides import Edge, Sides, logged_sides, typed_sides
+from tourney.evidence.parts.sitting import Sitting
+from tourney.evidence.sequential_test import SequentialTest
+from tourney.stats.clusters import NO_CLUSTER, as_one, opponents_in_cluster
 
 _HELD_BACK = 0.15  # of the capital in any game; less where scores are seldom extreme
 _HALF_KNOWN = 2.0  # the variance of a gap at which the usual stake has half the weight
@@ -52,7 +52,7 @@ class Games(NamedTuple):
         return Games._make(column[kept] for column in self)
 
 
-class OwnGames(Memory):
+class OwnGamesTest(SequentialTest):
     """Capitals are lines, as in `evidence/parts/duels.py`, by seat, book and gap.
 
     One book leaves out the games against those struck, and the other does not, so that choosing the field afterwards
@@ -60,9 +60,8 @@ class OwnGames(Memory):
     """
 
     def __init__(self, settings: Settings, field: Field) -> None:
-        self.settings, self.field = settings, field
+        super().__init__(settings, field)
         players, levels = len(field), _LEVELS["scores" if settings.paired else settings.evidence or "wins"]
-        self.totals = Totals(players)
         self.ratings = Ratings(players)
         self.from_games, self.from_logs = np.zeros((2, 2, players, 2, len(_GAPS)))
         self.sitting = Sitting(players, levels, len(_GAPS))
@@ -96,7 +95,41 @@ class OwnGames(Memory):
         return evidence
 
     def proved_gap(self) -> Floats:
-        return np.maximum(self._proved_gap, ((self.log_capitals() >= self.log_threshold) * _GAPS).max(axis=1))
+        gap: Floats = np.maximum(self._proved_gap, ((self.log_capitals() >= self.log_threshold) * _GAPS).max(axis=1))
+        return gap
+
+    @property
+    def provisional_since(self) -> int:
+        return self.sitting.first_step
+
+    def form(self) -> Floats:
+        return self.ratings.mean
+
+    def behind(self) -> Floats:
+        return np.maximum(self.proved_gap(), np.finfo(float).tiny)
+
+    def ranks(self, among: Mask) -> Ints | None:
+        orderings = self.orderings()
+        return orderings.ranks(among) if len(orderings.above) else None
+
+    def close_enough(self, contenders: Mask) -> int | None:
+        """Someone whom no other contender can be leading by more than epsilon."""
+        rival, player = self.duels.pairs()
+        rows = contenders[rival] & contenders[player]
+        mark = min(0.5 + (self.settings.epsilon or 0), 0.99)
+        needed = self.log_threshold + math.log(max(len(self.field) - 1, 1))
+        cleared = self.duels.against_each(rows, mark, self.edge) >= needed
+        done = np.bincount(player[rows], cleared, len(self.field)) == contenders.sum() - 1
+        return int(np.where(done, self.form(), -np.inf).argmax()) if done.any() else None
+
+    def games_to_rule_out(self, gaps: Floats, seats: Ints) -> Floats:
+        """An estimate, for these players with these true gaps, of the games that each needs against the best."""
+        owed = np.maximum(1 - self.evidence()[seats], 0) * self.log_threshold
+        return np.where(gaps > 0, owed * self.ratings.noise / np.maximum(2 * gaps**2, 1e-9), 0)
+
+    def rounds_to_separate(self, gaps: Floats, seats: Ints, decisive: float) -> Floats:
+        games: Floats = self.games_to_rule_out(gaps, seats).sum(axis=1)
+        return games
 
     def orderings(self) -> Orderings:
         """Those of an open sitting may yet be withdrawn."""
@@ -106,7 +139,7 @@ class OwnGames(Memory):
         self._order_pairs(so_far, self.duels.rows_for(*self.sitting.duels.pairs()))
         return so_far
 
-    def take(self, step: Round) -> None:
+    def take(self, step: Round, contenders: Mask) -> None:
         if self.sitting.first_step and not step.joins_sitting:
             self._close_sitting()
         if step.typed and not self.sitting.first_step:

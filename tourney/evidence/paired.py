@@ -1,9 +1,15 @@
-"""Bets that each player is within epsilon of each other one, with stakes that grow where results vary little."""
+"""Paired games: the tight test with bolder stakes, and bets that each player is within epsilon of each other one."""
+
+import math
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.rounds import Field, Round
+from tourney.domain.settings import Settings
+from tourney.evidence.parts.orderings import MOST_ORDERED
 from tourney.evidence.parts.round_scores import Evidence
-from tourney.domain.arrays import Floats, Mask, Memory
+from tourney.evidence.tight import Book, TightTest
 
 # Tuned on simulated pairs of games. They decide how soon a verdict comes, and never whether it holds.
 _AIM = 1.5  # in allowances: the mean payoff that is staked on. 1 suits equals, and 2 a lead of epsilon.
@@ -36,3 +42,51 @@ class Closeness(Memory):
         self._rounds += steers
         self._leads += lead * steers
         self._squares += lead**2 * steers
+
+
+class PairedTest(TightTest):
+    """Two games with the sides reversed vary far less than one, which allows bolder stakes."""
+
+    least_noise = 0.1
+
+    def __init__(self, settings: Settings, field: Field) -> None:
+        super().__init__(settings, field)
+        # A very large field has nominees instead.
+        self.closeness = Closeness(len(field) if settings.epsilon and len(field) <= MOST_ORDERED else 0)
+
+    def new_book(self) -> Book:
+        return Book(len(self.field), "scores")
+
+    @property
+    def _share_for_eliminations(self) -> float:
+        """Of the allowed error. Between two players, an elimination saves no games that epsilon would not."""
+        return 1 if self.settings.epsilon is None else 1 / 8 if len(self.field) == 2 else 1 / 2
+
+    @property
+    def log_threshold(self) -> float:
+        return -math.log(self._share_for_eliminations * self.delta)
+
+    @property
+    def _log_threshold_of_closeness(self) -> float:
+        return math.log((len(self.field) - 1) / ((1 - self._share_for_eliminations) * self.delta))
+
+    def bet_on_nominee(self, evidence: Evidence, round_: Round, stretch: float) -> None:
+        if not self.closeness.cleared.size:
+            super().bet_on_nominee(evidence, round_, stretch)
+        elif np.count_nonzero(evidence.seated) > 1:
+            on_time = np.ones(len(self.field), bool)
+            on_time[round_.a] = on_time[round_.b] = ~round_.late
+            allowance = (self.settings.epsilon or 0) * stretch
+            self.closeness.bet(evidence, on_time, allowance, self._log_threshold_of_closeness)
+
+    def close_enough(self, contenders: Mask) -> int | None:
+        if not self.closeness.cleared.size:
+            return super().close_enough(contenders)
+        close = contenders & self.closeness.cleared[:, contenders].all(axis=1)
+        return int(np.where(close, self.form(), -np.inf).argmax()) if close.any() else None
+
+    def owed_for_epsilon(self, seats: Ints) -> Floats:
+        if not self.closeness.cleared.size:
+            return super().owed_for_epsilon(seats)
+        owed: Floats = self._log_threshold_of_closeness - self.closeness.log_capital[seats[0], seats]
+        return owed

@@ -1,20 +1,18 @@
-"""The tight rules: bet against each player being the best. docs/proofs/winner.md has the proofs."""
+"""Tight bounds: bet against each player being the best. docs/proofs/winner.md has the proofs."""
 
 import math
-from abc import abstractmethod
 from typing import ClassVar
 
 import numpy as np
 
-from tourney.domain.settings import Settings
-from tourney.evidence.parts.round_scores import Evidence
-from tourney.formats.guaranteed import GuaranteedContest
-from tourney.evidence.parts.rivalries import Rivalries, rivalry_stakes
-from tourney.domain.rounds import NOBODY, Field, Round
 from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.rounds import NOBODY, Field, Round
+from tourney.domain.settings import Settings
 from tourney.evidence.parts.betting import Capital, Stakes, blend_of_others, log_sum, proved_gap
-from tourney.evidence.parts.intervals import score_bounds
 from tourney.evidence.parts.orderings import RANKS_SHARE
+from tourney.evidence.parts.rivalries import Rivalries, rivalry_stakes
+from tourney.evidence.parts.round_scores import Evidence
+from tourney.evidence.sequential_test import SequentialTest
 
 # Tuned on simulated fields. They decide how soon a verdict comes, and never whether it holds.
 _FOR_WINS = Stakes((0.012, 0.035, 0.088, 0.195, 0.426), (0.005, 0.01, 0.04, 0.82, 0.125))
@@ -25,7 +23,6 @@ _FIRST_NOMINEE = 0.8  # Nobody is nominated until form is known to within this m
 # Fitted to simulated events; these shape the estimate of the rounds left and no verdict.
 _LEARNING_COST = 0.9
 _PACE = 1.1
-_FRONT_RUNNERS_STEADINESS = 1.6  # against the whole field they mostly win, so their scores vary less
 
 
 class Form(Memory):
@@ -104,7 +101,9 @@ class Nomination(Memory):
             self.cleared |= self.capital.log() >= self.log_threshold(delta)
 
 
-class TightContest(GuaranteedContest):
+class TightTest(SequentialTest):
+    """For rounds in which the contenders are paired by lot."""
+
     least_noise: ClassVar[float] = 0.3  # The stakes gain nothing from a mean (2S − 1)² below this.
 
     def __init__(self, settings: Settings, field: Field) -> None:
@@ -158,19 +157,31 @@ class TightContest(GuaranteedContest):
             self._review_nominee(pool, round_.in_the_lot | round_.contenders)
             self.nomination.bet(evidence, pool, self.settings.epsilon * stretch, self.delta)
 
-    def take(self, round_: Round) -> None:
-        super().take(round_)
-        self.weigh(round_)
-        if (reinstated := self.field.reinstated_after == self.round).any():
+    def take(self, round_: Round, contenders: Mask) -> None:
+        self.weigh(round_, contenders)
+        reinstated = self.field.reinstated_after == round_.number
+        if reinstated.any():
             self.proved_behind[reinstated] = 0
             for book in self.books:
                 book.forgive(reinstated)
         gaps = [proved_gap(*book.position(), self.log_threshold) for book in self.books]
         self.proved_behind = np.maximum(self.proved_behind, np.minimum.reduce(gaps))
 
-    @abstractmethod
-    def weigh(self, round_: Round) -> None:
+    def weigh(self, round_: Round, contenders: Mask) -> None:
         """Place the round's bets, then bring the books' form and `totals` up to date."""
+        evidence = Evidence.of(round_, self.settings.evidence)
+        # Two players' own match shows the gap between them twice. Whoever fills an odd field is in the lot too.
+        in_the_lot = max(2, (int(evidence.seated.sum()) + 1) // 2 * 2)
+        stretch = in_the_lot / (in_the_lot - 1)
+        self.bet_on_nominee(evidence, round_, stretch)
+        self.totals.add(evidence, evidence.seated)
+        # A late result must not steer the bets of the rounds that were drawn before it came.
+        settled = (round_.played | (round_.settled & round_.drawn)) & ~round_.late
+        a, b, (a_score, b_score) = round_.a[settled], round_.b[settled], round_.scores_by(self.settings.evidence)
+        for book in self.bet(evidence, evidence.seated & ~self.field.struck, stretch):
+            edge = book.form.edge()
+            book.form.add(a, edge[b] + (a_score[settled] - 0.5))
+            book.form.add(b, edge[a] + (b_score[settled] - 0.5))
 
     def form(self) -> Floats:
         return self.book.form.edge()
@@ -185,29 +196,22 @@ class TightContest(GuaranteedContest):
     def behind(self) -> Floats:
         return self.proved_behind
 
-    def ranks_by_pairs(self, among: Mask) -> Ints | None:
+    def ranks(self, among: Mask) -> Ints | None:
         return self.rivalries.ranks(among)
 
-    def bars(self, least: Floats, most: Floats, matches: Floats) -> tuple[Floats, Floats]:
-        return score_bounds(least, most, matches, self.settings.delta / max(len(self.field), 1))
-
-    def bounds(self) -> tuple[Floats, Floats, Floats]:
-        return self.score(), *self.bars(*self.totals.as_rows())
-
-    def close_enough(self) -> int | None:
-        nominee, contenders = self.nomination.nominee, self.contenders
+    def close_enough(self, contenders: Mask) -> int | None:
+        nominee = self.nomination.nominee
         if nominee != NOBODY and contenders[nominee] and self.nomination.cleared[contenders].all():
             return nominee
         return None
 
-    def rounds_to_separate(self, gaps: Floats, seats: Ints) -> Floats:
+    def steadiness(self, contenders: int) -> float:
+        """How much faster than usual a gap shows among so many."""
+        return max(1, contenders / (contenders - 1) / _PACE)
+
+    def rounds_to_separate(self, gaps: Floats, seats: Ints, decisive: float) -> Floats:
         # A capital grows by about gap² a round, and faster where draws damp the noise.
-        decisive = (self.tally.swing + 8) / (self.tally.played.sum() + 8)
-        pace = _PACE / max(decisive, self.least_noise)
-        if self.judges_whole_field:
-            pace *= _FRONT_RUNNERS_STEADINESS
-        else:
-            pace *= max(1, len(seats) / (len(seats) - 1) / _PACE)
+        pace = _PACE / max(decisive, self.least_noise) * self.steadiness(len(seats))
         learning = _LEARNING_COST * math.log(len(seats)) / 2
         owed = np.maximum(self.log_threshold - self.log_capital()[seats], 0.1) + learning
         needed = owed / (pace * np.maximum(gaps, 1e-6) ** 2)

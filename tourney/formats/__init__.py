@@ -5,12 +5,12 @@ from difflib import get_close_matches
 from typing import Any
 
 from tourney.domain.errors import SettingError
+from tourney.domain.rounds import Field
 from tourney.domain.settings import POINTS, Setting, Settings, spelled
 from tourney.domain.wording import listing
 from tourney.formats import borda, elimination, judged, knockout, peer, race, round_robin, swiss, tiers
 from tourney.formats.contest import Contest
 from tourney.formats.format import Format, MatchFormat, Preset
-from tourney.domain.rounds import Field
 
 FORMATS: dict[str, Format] = {}
 DEFAULT_FORMAT = elimination.FORMAT.name

@@ -9,15 +9,16 @@ from typing import ClassVar
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask, Memory
 from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_SUGGESTED
+from tourney.domain.rounds import Draw, Field, Round
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy, Standings
-from tourney.domain.rounds import Draw, Field, Round
+from tourney.evidence.sequential_test import SequentialTest
 from tourney.scoring.tally import Tally
 from tourney.scoring.tier_sizes import check_sizes
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths, fit_strengths
 
@@ -68,7 +69,6 @@ class Assessment:
     score: Floats  # NaN where there is nothing to go on
     low: Floats
     high: Floats
-    evidence: Floats | None = None
     reasons: Mapping[int, str] = field(default_factory=dict)  # by seat: why out, or how a tie was broken
     notes: tuple[str, ...] = ()
     rounds_left: int | None = None  # an estimate
@@ -113,9 +113,15 @@ class Contest(Memory, ABC):
     decisive: ClassVar[bool] = False  # Every match needs a winner.
     grants_byes: ClassVar[bool] = False  # A player may ask for one.
 
+    # With one, the standings show the evidence against each player. Only a guaranteed format acts on it.
+    test_type: ClassVar[type[SequentialTest] | None] = None
+    test: SequentialTest | None = None
+
     def __init__(self, settings: Settings, field: Field) -> None:
         self.settings = settings
         self.field = field
+        if self.test_type is not None:
+            self.test = self.test_type(settings, field)
         self.tally = Tally(len(field), field.bonus, keeps_cards=settings.tiebreaks is not None)
         self.round = field.after
         self.out_in = np.zeros(len(field), np.int64)  # the round in which each player went out, or 0
@@ -187,7 +193,7 @@ class Contest(Memory, ABC):
     @property
     def intact(self) -> bool:
         """Whether there is a guarantee, and its proof still covers this event."""
-        return self.guaranteed
+        return self.guaranteed and self.test is not None and self.test.intact
 
     @property
     def needs_everyone(self) -> bool:
@@ -216,6 +222,16 @@ class Contest(Memory, ABC):
         """Learn from the next round's results."""
         self.round = round_.number
         self.tally.add(round_)
+        if self.test is not None:
+            self.test.take(round_, self.tested_in(round_.number))
+
+    def tested_in(self, number: int) -> Mask:
+        """Whom the test still had in question when that round began."""
+        return self.contenders_in(number)
+
+    def case_against(self) -> Floats | None:
+        """By seat, the test's evidence as it is shown, from 0 to 1."""
+        return None if self.test is None else self.test.evidence().clip(0, 1).round(9)
 
     @abstractmethod
     def decide(self) -> None:

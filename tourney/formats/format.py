@@ -9,9 +9,9 @@ from tourney.domain.kinds import SWITCH
 from tourney.domain.limits import MAX_ROUNDS
 from tourney.domain.offers import Offer
 from tourney.domain.particulars import PARTICULARS
+from tourney.domain.rounds import Field
 from tourney.domain.settings import POINTS, Changes, Setting, Settings
 from tourney.formats.contest import Contest
-from tourney.domain.rounds import Field
 
 # For any format in which people judge each other.
 ANONYMOUS: Setting[bool | None] = Setting(

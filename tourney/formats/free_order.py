@@ -1,25 +1,22 @@
 """Elimination in free order: each player is judged by their own games. docs/proofs/free.md has the proofs."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle, islice
 
 import numpy as np
 
-from tourney.domain.settings import Settings
+from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.rounds import NOBODY, Code, Counted, Draw
 from tourney.domain.wording import percent
+from tourney.evidence.objections.circles import beaten_by
+from tourney.evidence.objections.doubts import Doubt, Objection, no_single_best, untested
+from tourney.evidence.own_games import Games, OwnGamesTest
+from tourney.evidence.parts.running_ratings import Ratings
 from tourney.formats.contest import Assessment, Ending, Results, Suggested
 from tourney.formats.guaranteed import GuaranteedContest
-from tourney.evidence.objections.doubts import Doubt, Objection, no_single_best, untested
-from tourney.evidence.own_games import Games, OwnGames
 from tourney.formats.proving import KEEP_PLAYING, uneven_sides
-from tourney.domain.rounds import NOBODY, Code, Counted, Draw, Field, Round
 from tourney.scoring.tally import Tally
-from tourney.domain.arrays import Floats, Ints, Mask
-from tourney.evidence.objections.circles import beaten_by
-from tourney.evidence.parts.intervals import score_bounds
-from tourney.evidence.parts.running_ratings import Ratings
 from tourney.stats.strength import Strengths
 
 
@@ -27,10 +24,8 @@ class FreeElimination(GuaranteedContest):
     rule = "elimination/free/3"
     meaning = "Each rival lost more of their own games than luck explains for anyone who holds their own with all."
     draws_ahead = False
-
-    def __init__(self, settings: Settings, field: Field) -> None:
-        super().__init__(settings, field)
-        self.bets = OwnGames(settings, field)
+    test_type = OwnGamesTest
+    test: OwnGamesTest
 
     @property
     def playing(self) -> Mask:
@@ -38,15 +33,7 @@ class FreeElimination(GuaranteedContest):
 
     @property
     def ratings(self) -> Ratings:
-        return self.bets.ratings
-
-    @property
-    def games(self) -> Floats:
-        return self.bets.totals.matches
-
-    def take(self, round_: Round) -> None:
-        super().take(round_)
-        self.bets.take(round_)
+        return self.test.ratings
 
     def note_counted(self, games: Counted, strengths: Strengths, sided: Mask | bool) -> None:
         """With `bet_on_counted`, it stands in for `take` where there is a log and no event."""
@@ -56,55 +43,18 @@ class FreeElimination(GuaranteedContest):
         self.sides_by_lot = False
         sides = np.full(len(games.a), sided)[games.outcome != Code.VOID.value]
         if sides.any():
-            self.bets.logged_sides.add(a[sides], b[sides], margin[sides], times[sides])
+            self.test.logged_sides.add(a[sides], b[sides], margin[sides], times[sides])
         self.ratings.mean, self.ratings.variance = strengths.mean, strengths.deviation**2
 
     def bet_on_counted(self, games: Counted, sided: Mask | bool) -> None:
         self.round += 1
         a, b, outcome, times, _, cluster = games
         settled, sides = outcome != Code.VOID.value, np.full(len(a), sided)
-        self.bets.bet_on_log(Games.of(a, b, games.scores, settled, sides, cluster, times))
-
-    def decide(self) -> None:
-        """What a sitting decides is decided afresh at each of its games, so the rest of it can take a verdict back."""
-        if not (since := self.bets.sitting.first_step):
-            return super().decide()
-        self.out_in[self.out_in == since] = 0
-        self.out_in[self.beaten()] = since
-        return None
-
-    def form(self) -> Floats:
-        return self.ratings.mean
-
-    def evidence(self) -> Floats:
-        return self.bets.evidence()
-
-    def behind(self) -> Floats:
-        return np.maximum(self.bets.proved_gap(), np.finfo(float).tiny)
-
-    def ranks_by_pairs(self, among: Mask) -> Ints | None:
-        orderings = self.bets.orderings()
-        return orderings.ranks(among) if len(orderings.above) else None
-
-    def bounds(self) -> tuple[Floats, Floats, Floats]:
-        totals, alpha = self.bets.totals, self.settings.delta / max(len(self.field), 1)
-        return totals.mean(), *score_bounds(totals.least, totals.most, totals.matches, alpha)
-
-    def close_enough(self) -> int | None:
-        rival, player = self.bets.duels.pairs()
-        rows = self.contenders[rival] & self.contenders[player]
-        done = np.bincount(player[rows], self._cleared(rows), len(self.field)) == self.contenders.sum() - 1
-        return int(np.where(done, self.form(), -np.inf).argmax()) if done.any() else None
-
-    def _cleared(self, rows: Mask) -> Mask:
-        """By row: the player is proved not to lead that opponent by more than epsilon."""
-        mark = min(0.5 + (self.settings.epsilon or 0), 0.99)
-        needed = self.bets.log_threshold + math.log(max(len(self.field) - 1, 1))
-        return self.bets.duels.against_each(rows, mark, self.bets.edge) >= needed
+        self.test.bet_on_log(Games.of(a, b, games.scores, settled, sides, cluster, times))
 
     def object_to(self, winner: int) -> Objection | None:
         # The last one left always stays, even where the games refute them too.
-        if self.contenders.sum() == 1 and self.bets.proved_gap()[winner] > 0:
+        if self.contenders.sum() == 1 and self.test.proved_gap()[winner] > 0:
             return Objection(Doubt.ALL_REFUTED, winner, final=True)
         met, out = self.head_to_head.margins(~self.field.struck), (self.out_in > 0) & ~self.field.withdrawn
         return (
@@ -122,15 +72,6 @@ class FreeElimination(GuaranteedContest):
             return replace(ending, winner=NOBODY)
         return ending
 
-    def rounds_to_separate(self, gaps: Floats, seats: Ints) -> Floats:
-        """In games, if each of the others played the best."""
-        games: Floats = self._games_to_rule_out(gaps, seats).sum(axis=1)
-        return games
-
-    def _games_to_rule_out(self, gaps: Floats, seats: Ints) -> Floats:
-        owed = np.maximum(1 - self.evidence()[seats], 0) * self.bets.log_threshold
-        return np.where(gaps > 0, owed * self.ratings.noise / np.maximum(2 * gaps**2, 1e-9), 0)
-
     def assess(self, results: Results) -> Assessment:
         return replace(super().assess(results), rounds_left=None, rounds_left_range=None)
 
@@ -142,7 +83,7 @@ class FreeElimination(GuaranteedContest):
         return self._ranked(merit), merit
 
     def order(self, tally: Tally) -> Ints:
-        return self._ranked(self.form())
+        return self._ranked(self.test.form())
 
     def _ranked(self, merit: Floats) -> Ints:
         """First place goes to the best who is not out, if their wins explain why those above them are."""
@@ -157,7 +98,7 @@ class FreeElimination(GuaranteedContest):
     def _uneven_sides(self, results: Results) -> list[str]:
         found = (
             uneven_sides(sides, self.contenders, results.names)
-            for sides in (self.bets.typed_sides, self.bets.logged_sides)
+            for sides in (self.test.typed_sides, self.test.logged_sides)
         )
         return [*filter(None, found)][:1]
 
@@ -189,7 +130,7 @@ class FreeElimination(GuaranteedContest):
             tests = np.intersect1d(objection.rivals, np.flatnonzero(able)).astype(np.int64)
             for rival in tests[np.argsort(-sample[tests])].tolist():
                 yield _by_lot(objection.winner, rival, _LAST, rng)
-        top, played = mean[contenders].max(initial=-np.inf), self.tally.played + self.games
+        top, played = mean[contenders].max(initial=-np.inf), self.tally.played + self.test.games
         for anchor in rivals[np.argsort(-(mean + deviation)[rivals], kind="stable")].tolist():
             rivals = rivals[rivals != anchor]
             for rival in rivals.tolist():
@@ -210,7 +151,7 @@ class FreeElimination(GuaranteedContest):
         rivals = seats[seats != leader]
         # A gap is taken to be no smaller than the doubt about it, and no rival may need more than the batch.
         gaps = np.tanh(np.hypot(mean[leader] - mean[rivals], np.sqrt(variance[leader] + variance[rivals])) / 2) / 2
-        needed = self._games_to_rule_out(gaps, rivals).clip(1, size)
+        needed = self.test.games_to_rule_out(gaps, rivals).clip(1, size)
         rivals, needed = rivals[order := np.argsort(-mean[rivals], kind="stable")], needed[order]
         # Interleaved, so that any first part of the list is a fair batch too.
         turns = np.ceil(needed / needed.sum() * size).astype(np.int64)

@@ -1,22 +1,21 @@
 """What the rules with a guarantee share: players go out on evidence until one is left."""
 
-from abc import abstractmethod
 from collections.abc import Callable
 from typing import ClassVar
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.audience import in_a_row
+from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, percent, roughly
-from tourney.formats.contest import Assessment, Ending, Results
 from tourney.evidence.objections.doubts import Objection
-from tourney.formats.proving import KEEP_PLAYING, ProvingContest, spread_of_rounds
-from tourney.domain.rounds import Field
-from tourney.scoring.tally import UNEVEN_NOTE, Tally
-from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.evidence.parts.orderings import narrowed, shared_places
+from tourney.formats.contest import Assessment, Ending, Results
+from tourney.formats.proving import KEEP_PLAYING, ProvingContest, spread_of_rounds
+from tourney.scoring.tally import UNEVEN_NOTE, Tally
 from tourney.stats.strength import Z_95, Strengths
 
 GUARANTEE_SETTINGS = (Settings.confidence, Settings.epsilon, Settings.bounds, Settings.evidence, KEEP_PLAYING)
@@ -32,37 +31,9 @@ class GuaranteedContest(ProvingContest):
     # What a certificate proves. Of two equals, either may get it.
     claim: ClassVar[str] = "no rival{who} is stronger"
 
-    @abstractmethod
-    def form(self) -> Floats:
-        """The rule's own measure of who is doing best."""
-
-    @abstractmethod
-    def evidence(self) -> Floats:
-        """The case against each player. At 1 it is made."""
-
-    @abstractmethod
-    def bounds(self) -> tuple[Floats, Floats, Floats]:
-        """Each player's score, with its lower and upper bound."""
-
-    @abstractmethod
-    def close_enough(self) -> int | None:
-        """A contender who is proved to be within epsilon of the best."""
-
-    @abstractmethod
-    def rounds_to_separate(self, gaps: Floats, seats: Ints) -> Floats:
-        """An estimate of the rounds left, for each row of these players' true gaps to the best."""
-
     def caveats(self, results: Results) -> list[str]:
         """Anything that the organizer should know before trusting the verdict."""
         return []
-
-    def behind(self) -> Floats:
-        """How far behind the best each player is proved to be. It matters only for those who are out."""
-        return np.zeros(len(self.field))
-
-    def ranks_by_pairs(self, among: Mask) -> Ints | None:
-        """What `Orderings` proves, at `RANKS_SHARE` of the allowed error."""
-        return None
 
     def leader(self) -> int:
         return int(self.order(self.tally)[0])
@@ -70,9 +41,9 @@ class GuaranteedContest(ProvingContest):
     def beaten(self) -> Mask:
         """The contenders whose case is made. The last one always stays."""
         standing = self.contenders_in(self.round + 1)
-        beaten = standing & (self.evidence() >= 1) & (self.field.reinstated_after < self.round)
+        beaten = standing & (self.test.evidence() >= 1) & (self.field.reinstated_after < self.round)
         if beaten.any() and (beaten == standing).all():
-            beaten[np.where(standing, self.form(), -np.inf).argmax()] = False
+            beaten[np.where(standing, self.test.form(), -np.inf).argmax()] = False
         if beaten.any() and self.failed_calls.calls and np.count_nonzero(left := standing & ~beaten) == 1:
             doubt = self.failed_calls.objection(int(left.argmax()), self.head_to_head)
             if doubt is not None and not doubt.final:
@@ -80,7 +51,11 @@ class GuaranteedContest(ProvingContest):
         return beaten
 
     def decide(self) -> None:
-        self.out_in[self.beaten()] = self.round
+        """What is provisional is decided afresh each time, so that later results can take it back."""
+        since = self.test.provisional_since
+        if since:
+            self.out_in[self.out_in == since] = 0
+        self.out_in[self.beaten()] = since or self.round
 
     def object_to(self, winner: int) -> Objection | None:
         return self.failed_calls.objection(winner, self.head_to_head)
@@ -91,7 +66,11 @@ class GuaranteedContest(ProvingContest):
         # Being the only one who has not gone home proves nothing.
         if left == 1 and self.out_in.any():
             return Ending(EndedBy.VERDICT, int(self.contenders.argmax()), self.intact)
-        if left > 1 and self.settings.epsilon is not None and (winner := self.close_enough()) is not None:
+        if (
+            left > 1
+            and self.settings.epsilon is not None
+            and (winner := self.test.close_enough(self.contenders)) is not None
+        ):
             return Ending(EndedBy.EPSILON, winner, self.intact)
         return None
 
@@ -127,16 +106,16 @@ class GuaranteedContest(ProvingContest):
         Being out only means not being first, so no lower place rests on it.
         """
         by_rule = self.order(results.tally)
-        if not self.games.any():
+        if not self.test.games.any():
             return by_rule, results.tally.merit(self.settings)
         rank, merit = by_rule.argsort(), self.merit(results).round(6)
         first = self.contenders & (merit == merit[by_rule[0]])
         return np.lexsort((rank, -merit, ~first, self.field.struck)), merit
 
     def assess(self, results: Results) -> Assessment:
-        score, low, high = self.bounds()
+        score, low, high = self.test.bounds()
         out = self.out_in > 0
-        uneven = [UNEVEN_NOTE] * (results.tally.uneven and not self.games.any())
+        uneven = [UNEVEN_NOTE] * (results.tally.uneven and not self.test.games.any())
         rounds_left = self._rounds_left(results.strengths)
         order, merit = self.placing(results)
         leading = self.contenders & (merit == merit[order[:1]])
@@ -146,7 +125,6 @@ class GuaranteedContest(ProvingContest):
             score=score,
             low=low,
             high=high,
-            evidence=self.case_against(),
             reasons={int(seat): self._why_out(int(seat), score[seat]) for seat in np.flatnonzero(out)},
             notes=(
                 *self.why_slow(results),
@@ -158,7 +136,7 @@ class GuaranteedContest(ProvingContest):
             rounds_left=rounds_left and rounds_left[1],
             rounds_left_range=rounds_left and rounds_left[::2],
             proved_ranks=self.proved_ranks() if self.intact and self.objection() is None else None,
-            behind=self.behind() * out if self.intact else None,
+            behind=self.test.behind() * out if self.intact else None,
         )
 
     def hindrance(self, results: Results) -> str | None:
@@ -166,7 +144,7 @@ class GuaranteedContest(ProvingContest):
             return shared
         strength = results.strengths.mean
         first, second = seats[np.argsort(-strength[seats], kind="stable")[:2]].tolist()
-        level = strength[first] - strength[second] < _LEVEL and self.games[[first, second]].min() >= _LEVEL_AFTER
+        level = strength[first] - strength[second] < _LEVEL and self.test.games[[first, second]].min() >= _LEVEL_AFTER
         doubt = Z_95 * np.hypot(*results.strengths.deviation[[first, second]])
         if not level or strength[first] - strength[second] > doubt or self.settings.epsilon is not None:
             return None
@@ -188,7 +166,7 @@ class GuaranteedContest(ProvingContest):
         return in_a_row(f"{standings[0].name} leads.", objection.in_words(names))
 
     def plotted_bounds(self, results: Callable[[], Results]) -> tuple[Floats, Floats, Floats]:
-        return self.bounds()
+        return self.test.bounds()
 
     def outlook(self) -> str | None:
         if (cap := self.settings.rounds) is None or self.rounds_taken:
@@ -211,9 +189,9 @@ class GuaranteedContest(ProvingContest):
         # One imaginary win and loss keep a late entry's first win from topping the table.
         won, settled = tally.taken + self.walkovers, tally.played + self.walkovers + self.no_shows
         record = (won + 1) / (settled + 2)
-        if not self.games.any():
+        if not self.test.games.any():
             record = tally.merit(self.settings)  # An imported event stands as its own table had it.
-        return np.lexsort((-self.form(), -record, -self.out_in, ~self.contenders, self.field.struck))
+        return np.lexsort((-self.test.form(), -record, -self.out_in, ~self.contenders, self.field.struck))
 
     def _why_out(self, seat: int, score: float) -> str:
         record = "" if np.isnan(score) else f", scoring {score:.0%} a match,"
@@ -233,18 +211,18 @@ class GuaranteedContest(ProvingContest):
 
     def case_against(self) -> Floats:
         """As it is shown: 1 only for those who are out."""
-        return np.where(self.out_in > 0, 1, np.clip(self.evidence().round(9), 0, _ALMOST_OUT) * ~self.field.struck)
+        return np.where(self.out_in > 0, 1, np.clip(self.test.evidence().round(9), 0, _ALMOST_OUT) * ~self.field.struck)
 
     def proved_ranks(self) -> Ints:
         staying, out = ~self.field.withdrawn, self.out_in > 0
         alone = self.contenders & (self.contenders.sum() == 1) & out.any()
         ranks = np.column_stack([1 + out, np.where(alone, 1, np.maximum(staying.sum(), 1 + out))]) * staying[:, None]
-        by_pairs = self.ranks_by_pairs(staying)
+        by_pairs = self.test.ranks(staying)
         return ranks if by_pairs is None else narrowed(ranks, by_pairs)
 
     def _rounds_left(self, strengths: Strengths) -> tuple[int, int, int] | None:
         seats = np.flatnonzero(self.contenders)
-        if len(seats) < 2 or not self.games.any() or not self.intact:
+        if len(seats) < 2 or not self.test.games.any() or not self.intact:
             return None
         imagined = strengths.sample(_FIELDS_IMAGINED, np.random.default_rng(0))
         return spread_of_rounds(self._rounds_needed(imagined, seats))
@@ -261,4 +239,5 @@ class GuaranteedContest(ProvingContest):
             gaps = np.minimum((best - contenders) * slope, 0.5)
         else:
             gaps = np.tanh((best - contenders) / 2) / 2
-        return self.rounds_to_separate(gaps, seats)
+        decisive = (self.tally.swing + 8) / (self.tally.played.sum() + 8)
+        return self.test.rounds_to_separate(gaps, seats, decisive)

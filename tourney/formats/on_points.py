@@ -6,20 +6,20 @@ from typing import ClassVar
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.rounds import Field, Round
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count
-from tourney.formats.pairing import apart
+from tourney.evidence.parts.narrowing import possible_tiers
 from tourney.formats.contest import Assessment, Contest, Ending, Results
+from tourney.formats.pairing import apart
 from tourney.formats.pairing.history import History
 from tourney.scoring.ranking import ChosenRanking, Ranking, places_within
-from tourney.domain.rounds import Field, Round
 from tourney.scoring.tally import UNEVEN_NOTE, Tally
 from tourney.scoring.tiebreaks import Reckoning
 from tourney.scoring.tier_sizes import tier_sizes
-from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.meetings import Meetings
-from tourney.evidence.parts.narrowing import possible_tiers
 from tourney.stats.strength import Strengths, fit_strengths
 
 _BY_STRENGTH = "Places go by estimated strength, from the results alone, and not by points."

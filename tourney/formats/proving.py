@@ -5,20 +5,20 @@ from typing import ClassVar
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.audience import ForOrganizer, with_advice
 from tourney.domain.kinds import SWITCH
+from tourney.domain.rounds import Code, Field, Round
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, listing, percent
-from tourney.formats.contest import Contest, Results
-from tourney.evidence.parts.round_scores import Totals
-from tourney.evidence.objections.failed_calls import FailedCalls
-from tourney.domain.rounds import Code, Field, Round
-from tourney.domain.arrays import Floats, Ints, Mask
-from tourney.stats.clusters import NO_CLUSTER, as_one
 from tourney.evidence.objections.circles import find_cycle
-from tourney.stats.head_to_head import HeadToHead
+from tourney.evidence.objections.failed_calls import FailedCalls
 from tourney.evidence.parts.sides import Sides
+from tourney.evidence.sequential_test import SequentialTest
+from tourney.formats.contest import Contest, Results
+from tourney.stats.clusters import NO_CLUSTER, as_one
+from tourney.stats.head_to_head import HeadToHead
 
 KEEP_PLAYING = Setting(
     "keep_playing",
@@ -43,13 +43,13 @@ _LUCK = 0.7  # the deviation of the logarithm of the rounds that a known field t
 
 
 class ProvingContest(Contest):
+    test: SequentialTest
     guaranteed = True
     draws_ahead = True
     meaning: ClassVar[str] = "Each rival scored less than the front-runners against the same opponents, beyond luck."
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
-        self.totals = Totals(len(field))
         self.no_shows, self.walkovers = np.zeros((2, len(field)), np.int64)
         self.redrawn = 0
         self.awaited = 0  # postponed matches
@@ -94,20 +94,12 @@ class ProvingContest(Contest):
         return self.field.withdrawn if self.judges_whole_field else self.field.struck
 
     @property
-    def games(self) -> Floats:
-        """By seat: the matches that count as evidence."""
-        return self.totals.matches
-
-    @property
     def by_scores(self) -> bool:
         return self.settings.evidence == "scores"
 
-    def score(self) -> Floats:
-        return self.totals.mean()
-
     def hindrance(self, results: Results) -> str | None:
         """What most holds up the verdict, and what would help."""
-        many = max(_MANY_UNKNOWN * self.games.sum() / 2, 1)
+        many = max(_MANY_UNKNOWN * self.test.games.sum() / 2, 1)
         if self.awaited > many:
             return f"{self.awaited:,} postponed matches count against the proof until they are played."
         if self.spoiled > many:
@@ -120,7 +112,7 @@ class ProvingContest(Contest):
         return None
 
     def why_slow(self, results: Results) -> list[str]:
-        under_way = self.intact and self.games.max(initial=0) >= _SLOW_AFTER and self.ending() is None
+        under_way = self.intact and self.test.games.max(initial=0) >= _SLOW_AFTER and self.ending() is None
         return [ForOrganizer(f"Slow going: {reason}")] if under_way and (reason := self.hindrance(results)) else []
 
     def certified(self, claim: str) -> str:

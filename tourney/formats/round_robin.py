@@ -4,21 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.errors import SettingError
 from tourney.domain.kinds import whole_number
 from tourney.domain.offers import Offer
+from tourney.domain.rounds import Draw, Field
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import count, listing
 from tourney.formats.contest import Results
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.on_points import PointsContest
-from tourney.scoring.ranking import Ranking, places_within
-from tourney.domain.rounds import Draw, Field
-from tourney.formats.pairing.seeding import check_dealt, dealt, seed_order
-from tourney.scoring.tally import Tally
-from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.formats.pairing.matching import nearest_pairs
+from tourney.formats.pairing.seeding import check_dealt, dealt, seed_order
+from tourney.scoring.ranking import Ranking, places_within
+from tourney.scoring.tally import Tally
 
 CYCLES: Setting[int] = Setting(
     "cycles",

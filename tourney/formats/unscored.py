@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from tourney.domain.arrays import Ints, Mask
 from tourney.formats.on_points import PointsContest
 from tourney.scoring.ranking import Ranking, places_within
-from tourney.domain.arrays import Ints, Mask
 
 
 def tied_at_the_line(contest: PointsContest, ranking: Ranking, order: Ints) -> Mask:

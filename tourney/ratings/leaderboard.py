@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import number, typed_number
 from tourney.domain.limits import MAX_RATING
@@ -16,21 +17,20 @@ from tourney.domain.match import Suggestion
 from tourney.domain.names import name_key, printable
 from tourney.domain.placing import placed
 from tourney.domain.player import Status
+from tourney.domain.rounds import Counted, Field
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing, percent, quoted
+from tourney.evidence.objections.circles import find_cycle
+from tourney.evidence.objections.doubts import Doubt
+from tourney.evidence.parts.orderings import shared_places
 from tourney.formats import settings_for
 from tourney.formats.contest import suggested
 from tourney.formats.free_order import FreeElimination
-from tourney.evidence.objections.doubts import Doubt
 from tourney.formats.proving import uneven_sides
-from tourney.domain.rounds import Counted, Field
-from tourney.domain.arrays import Ints, Mask
 from tourney.stats.clusters import NO_CLUSTER, as_one
-from tourney.evidence.objections.circles import find_cycle
 from tourney.stats.estimates import estimate
 from tourney.stats.groups import groups
 from tourney.stats.meetings import Meetings, fraction_sums
-from tourney.evidence.parts.orderings import shared_places
 from tourney.stats.strength import Strengths, fit_strengths
 
 Anchor = str | tuple[str, float] | Mapping[str, float]
@@ -211,7 +211,7 @@ def _scores(strengths: Strengths) -> dict[str, list[Any]]:
 
 
 def _proofs(contest: FreeElimination) -> dict[str, list[Any]]:
-    score, low, high = contest.bounds()
+    score, low, high = contest.test.bounds()
     return {
         "contender": contest.contenders.tolist(),
         "out_in_round": [number or None for number in contest.out_in.tolist()],
@@ -220,7 +220,7 @@ def _proofs(contest: FreeElimination) -> dict[str, list[Any]]:
         "low": low.tolist(),
         "high": high.tolist(),
         "proved_ranks": [*map(tuple, contest.proved_ranks().tolist())],
-        "behind": (contest.behind() * ~contest.contenders).tolist(),
+        "behind": (contest.test.behind() * ~contest.contenders).tolist(),
     }
 
 
@@ -255,7 +255,7 @@ def _never_met(totals: Totals, order: Ints) -> list[str]:
 
 
 def _favoured_side(totals: Totals, as_evidence: bool) -> list[str]:
-    sides = totals.contest.bets.logged_sides
+    sides = totals.contest.test.logged_sides
     (edge, error), (lean, games) = sides.measured(), sides.leans()
     uneven = np.abs(lean) / np.sqrt(np.maximum(games, 1))
     most = int(uneven.argmax())

@@ -6,8 +6,8 @@ from tourney import formats
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match
 from tourney.domain.offers import Offer
-from tourney.event.actions import Actions
 from tourney.domain.rounds import Field
+from tourney.event.actions import Actions
 from tourney.runner.cases import Deck
 from tourney.stages.rounds.pairing import MAX_AHEAD
 

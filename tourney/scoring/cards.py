@@ -5,9 +5,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from tourney.domain.settings import Settings
-from tourney.domain.rounds import NOBODY, Round
 from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.rounds import NOBODY, Round
+from tourney.domain.settings import Settings
 
 
 class Got(IntEnum):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.settings import Settings
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.scoring.tally import Tally
 from tourney.scoring.tiebreaks import Reckoning
-from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.meetings import Meetings
 from tourney.stats.posterior import ELO
 from tourney.stats.strength import Strengths

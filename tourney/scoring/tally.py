@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Memory
+from tourney.domain.rounds import Code, Round
 from tourney.domain.settings import Settings
 from tourney.scoring.cards import Cards, Got, got_by_side, toward_a_draw, worth
-from tourney.domain.rounds import Code, Round
-from tourney.domain.arrays import Floats, Ints, Memory
 from tourney.stats.meetings import Meetings
 
 _MANY_MORE_GAMES = 3

@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.rounds import NOBODY
 from tourney.domain.settings import Settings
 from tourney.scoring.cards import Got, Turns
-from tourney.domain.rounds import NOBODY
-from tourney.domain.arrays import Floats, Ints, Mask
 
 _LEAST_SHARE = 0.33
 _GAMES_FOR_A_BYE = 2

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.errors import SettingError
 from tourney.domain.settings import Settings
 from tourney.domain.wording import count
-from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.strength import Strengths
 
 _FIELDS_IMAGINED = 1000

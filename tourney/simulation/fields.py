@@ -7,15 +7,15 @@ from typing import Protocol
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints
 from tourney.domain.errors import SettingError
 from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_PLAYERS
 from tourney.domain.names import name_key
+from tourney.domain.rounds import Code
 from tourney.files.read.source import PathLike, Source, quoted
 from tourney.files.read.tables import Row, header_key, read_table
 from tourney.files.read.values import number, read_name
-from tourney.domain.rounds import Code
-from tourney.domain.arrays import Floats, Ints
 
 _MAX_SPREAD = 2_000
 _COLUMNS = ("a", "b", "a wins", "draws", "b wins")

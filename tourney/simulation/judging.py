@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from tourney.domain.arrays import Floats
 from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_JUDGES
 from tourney.domain.settings import Settings
@@ -13,7 +14,6 @@ from tourney.formats import judged
 from tourney.formats.judged.choosing import Turn
 from tourney.formats.judged.votes import Votes
 from tourney.simulation.fields import RandomField
-from tourney.domain.arrays import Floats
 from tourney.stats.logistic import ELO, logistic
 
 Chooser = Callable[[Votes, Turn], tuple[int, int] | None]

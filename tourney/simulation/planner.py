@@ -11,12 +11,12 @@ from tourney import formats
 from tourney.domain.errors import SettingError
 from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_PLAYERS, MAX_ROUNDS
+from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
 from tourney.domain.wording import count, listing, odds
 from tourney.formats import peer
 from tourney.formats.format import MatchFormat
 from tourney.formats.peer import default_bundle
-from tourney.domain.rounds import Field
 from tourney.simulation.designs import designs, knockout_rounds
 from tourney.simulation.fields import Graders, RandomField
 from tourney.simulation.study import Estimate, Outcomes, Study, method_named, run_studies

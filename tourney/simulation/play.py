@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tourney import formats
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.errors import SettingError, TourneyError
+from tourney.domain.rounds import NOBODY, Field, Round
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
 from tourney.formats import peer
@@ -14,11 +16,9 @@ from tourney.formats import prospects as cut
 from tourney.formats.contest import Contest, Ending, Results
 from tourney.formats.entries import Outcome
 from tourney.formats.peer import assign, bundle_size
-from tourney.domain.rounds import NOBODY, Field, Round
 from tourney.scoring.tier_sizes import tier_sizes, tiers_by_seat
 from tourney.simulation.fields import Graders, Players
 from tourney.simulation.referee import Referee
-from tourney.domain.arrays import Ints, Mask
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from tourney.domain.arrays import Ints
 from tourney.domain.limits import MAX_REPLAYS
 from tourney.domain.rounds import Code
 from tourney.simulation.fields import Players, play_matches
-from tourney.domain.arrays import Ints
 from tourney.stats.meetings import Meetings
 
 

@@ -8,22 +8,22 @@ from typing import Any
 import numpy as np
 
 from tourney import formats
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.errors import SettingError
 from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_STAGES
+from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
 from tourney.formats import judged
 from tourney.formats.entries import Outcome
 from tourney.formats.format import MatchFormat
 from tourney.formats.peer import bundle_size
-from tourney.domain.rounds import Field
-from tourney.formats.tiers.contest import BUDGET
+from tourney.evidence.tiers import BUDGET
 from tourney.simulation.fields import FieldSource, Graders, RandomField
 from tourney.simulation.judging import Panel, play_judging
 from tourney.simulation.play import ByFormat, Method, match_lengths, play_grading
 from tourney.simulation.referee import Referee
 from tourney.simulation.workers import Progress, run_trials
-from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.posterior import ELO, blur, logistic
 
 MAX_RUNS = 1_000_000

@@ -5,22 +5,22 @@ from functools import cached_property
 
 import numpy as np
 
+from tourney.domain.arrays import Ints
 from tourney.domain.bracket import Side, Tie
 from tourney.domain.change import About, Notice
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match, State
 from tourney.domain.offers import Offer
 from tourney.domain.result import Outcome, Result
+from tourney.domain.rounds import NOBODY
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count, listing, quoted
 from tourney.formats.knockout import BY_RULE, FirstKnockout, Knockout
-from tourney.domain.rounds import NOBODY
 from tourney.stages import walkovers
 from tourney.stages.rounds import audit, pairing, presence, results, tables, verdicts
 from tourney.stages.rounds.stage import RoundStage
 from tourney.stages.rounds.stored import as_round
-from tourney.domain.arrays import Ints
 from tourney.store.journal import now
 from tourney.store.queries import EndingRow, MatchRow
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tourney.domain.arrays import Ints
 from tourney.domain.audience import in_a_row, with_advice
 from tourney.domain.placing import not_the_end
 from tourney.domain.settings import Settings
@@ -15,7 +16,6 @@ from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import listing
 from tourney.stages.roster import Roster
 from tourney.stages.rounds.standings import RoundSnapshot
-from tourney.domain.arrays import Ints
 from tourney.stats.estimates import estimate
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths, fit_strengths

@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.errors import TourneyError
 from tourney.domain.names import name_key, nearest_key, printable
 from tourney.domain.player import Status
-from tourney.domain.wording import listing
 from tourney.domain.rounds import NOBODY, Field
-from tourney.domain.arrays import Ints, Mask
+from tourney.domain.wording import listing
 from tourney.store.queries import PlayerRow
 
 

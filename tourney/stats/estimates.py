@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tourney.stats import gaussian
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.stats import gaussian
 from tourney.stats.posterior import ELO, IN_FULL_UP_TO
 from tourney.stats.strength import Z_95, Strengths
 

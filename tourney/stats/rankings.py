@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourney.stats import gaussian
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.stats import gaussian
 
 PADDING = -1  # fills the row of a ranking that is shorter than the others
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from tourney.domain.standing import Standing
 from tourney.domain.arrays import Floats
+from tourney.domain.standing import Standing
 from tourney.views.progress import Course, Curve, scale
 from tourney.views.sheet import Basis
 

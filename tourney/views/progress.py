@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tourney.domain.arrays import Floats
 from tourney.domain.player import Status
 from tourney.domain.standing import Standing, Standings
 from tourney.stages.rounds.progress import Moment, Progress
-from tourney.domain.arrays import Floats
 from tourney.views.sheet import Basis
 
 

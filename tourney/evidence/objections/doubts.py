@@ -6,9 +6,9 @@ from enum import Enum, auto
 
 import numpy as np
 
+from tourney.domain.arrays import Mask
 from tourney.domain.audience import with_advice
 from tourney.domain.wording import listing
-from tourney.domain.arrays import Mask
 from tourney.evidence.objections.circles import beaten_by, clearly_beating, find_cycle
 from tourney.stats.head_to_head import Margins
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from tourney.evidence.objections.doubts import Doubt, Objection
 from tourney.domain.arrays import Floats, Ints, Memory
+from tourney.evidence.objections.doubts import Doubt, Objection
 from tourney.stats.head_to_head import HeadToHead
 
 _CLEARLY = 2.33  # standard errors, which luck passes once in a hundred

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.domain.rounds import Draw, Round
 from tourney.domain.arrays import Floats, Ints, Mask, Memory
-from tourney.stats.clusters import as_one, one_for_each_player
+from tourney.domain.rounds import Draw, Round
 from tourney.evidence.parts.sides import typed_sides
+from tourney.stats.clusters import as_one, one_for_each_player
 
 MOST_IN_CYCLES = 64  # players. Weighing a cycle takes the cube of this, and one cycle is then 2,016 games.
 MOST_OPEN = 32  # A pair that is this many cycles ahead of the slowest adds no evidence by playing on.

@@ -7,8 +7,8 @@ entry, less e times its second, is at most the log capital of the bets that are 
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
-from tourney.stats.pair_table import PairTable
 from tourney.evidence.parts.sides import Edge
+from tourney.stats.pair_table import PairTable
 
 _STAKES = np.array([0.03, 0.08, 0.16, 0.28, 0.42, 0.58, 0.76])
 _LOG_SHARES = np.log([0.02, 0.05, 0.11, 0.2, 0.22, 0.2, 0.2])

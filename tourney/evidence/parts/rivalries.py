@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from tourney.evidence.parts.cycles import Cycle
-from tourney.evidence.parts.round_scores import Evidence
 from tourney.domain.arrays import Floats, Ints, Mask, Memory
 from tourney.evidence.parts.betting import Capital, Stakes, log_sum
+from tourney.evidence.parts.cycles import Cycle
 from tourney.evidence.parts.orderings import MOST_ORDERED, Orderings
+from tourney.evidence.parts.round_scores import Evidence
 
 _FOR_WINS = Stakes((0.012, 0.035, 0.1, 0.26, 0.6), (0.005, 0.01, 0.1, 0.755, 0.13))
 _FOR_SCORES = Stakes((0.03, 0.1, 0.26, 0.55, 0.85), (0.005, 0.03, 0.25, 0.565, 0.15))

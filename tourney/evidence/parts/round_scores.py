@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourney.domain.rounds import NOBODY, Round
 from tourney.domain.arrays import Floats, Mask, Memory
+from tourney.domain.rounds import NOBODY, Round
 
 
 @dataclass(frozen=True)

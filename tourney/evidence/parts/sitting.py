@@ -16,7 +16,7 @@ class Sitting(Memory):
         self.ratings = Ratings(players)  # as they were before it
         self.earlier_games = np.zeros(players)
         self.duels = Duels(players, levels)
-        self.lines = np.zeros((2, players, 2, marks))  # as in `OwnGames`
+        self.lines = np.zeros((2, players, 2, marks))  # as in `OwnGamesTest`
 
     def open(self, step: int, ratings: Ratings, earlier_games: Floats) -> None:
         self.first_step, self.earlier_games = step, earlier_games.copy()

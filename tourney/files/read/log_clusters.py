@@ -6,12 +6,12 @@ from hashlib import blake2b
 
 import numpy as np
 
+from tourney.domain.arrays import Ints
 from tourney.domain.names import printable
+from tourney.domain.rounds import NO_CLUSTER
 from tourney.domain.wording import count, listing
 from tourney.files.read.source import Source, quoted
 from tourney.files.read.tables import MOST_COLUMNS, header_word
-from tourney.domain.rounds import NO_CLUSTER
-from tourney.domain.arrays import Ints
 
 _OFF = "none"
 _ID = "(id|uid|no|nr|number|idx|index)"

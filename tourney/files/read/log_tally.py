@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tourney.domain.rounds import NO_CLUSTER, Counted
 from tourney.domain.arrays import Ints, Mask
+from tourney.domain.rounds import NO_CLUSTER, Counted
 
 _LOOSE = 1 << 16  # entries, before they are added up
 _NO_GAMES = Counted._make([*np.zeros((4, 0), np.int64), np.zeros((0, 2)), np.zeros(0, np.int64)])

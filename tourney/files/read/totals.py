@@ -11,11 +11,13 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.errors import InputFileError, TourneyError
 from tourney.domain.limits import MAX_PLAYERS
 from tourney.domain.look_alikes import spelt_twice
 from tourney.domain.names import name_key, printable
 from tourney.domain.result import Result
+from tourney.domain.rounds import NO_CLUSTER, Code, Counted
 from tourney.domain.wording import count, listing
 from tourney.files.cells import unguard
 from tourney.files.read.ledger import Ledger
@@ -29,8 +31,6 @@ from tourney.files.read.source import PathLike, Source, quoted
 from tourney.files.read.streams import Block, Stream, stream_file, stream_rows
 from tourney.files.read.tables import Row, Table, columns_left_out, header_word
 from tourney.ratings.leaderboard import Totals
-from tourney.domain.rounds import NO_CLUSTER, Code, Counted
-from tourney.domain.arrays import Ints, Mask
 from tourney.stats.meetings import fraction_sums
 
 Logs = PathLike | Iterable[Any]

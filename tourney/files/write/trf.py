@@ -8,6 +8,7 @@ import numpy as np
 from tourney.domain import reported
 from tourney.domain.placing import places_in_the_field
 from tourney.domain.player import Player
+from tourney.domain.rounds import NOBODY
 from tourney.domain.settings import Settings
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import count, listing
@@ -17,7 +18,6 @@ from tourney.files.write.destination import ExportError
 from tourney.files.write.trf_event import particular_lines, what_lacks
 from tourney.files.write.trf_person import birth_date, sex
 from tourney.scoring.cards import Cards, Got
-from tourney.domain.rounds import NOBODY
 from tourney.stages.rounds.rounds import Rounds
 
 _MOST_PLAYERS, _MOST_ROUNDS = 9999, 999

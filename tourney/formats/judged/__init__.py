@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tourney.domain.arrays import Ints
 from tourney.domain.attributes import DESCRIPTION, LINK, LOCATION, TITLE
 from tourney.domain.errors import SettingError
 from tourney.domain.kinds import SWITCH, one_of, whole_number
@@ -16,7 +17,6 @@ from tourney.formats.judged import votes as model
 from tourney.formats.judged.choosing import Lines, Turn
 from tourney.formats.judged.votes import Votes
 from tourney.scoring.tier_sizes import check_choice, check_sizes, tier_sizes
-from tourney.domain.arrays import Ints
 
 RULE = "judged/2"  # Its number goes up when the same votes could name another winner.
 FAVOURITE = "favourite"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tourney.formats.judged.votes import Votes, quick_fit, worth
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.formats.judged.votes import Votes, quick_fit, worth
 from tourney.stats.estimates import drawn_ranks
 from tourney.stats.logistic import blur, logistic
 from tourney.stats.strength import Strengths

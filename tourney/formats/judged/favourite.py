@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from tourney.domain.arrays import Ints, Mask
 from tourney.formats.judged.choosing import Turn
 from tourney.formats.judged.votes import Votes
-from tourney.domain.arrays import Ints, Mask
 
 
 class Sorting:

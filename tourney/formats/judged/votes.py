@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from tourney.formats.entries import NEUTRAL_SCORE, SURELY_AT_RANDOM, Outcome, by_score, estimates_for
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.formats.entries import NEUTRAL_SCORE, SURELY_AT_RANDOM, Outcome, by_score, estimates_for
 from tourney.stats.logistic import blur, logistic
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths, fit_strengths

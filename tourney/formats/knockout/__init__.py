@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.errors import SettingError
 from tourney.domain.kinds import SWITCH, whole_number
+from tourney.domain.rounds import NOBODY, Code, Draw, Field, Round
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, odds
@@ -13,9 +15,7 @@ from tourney.formats.contest import Assessment, Contest, Ending, Results
 from tourney.formats.format import BracketFormat, Preset
 from tourney.formats.knockout.bracket import Bracket, bracket_of, ends_then_halves, latest_rematches
 from tourney.formats.knockout.groups import apart_for_longest
-from tourney.domain.rounds import NOBODY, Code, Draw, Field, Round
 from tourney.formats.pairing.seeding import seed_order
-from tourney.domain.arrays import Ints, Mask
 
 LOSSES: Setting[int] = Setting(
     "losses",

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.domain.bracket import Half
 from tourney.domain.arrays import Ints, Mask
+from tourney.domain.bracket import Half
 
 _EMPTY = -1
 _LAST_ROUNDS = {1: "final", 2: "semi-final", 4: "quarter-final"}

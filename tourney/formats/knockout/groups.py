@@ -15,8 +15,8 @@ from itertools import combinations
 
 import numpy as np
 
-from tourney.formats.knockout.bracket import size_for, standard_order
 from tourney.domain.arrays import Ints
+from tourney.formats.knockout.bracket import size_for, standard_order
 
 _TRADES_TRIED = 16
 

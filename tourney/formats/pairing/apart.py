@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from tourney.domain.arrays import Ints
 from tourney.domain.errors import SettingError
+from tourney.domain.rounds import Field
 from tourney.domain.wording import count
 from tourney.formats.pairing.history import History
-from tourney.domain.rounds import Field
-from tourney.domain.arrays import Ints
 from tourney.formats.pairing.matching import Allowed, nearest_pairs
 
 LIFT_A_RULE = "lift a keep-apart rule (keep-apart --cancel)"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tourney.domain.rounds import Code, Round
 from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.rounds import Code, Round
 from tourney.stats.meetings import SCORE_SUMS, Meetings, fraction_sums, score_sums
 
 # A pair's counts are the lower seat's wins, draws and losses, then its matches that were not played.

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tourney.domain.errors import SettingError
-from tourney.domain.wording import count
-from tourney.domain.rounds import Field
 from tourney.domain.arrays import Ints
+from tourney.domain.errors import SettingError
+from tourney.domain.rounds import Field
+from tourney.domain.wording import count
 
 
 def seed_order(field: Field, seed: int) -> Ints:

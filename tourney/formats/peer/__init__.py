@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.errors import SettingError
 from tourney.domain.kinds import whole_number
 from tourney.domain.limits import MAX_PLAYERS
@@ -16,7 +17,6 @@ from tourney.formats.entries import Outcome
 from tourney.formats.format import ANONYMOUS, GradingFormat, Preset
 from tourney.formats.peer.ranking import Rankings, by_model, by_scores
 from tourney.scoring.tier_sizes import check_choice, check_sizes
-from tourney.domain.arrays import Ints, Mask
 
 BUNDLE: Setting[int | None] = Setting(
     "bundle",

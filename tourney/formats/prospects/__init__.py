@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from tourney.domain.arrays import Ints
+from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
 from tourney.formats import start
 from tourney.formats.contest import Contest, Results
-from tourney.formats.prospects import by_evidence, in_a_bracket, on_points
-from tourney.formats.prospects.outlook import Outlook, Prospects, ToCome
 from tourney.formats.knockout import Knockout
 from tourney.formats.on_points import PointsContest
-from tourney.domain.rounds import Field
-from tourney.domain.arrays import Ints
+from tourney.formats.prospects import by_evidence, in_a_bracket, on_points
+from tourney.formats.prospects.outlook import Outlook, Prospects, ToCome
 
 __all__ = ["Prospects", "ToCome", "going_on", "prospects", "seeded", "winner_first"]
 

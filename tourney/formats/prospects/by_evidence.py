@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.formats.contest import Contest
 from tourney.formats.prospects.outlook import Outlook, Prospects
 from tourney.scoring.tier_sizes import tier_sizes
-from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.playout import best, later_estimates, trials_for
 
 _USUAL_MATCHES = 30  # still to come for a player near the line, where nothing limits the rounds

@@ -5,11 +5,11 @@ Both players of a match may stay away. They then come last of those who share th
 
 import numpy as np
 
-from tourney.domain.bracket import Half
-from tourney.formats.prospects.outlook import Outlook, Prospects
-from tourney.formats.knockout import LOSSES, Knockout
-from tourney.domain.rounds import NOBODY
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.bracket import Half
+from tourney.domain.rounds import NOBODY
+from tourney.formats.knockout import LOSSES, Knockout
+from tourney.formats.prospects.outlook import Outlook, Prospects
 from tourney.stats.logistic import logistic
 from tourney.stats.playout import best, trials_for
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from tourney.formats.prospects.outlook import ToCome
-from tourney.formats.on_points import PointsContest
-from tourney.scoring.ranking import places_within
-from tourney.formats.round_robin import RoundRobin
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.formats.on_points import PointsContest
+from tourney.formats.prospects.outlook import ToCome
+from tourney.formats.round_robin import RoundRobin
+from tourney.scoring.ranking import places_within
 
 _ROUNDING = 2e-6
 

@@ -4,11 +4,11 @@ from copy import copy, deepcopy
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints
+from tourney.formats.on_points import PointsContest
 from tourney.formats.prospects import by_evidence, line
 from tourney.formats.prospects.outlook import Outlook, Prospects
-from tourney.formats.on_points import PointsContest
 from tourney.formats.round_robin import RoundRobin
-from tourney.domain.arrays import Floats, Ints
 from tourney.stats.logistic import blur, logistic
 from tourney.stats.playout import Playout, best, draw_rate, trials_for
 

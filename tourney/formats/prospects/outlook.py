@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tourney.formats.contest import Results
-from tourney.domain.rounds import Round
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.rounds import Round
+from tourney.formats.contest import Results
 
 
 def _nobody() -> Ints:

@@ -1,12 +1,12 @@
 """Race: a fixed number of rounds, spent where they best separate the leaders."""
 
 from tourney.domain.errors import SettingError
+from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
 from tourney.formats.contest import Contest
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.race.cuts import CUT, CUT_TO, RaceWithCut, SurvivalLeague
 from tourney.formats.race.plain import MAX_MEETINGS, Race
-from tourney.domain.rounds import Field
 from tourney.scoring.tier_sizes import check_choice
 from tourney.stats.posterior import IN_FULL_UP_TO
 

@@ -9,14 +9,14 @@ from bisect import bisect_right
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.kinds import SWITCH, whole_number
 from tourney.domain.limits import MAX_PLAYERS
+from tourney.domain.rounds import Field, Round
 from tourney.domain.settings import Setting, Settings
 from tourney.domain.wording import count
 from tourney.formats.contest import Results
 from tourney.formats.race.plain import Race
-from tourney.domain.rounds import Field, Round
-from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.playout import best
 
 CUT = Setting("cut", SWITCH, "Cut", "Send home those with no real chance.", default=False)

@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from tourney.formats.pairing.history import History
 from tourney.domain.arrays import Ints, Mask
+from tourney.formats.pairing.history import History
 from tourney.formats.pairing.matching import FREE, complete_matching
 
 FRONT_RUNNERS = 4

@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.kinds import whole_number
 from tourney.domain.limits import MAX_ROUNDS
+from tourney.domain.rounds import Draw
 from tourney.domain.settings import Setting, Settings
 from tourney.domain.wording import count, odds
-from tourney.formats.pairing import apart
 from tourney.formats.contest import Results
 from tourney.formats.on_points import SetRounds
-from tourney.formats.race.pairing import FRONT_RUNNERS, SMALL_FIELD, leaving_room, pair_neighbours, rematch_round
-from tourney.domain.rounds import Draw
-from tourney.domain.arrays import Ints, Mask
+from tourney.formats.pairing import apart
 from tourney.formats.pairing.matching import FREE, complete_matching
+from tourney.formats.race.pairing import FRONT_RUNNERS, SMALL_FIELD, leaving_room, pair_neighbours, rematch_round
 from tourney.stats.posterior import logistic
 
 MAX_MEETINGS: Setting[int | None] = Setting(

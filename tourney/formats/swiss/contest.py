@@ -5,18 +5,18 @@ from typing import ClassVar
 
 import numpy as np
 
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.errors import SettingError
 from tourney.domain.kinds import one_of
+from tourney.domain.rounds import NOBODY, Draw
 from tourney.domain.settings import Changes, Setting
 from tourney.domain.wording import count, listing
-from tourney.formats.pairing import apart
-from tourney.scoring.cards import Got, Turns
 from tourney.formats.on_points import SetRounds
-from tourney.formats.round_robin import rounds_for
-from tourney.domain.rounds import NOBODY, Draw
+from tourney.formats.pairing import apart
 from tourney.formats.pairing.seeding import seed_order
+from tourney.formats.round_robin import rounds_for
 from tourney.formats.swiss.score_groups import pair_within_groups
-from tourney.domain.arrays import Ints, Mask
+from tourney.scoring.cards import Got, Turns
 
 MOST_FOR_DUTCH = 500
 PAIRING: Setting[str] = Setting(

@@ -8,12 +8,12 @@ from gacrux.crosstabledutch import crosstable_dutch
 from gacrux.gacruxexeptions import GacruxNoLegalPairing
 from gacrux.pairingdutch import pairing_dutch
 
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.errors import TourneyError
+from tourney.domain.rounds import NOBODY, Draw, Field
 from tourney.domain.settings import Settings
 from tourney.domain.waiting import Report, set_aside
 from tourney.scoring.cards import Got, Turns
-from tourney.domain.rounds import NOBODY, Draw, Field
-from tourney.domain.arrays import Ints, Mask
 
 # A postponed game counts as a draw for the pairing, as FIDE's rules say of an adjourned one.
 _LETTERS = {Got.WIN: "W", Got.DRAW: "D", Got.LOSS: "L", Got.FORFEIT_WIN: "W", Got.BYE: "P", Got.PENDING: "D"}

@@ -1,15 +1,16 @@
 """Tiers: who belongs in which division. docs/proofs/tiers.md has the rules and the proofs."""
 
 from tourney.domain.errors import SettingError
+from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
+from tourney.evidence.parts.whole_field import KEEP_EVIDENCE
+from tourney.evidence.tiers import BUDGET
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.proving import KEEP_PLAYING
-from tourney.domain.rounds import Field
-from tourney.scoring.tier_sizes import check_choice
-from tourney.formats.tiers.contest import BATCHES, BUDGET, TiersContest
+from tourney.formats.tiers.contest import BATCHES, TiersContest
 from tourney.formats.tiers.published import BRank, SRank
 from tourney.formats.tiers.tight import BudgetedTiers, TightTiers
-from tourney.formats.whole_field import KEEP_EVIDENCE
+from tourney.scoring.tier_sizes import check_choice
 
 
 def start(settings: Settings, field: Field) -> TiersContest:

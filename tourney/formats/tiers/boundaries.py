@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tourney.formats.guaranteed import TYPICAL_SPREAD
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.formats.guaranteed import TYPICAL_SPREAD
 from tourney.stats.strength import Strengths
 
 _FIELDS_IMAGINED = 200

@@ -1,36 +1,23 @@
-"""What every rule for tiers shares: the draw, the evidence, the budget's account and the ending.
-
-A pull is one match of an unplaced player, against an opponent drawn by lot from the whole field.
-"""
+"""What every rule for tiers shares: the draw, the placing and the ending."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.kinds import whole_number
+from tourney.domain.rounds import NOBODY, Draw, Field, Round
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.standing import EndedBy
-from tourney.formats.contest import Ending
-from tourney.evidence.parts.round_scores import Evidence, Totals
 from tourney.evidence.objections.doubts import Objection
-from tourney.formats.proving import KEEP_PLAYING
-from tourney.domain.rounds import NOBODY, Draw, Field, Round
+from tourney.evidence.parts.narrowing import possible_tiers
+from tourney.evidence.tiers import BUDGET, Pulls, TiersTest
+from tourney.formats import whole_field
+from tourney.formats.contest import Ending, Results
+from tourney.formats.proving import KEEP_PLAYING, ProvingContest
 from tourney.scoring.tier_sizes import tier_sizes
-from tourney.formats.whole_field import WholeFieldContest
-from tourney.domain.arrays import Floats, Ints, Mask
-from tourney.evidence.parts.narrowing import NarrowingBounds, possible_tiers
 
-BUDGET: Setting[int | None] = Setting(
-    "budget",
-    whole_number(1, 10**9),
-    "Budget",
-    "The most matches in all, counted once for each player.",
-    blank="none",
-    metavar="N",
-    changes=Changes.UNTIL_START,
-)
 BATCHES: Setting[int | None] = Setting(
     "batches",
     whole_number(1, 1000),
@@ -43,21 +30,11 @@ BATCHES: Setting[int | None] = Setting(
 _PULLS_IN_A_MATCH = 2  # at most
 
 
-@dataclass(frozen=True)
-class Pulls:
-    """New evidence, by seat: so many matches, with a total score from `least` to `most`."""
-
-    matches: Floats
-    least: Floats
-    most: Floats
-    byes: Mask
-    rounds: int = 1
-
-    def add_to(self, totals: Totals) -> None:
-        totals.add_rows(self.least, self.most, self.matches)
-
-
-class TiersContest(WholeFieldContest):
+class TiersContest(ProvingContest):
+    test_type = TiersTest
+    test: TiersTest
+    title, meaning = whole_field.TITLE, whole_field.MEANING
+    judges_whole_field = True
     byes_must_stand: ClassVar[bool] = False  # the guarantee needs everyone to have them equally often
 
     def __init__(self, settings: Settings, field: Field) -> None:
@@ -65,10 +42,7 @@ class TiersContest(WholeFieldContest):
         self.staying = ~field.withdrawn
         self.players = int(self.staying.sum())
         self.sizes = np.array(tier_sizes(settings, self.players), np.int64)
-        self.bounds = NarrowingBounds(len(field), settings.delta / max(self.players, 1))
         self.lot = np.random.default_rng(settings.seed).random(len(field))
-        self.spent = 0  # pulls, whether or not they became evidence
-        self.weighed_in = 0  # the last round that was evidence
 
     @abstractmethod
     def place_whoever_is_due(self) -> None:
@@ -79,16 +53,16 @@ class TiersContest(WholeFieldContest):
         return False
 
     @property
-    def makes_up_games(self) -> bool:
-        return super().makes_up_games and self.settings[BUDGET] is None
+    def needs_everyone(self) -> bool:
+        return self.test.whole_field.needs_everyone
 
     @property
     def unplaced(self) -> Mask:
         unplaced: Mask = (self.placed_in == 0) & self.staying
         return unplaced
 
-    def unplaced_in(self, number: int) -> Mask:
-        """When that round began. `take` may be told of later placements, and must not see them."""
+    def tested_in(self, number: int) -> Mask:
+        """The unplaced when that round began. `take` may be told of later placements, and must not see them."""
         unplaced: Mask = ((self.placed_in == 0) | (self.placed_in >= number)) & self.staying
         return unplaced
 
@@ -108,12 +82,8 @@ class TiersContest(WholeFieldContest):
         return bool(self.sizes[1] > 0)
 
     @property
-    def budget_left(self) -> float:
-        return (self.settings[BUDGET] or np.inf) - self.spent
-
-    @property
     def budget_is_spent(self) -> bool:
-        return self.budget_left < _PULLS_IN_A_MATCH
+        return self.test.budget_left < _PULLS_IN_A_MATCH
 
     def through(self, rounds: int) -> int:
         """The round reached after so many more, or the cap."""
@@ -123,12 +93,12 @@ class TiersContest(WholeFieldContest):
         seats, wanted = np.flatnonzero(present), self.in_question & present
         if len(seats) < 2 or not wanted.any() or self.budget_is_spent:
             return Draw(seats[:0], seats[:0], seats[:0])
-        if (draw := self.draw_in_cycles(present)) is not None:
+        if (draw := self.test.whole_field.draw_in_cycles(present, self.in_question)) is not None:
             return draw
         while True:
             draw = Draw.by_lot(seats, rng)
             pulls = wanted[draw.a].astype(np.int64) + wanted[draw.b]
-            kept = (pulls > 0) & (pulls.cumsum() <= self.budget_left)
+            kept = (pulls > 0) & (pulls.cumsum() <= self.test.budget_left)
             # The only player wanted may have the bye. Draw again, or if that bye has to stand, let someone else play.
             kept[0] |= self.byes_must_stand and not kept.any()
             if kept.any():
@@ -141,33 +111,17 @@ class TiersContest(WholeFieldContest):
 
     def take(self, round_: Round) -> None:
         super().take(round_)
-        if round_.away is None:
-            self._take_lot(round_)
+        if self.test.latest_pulls is not None:
+            self.note_pulls(self.test.latest_pulls)
 
-    def _take_lot(self, round_: Round) -> None:
-        evidence = Evidence.of(round_, self.settings.evidence)
-        wanted = round_.present & round_.contenders
-        pulled, byes = wanted & evidence.seated, np.zeros_like(wanted)
-        byes[round_.drawn_byes] = True
-        # A round that the budget cut short kept its matches by what they cost, so it is no fair sample.
-        cut_short = np.count_nonzero(wanted & ~byes) > self.budget_left
-        self.spent += int(np.count_nonzero(pulled))
-        if self.admit(round_) and not cut_short:
-            self.weigh_round(
-                Pulls(pulled.astype(np.float64), evidence.least * pulled, evidence.most * pulled, byes & wanted)
-            )
+    def note_pulls(self, pulls: Pulls) -> None:
+        """The test has just weighed these."""
 
-    def weigh_round(self, pulls: Pulls) -> None:
-        self.weigh(pulls)
-
-    def weigh(self, pulls: Pulls) -> None:
-        """Learn from the pulls that ended with this round. They are already paid for."""
-        self.weighed_in = self.round
-        pulls.add_to(self.totals)
-        self.bounds.narrow(self.totals.least, self.totals.most, self.totals.matches)
+    def hindrance(self, results: Results) -> str | None:
+        return whole_field.missing_games(self.test.whole_field, self.in_question, results) or super().hindrance(results)
 
     def decide(self) -> None:
-        if self.weighed_in == self.round and self.has_boundary and self.unplaced.any():
+        if self.test.weighed_in == self.round and self.has_boundary and self.unplaced.any():
             self.place_whoever_is_due()
 
     def place(self, seats: Ints, tiers: Ints) -> None:
@@ -182,7 +136,7 @@ class TiersContest(WholeFieldContest):
 
     def possible_tiers(self, among: Mask, sizes: Ints) -> tuple[Ints, Ints]:
         """For those marked, in the order of their seats: the best and the worst of these tiers that each can have."""
-        return possible_tiers(self.bounds.low[among], self.bounds.high[among], sizes)
+        return possible_tiers(self.test.narrowing.low[among], self.test.narrowing.high[among], sizes)
 
     def tier_ranges(self) -> tuple[Ints, Ints]:
         """By seat: the best and the worst tier that the evidence allows."""

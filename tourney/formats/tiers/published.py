@@ -7,16 +7,17 @@ from functools import lru_cache
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.errors import SettingError
+from tourney.domain.rounds import Field, Round
 from tourney.domain.settings import Settings
 from tourney.domain.wording import count
-from tourney.evidence.parts.round_scores import Totals
-from tourney.domain.rounds import Field, Round
-from tourney.formats.tiers.boundaries import closest_calls, cut, gaps
-from tourney.formats.tiers.contest import BATCHES, BUDGET, Pulls
-from tourney.formats.tiers.standings import RankedTiers
-from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.evidence.parts.narrowing import possible_tiers
+from tourney.evidence.parts.round_scores import Totals
+from tourney.evidence.tiers import BUDGET, Pulls
+from tourney.formats.tiers.boundaries import closest_calls, cut, gaps
+from tourney.formats.tiers.contest import BATCHES
+from tourney.formats.tiers.standings import RankedTiers
 from tourney.stats.strength import Strengths
 
 USUAL_BATCHES = 5
@@ -92,9 +93,8 @@ class _InBatches(RankedTiers):
     def fewest_pulls(self, among: Mask) -> int:
         return int(self.sample.matches[among].min()) if among.any() else 0
 
-    def weigh(self, pulls: Pulls) -> None:
-        super().weigh(pulls)
-        if not (unplaced := self.unplaced_in(self.round)).any():
+    def note_pulls(self, pulls: Pulls) -> None:
+        if not (unplaced := self.tested_in(self.round)).any():
             return
         quota = self.quota_after(self.fewest_pulls(unplaced))
         wanted = unplaced & (self.sample.matches < quota)
@@ -112,7 +112,7 @@ class _InBatches(RankedTiers):
         return np.nan_to_num(self.sample.mean(), nan=0.5)
 
     def merit(self, strengths: Strengths) -> Floats:
-        return self.means() if 0 < self.counted == self.rounds_taken else super().merit(strengths)
+        return self.means() if 0 < self.test.whole_field.counted == self.rounds_taken else super().merit(strengths)
 
 
 class SRank(_InBatches):
@@ -143,8 +143,8 @@ class SRank(_InBatches):
 
     def take(self, round_: Round) -> None:
         super().take(round_)
-        if not self.counted:
-            self.allowance = int(self.budget_left)
+        if not self.test.whole_field.counted:
+            self.allowance = int(self.test.budget_left)
 
     def quota_after(self, pulls: int) -> int:
         return next((quota for quota in self.schedule.pulls if quota > pulls), pulls + 1)

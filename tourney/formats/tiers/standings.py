@@ -5,16 +5,18 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints
 from tourney.domain.audience import with_advice
 from tourney.domain.player import Status
+from tourney.domain.rounds import Draw
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing, more_rounds, percent, roughly
+from tourney.evidence.tiers import BUDGET
 from tourney.formats.contest import Assessment, Results
 from tourney.formats.proving import spread_of_rounds
-from tourney.domain.rounds import Draw
 from tourney.formats.tiers.boundaries import cut, typical_strengths
-from tourney.formats.tiers.contest import BUDGET, TiersContest
-from tourney.domain.arrays import Floats, Ints
+from tourney.formats.tiers.contest import TiersContest
+from tourney.formats.whole_field import field_caveats
 from tourney.stats.strength import Strengths
 
 _NAMES_LISTED = 5
@@ -53,7 +55,9 @@ class RankedTiers(TiersContest):
 
     def merit(self, strengths: Strengths) -> Floats:
         """What the players in doubt are ranked by. The model allows for the opponents that each happened to draw."""
-        merit: Floats = strengths.scores(self.staying)[0].clip(self.bounds.low, self.bounds.high).round(6)
+        merit: Floats = (
+            strengths.scores(self.staying)[0].clip(self.test.narrowing.low, self.test.narrowing.high).round(6)
+        )
         return merit
 
     def likeliest_tiers(self, merit: Floats) -> Ints:
@@ -63,7 +67,7 @@ class RankedTiers(TiersContest):
         return tiers
 
     def order_within_tiers(self, score: Floats, merit: Floats) -> Floats:
-        return np.nan_to_num(score, nan=0.5) if self.counted == self.rounds_taken else merit
+        return np.nan_to_num(score, nan=0.5) if self.test.whole_field.counted == self.rounds_taken else merit
 
     def assess(self, results: Results) -> Assessment:
         merit = self.merit(results.for_places[1])
@@ -81,7 +85,7 @@ class RankedTiers(TiersContest):
             reasons=self._reasons() if self.rounds_taken and self.has_boundary else {},
             notes=(
                 *self.why_slow(results),
-                *self.field_caveats("tiers"),
+                *field_caveats(self.test.whole_field, self.rounds_taken, "tiers"),
                 *self._failure_notes(results),
                 *self._size_notes(),
                 *upsets,
@@ -93,9 +97,7 @@ class RankedTiers(TiersContest):
         )
 
     def plotted_bounds(self, results: Callable[[], Results]) -> tuple[Floats, Floats, Floats]:
-        # A bound that was proved earlier may have been crossed by the mean since. Showing it wider is safe.
-        score = self.score()
-        return score, np.fmin(self.bounds.low, score), np.fmax(self.bounds.high, score)
+        return self.test.bounds()
 
     def explain(self, draw: Draw) -> list[str | None]:
         wanted = self.in_question
@@ -183,7 +185,7 @@ class RankedTiers(TiersContest):
             return ""
         pace = f" At this pace, {more_rounds(left, self.last_round and self.last_round - self.round)}"
         if self.settings[BUDGET] is not None:
-            pace += f"; {self.spent:,} of the budget of {self.settings[BUDGET]:,} is spent"
+            pace += f"; {self.test.spent:,} of the budget of {self.settings[BUDGET]:,} is spent"
         return f"{pace}."
 
     def _level(self) -> str:

@@ -4,19 +4,18 @@ import math
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.errors import SettingError
+from tourney.domain.rounds import NOBODY, Field, Round
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
-from tourney.formats.contest import Ending
-from tourney.evidence.parts.round_scores import Evidence
-from tourney.evidence.parts.rivalries import FOR_TIERS, Rivalries, rivalry_stakes
-from tourney.domain.rounds import NOBODY, Field, Round
-from tourney.formats.tiers.boundaries import closest_calls, cut, gaps, neighbours
-from tourney.formats.tiers.contest import BATCHES, BUDGET, Pulls
-from tourney.formats.tiers.standings import RankedTiers
-from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.evidence.parts.narrowing import possible_tiers
 from tourney.evidence.parts.orderings import narrowed
+from tourney.evidence.tiers import BUDGET, Pulls
+from tourney.formats.contest import Ending
+from tourney.formats.tiers.boundaries import closest_calls, cut, gaps, neighbours
+from tourney.formats.tiers.contest import BATCHES
+from tourney.formats.tiers.standings import RankedTiers
 from tourney.stats.strength import Strengths
 
 USUAL_BATCHES = 10
@@ -36,38 +35,21 @@ class TightTiers(RankedTiers):
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
         self.matches_owed = np.zeros(len(field))  # by a reinstated player, before they can be placed again
-        # On a budget the bars place players, since those who rest are no longer compared with anyone.
-        compared = len(field) if settings[BUDGET] is None else 0
-        self.rivalries = Rivalries(compared, rivalry_stakes(settings.evidence, FOR_TIERS), settings.delta)
 
     def take(self, round_: Round) -> None:
         super().take(round_)
-        if self.turn_to_cycles(round_):
-            unknown = Evidence.unknown(round_.contenders)
-            self.weigh_round(Pulls(unknown.most, unknown.least, unknown.most, np.zeros_like(unknown.seated)))
-        if round_.away is not None and self.admit(round_):
-            wanted = round_.contenders | self.unplaced_in(round_.number)
-            self.rivalries.bet_on_cycles(cycles := self.cycles.take(round_, self.settings.evidence, wanted))
-            for totals in self.totals_through(cycles):
-                self.bounds.narrow(*totals)
-            self.weighed_in = self.round
         reinstated = self.field.reinstated_after == self.round
-        self.matches_owed[reinstated] = 2 * self.games[reinstated]
-
-    def weigh_round(self, pulls: Pulls) -> None:
-        super().weigh_round(pulls)
-        half = pulls.byes / 2
-        self.rivalries.bet(Evidence((pulls.matches > 0) | pulls.byes, pulls.least + half, pulls.most + half))
+        self.matches_owed[reinstated] = 2 * self.test.games[reinstated]
 
     @property
     def eligible(self) -> Mask:
-        eligible: Mask = (self.field.reinstated_after < self.round) & (self.games >= self.matches_owed)
+        eligible: Mask = (self.field.reinstated_after < self.round) & (self.test.games >= self.matches_owed)
         return eligible
 
     def possible_tiers(self, among: Mask, sizes: Ints) -> tuple[Ints, Ints]:
         return (
-            self.rivalries.possible_tiers(among, sizes)
-            if self.rivalries.players
+            self.test.rivalries.possible_tiers(among, sizes)
+            if self.test.rivalries.players
             else super().possible_tiers(among, sizes)
         )
 
@@ -75,18 +57,18 @@ class TightTiers(RankedTiers):
         self.place_the_separated(*self.possible_tiers(self.unplaced, self.room), self.eligible)
 
     def proved_ranks(self) -> Ints:
-        by_pairs = self.rivalries.ranks(self.staying)
+        by_pairs = self.test.rivalries.ranks(self.staying)
         return super().proved_ranks() if by_pairs is None else narrowed(super().proved_ranks(), by_pairs)
 
     def rounds_needed(self, strengths: Strengths) -> Floats:
         gap, score = closest_calls(strengths, self.staying, self.unplaced, self.room)
-        if self.rivalries.players:
-            owed = math.log(self.rivalries.order.open_claims / self.settings.delta) + _LOG_OVERHEAD
+        if self.test.rivalries.players:
+            owed = math.log(self.test.rivalries.order.open_claims / self.settings.delta) + _LOG_OVERHEAD
         else:
             # Each of the two bounds has to come within half the gap.
             owed = 2 * (math.log(2 * self.players / self.settings.delta) + _LOG_OVERHEAD)
         matches = owed * np.maximum(4 * score * (1 - score) / gap**2, 1 / gap)
-        so_far = float(np.median(self.games[self.unplaced]))
+        so_far = float(np.median(self.test.games[self.unplaced]))
         # Bounds that should have parted by now, and have not, are likely to take a while yet.
         needed: Floats = np.maximum(matches - so_far, so_far / 10) * self.players / (self.players // 2 * 2)
         return needed
@@ -118,7 +100,7 @@ class BudgetedTiers(TightTiers):
 
     def check_field(self) -> None:
         super().check_field()
-        if self.budget_left < self.players:
+        if self.test.budget_left < self.players:
             raise SettingError(
                 f"A budget of {self.settings[BUDGET]:,} is too small to give {self.players:,} players a match each. "
                 f"Set it to at least {self.players:,}: a round of everyone costs about that much."
@@ -128,13 +110,12 @@ class BudgetedTiers(TightTiers):
     def drawable_through(self) -> int | None:
         if self.batches_left == 1:
             return self.last_round  # The draw stops by itself when the budget is spent.
-        return self.through(self.rounds_owed or self._batch_rounds(self.budget_left, int(self.in_question.sum())))
+        return self.through(self.rounds_owed or self._batch_rounds(self.test.budget_left, int(self.in_question.sum())))
 
-    def weigh(self, pulls: Pulls) -> None:
-        super().weigh(pulls)
+    def note_pulls(self, pulls: Pulls) -> None:
         batch_ended = False
         if self.batches_left > 1:
-            before = self.budget_left + pulls.matches.sum()
+            before = self.test.budget_left + pulls.matches.sum()
             owed = self.rounds_owed or self._batch_rounds(before, int(self.in_question.sum()))
             self.rounds_owed = owed - pulls.rounds
             batch_ended = not self.rounds_owed
@@ -157,21 +138,23 @@ class BudgetedTiers(TightTiers):
         unplaced = int(self.in_question.sum())
         at_the_lines = min(unplaced, 2 * int(np.count_nonzero(self.contested_room)))
         playing = np.maximum(unplaced * _STAYING_ON ** np.arange(self.batches_left), at_the_lines)
-        return float((self.budget_left / self.batches_left / playing).sum())
+        return float((self.test.budget_left / self.batches_left / playing).sum())
 
     def forewarning(self) -> str | None:
-        return self.short_of_rounds(int(self.budget_left // self.players))
+        return self.short_of_rounds(int(self.test.budget_left // self.players))
 
     def _batch_rounds(self, budget: float, unplaced: int) -> int:
         return max(1, round(budget / self.batches_left / max(unplaced, 1)))
 
     def _rest_the_separated(self) -> None:
         seats = np.flatnonzero(self.in_question)
-        best, worst = possible_tiers(self.bounds.low[seats], self.bounds.high[seats], self.contested_room)
+        best, worst = possible_tiers(
+            self.test.narrowing.low[seats], self.test.narrowing.high[seats], self.contested_room
+        )
         self.rests_in[seats] = best * ((best == worst) & self.eligible[seats])
 
     def _rest_the_clear(self) -> None:
-        seats, room, totals = np.flatnonzero(self.in_question), self.contested_room, self.totals
+        seats, room, totals = np.flatnonzero(self.in_question), self.contested_room, self.test.totals
         # One imaginary win and loss keep a few results from looking certain.
         matches = (totals.matches - (totals.most - totals.least))[seats] + 2
         # On the arcsine scale, one match has a standard error of 1 at every score.
@@ -182,7 +165,7 @@ class BudgetedTiers(TightTiers):
         batches = self.settings[BATCHES] or USUAL_BATCHES
         needed = _CLEAR + _CLEAR_PER_LOG_BATCH * np.log(batches) + _CLEAR_PER_LOG_MATCH * np.log(matches)
         # Where the budget will make even the closest call a clear one, there is no need to take risks.
-        growth = 1 + self.budget_left / matches.sum()
+        growth = 1 + self.test.budget_left / matches.sum()
         clear = clearance**2 > needed**2 + max(1, _PATIENCE * growth) * clearance.min() ** 2
         # Both sides of the closest line stay, so that there is always something to spend the rest on.
         apart = gaps(score, room, tiers)

@@ -5,6 +5,7 @@ from itertools import cycle, islice
 
 import numpy as np
 
+from tourney.domain.arrays import Mask
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Origin, State, Suggestion
 from tourney.domain.player import Status
@@ -12,7 +13,6 @@ from tourney.domain.wording import count
 from tourney.formats.contest import Suggested, suggested
 from tourney.stages.free.stage import FreeStage
 from tourney.stages.rounds import results, tables, verdicts
-from tourney.domain.arrays import Mask
 from tourney.store.queries import MatchRow
 
 Pairs = set[frozenset[int]]

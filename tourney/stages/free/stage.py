@@ -8,22 +8,22 @@ from typing import Any
 
 import numpy as np
 
+from tourney.domain.arrays import Ints
 from tourney.domain.audience import with_advice
 from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_ROUNDS
 from tourney.domain.match import Origin, State
 from tourney.domain.offers import Offer
+from tourney.domain.rounds import Round
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count
 from tourney.formats.contest import Contest
-from tourney.domain.rounds import Round
 from tourney.stages.roster import ids_in
 from tourney.stages.rounds import audit, rounds
 from tourney.stages.rounds.rounds import Rounds
 from tourney.stages.rounds.stage import RoundStage
 from tourney.stages.rounds.stored import as_round, meetings_of
-from tourney.domain.arrays import Ints
 from tourney.stats.clusters import NO_CLUSTER
 from tourney.stats.meetings import Meetings
 from tourney.store.journal import now

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tourney.domain.arrays import Ints
 from tourney.domain.audience import ForOrganizer, with_advice
 from tourney.domain.judging import Choice, Judge, Pair, Presence
 from tourney.domain.names import name_key, printable
@@ -22,7 +23,6 @@ from tourney.formats.judged.choosing import FAIR_SHOWINGS, prospect
 from tourney.formats.judged.favourite import Sorting
 from tourney.formats.judged.votes import Votes
 from tourney.stages.entries import EntriesSnapshot
-from tourney.domain.arrays import Ints
 from tourney.store.judging import ConflictRow, JudgeRow, PairRow, VoteRow
 
 _SCORES = {Choice.A.value: 1.0, Choice.TIE.value: 0.5, Choice.B.value: 0.0}

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tourney.domain.arrays import Ints
 from tourney.domain.errors import TourneyError
 from tourney.domain.judging import Choice, Pair, Presence
 from tourney.domain.kinds import is_whole
@@ -15,7 +16,6 @@ from tourney.formats import judged
 from tourney.formats.judged.choosing import Turn
 from tourney.stages.judging import JudgingStage
 from tourney.stages.judging.standings import JudgingSnapshot
-from tourney.domain.arrays import Ints
 from tourney.store.judging import JudgeRow, PairRow, VoteRow
 
 _TURNS_TO_ANSWER = 3  # A pair is abandoned when the judges have had so many since, on average.

@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from tourney.domain.arrays import Ints
 from tourney.domain.attributes import GROUP
 from tourney.domain.limits import MAX_ROUNDS
 from tourney.domain.names import name_key
@@ -13,7 +14,6 @@ from tourney.domain.player import Status
 from tourney.domain.rounds import Field
 from tourney.stages.roster import Roster, ids_in
 from tourney.stages.stage import Stage
-from tourney.domain.arrays import Ints
 from tourney.store.queries import ApartRow
 
 

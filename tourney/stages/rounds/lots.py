@@ -7,10 +7,10 @@ from itertools import groupby
 
 import numpy as np
 
+from tourney.domain.arrays import Mask
 from tourney.formats.contest import Contest
 from tourney.stages.roster import ids_in
 from tourney.stages.rounds.rounds import Rounds
-from tourney.domain.arrays import Mask
 
 Pair = tuple[int, int | None]  # player ids; a bye has no second
 

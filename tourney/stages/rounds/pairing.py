@@ -4,6 +4,7 @@ from copy import deepcopy
 
 import numpy as np
 
+from tourney.domain.arrays import Mask
 from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import whole
 from tourney.domain.match import Origin, State
@@ -12,7 +13,6 @@ from tourney.domain.wording import count
 from tourney.formats.contest import Contest
 from tourney.stages.rounds import lots, tables
 from tourney.stages.rounds.rounds import Rounds
-from tourney.domain.arrays import Mask
 from tourney.store.journal import now
 from tourney.store.queries import MatchRow, PlayerRow
 

@@ -9,8 +9,8 @@ from tourney.domain.match import State
 from tourney.domain.player import Status
 from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import listing
+from tourney.evidence.parts.whole_field import KEEP_EVIDENCE
 from tourney.scoring.tier_sizes import tier_sizes
-from tourney.formats.whole_field import KEEP_EVIDENCE
 from tourney.stages.roster import names_of
 from tourney.stages.rounds import results, tables, verdicts
 from tourney.stages.rounds.rounds import Rounds

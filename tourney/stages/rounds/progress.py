@@ -8,10 +8,10 @@ from functools import cache, partial
 
 import numpy as np
 
+from tourney.domain.arrays import Floats
 from tourney.stages.overall import model_of_all_stages
 from tourney.stages.rounds.rounds import CHECKPOINT_EVERY, Rounds
 from tourney.stages.rounds.stored import meetings_of
-from tourney.domain.arrays import Floats
 from tourney.stats.estimates import in_elo, shortlist
 
 

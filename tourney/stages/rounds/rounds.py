@@ -8,18 +8,18 @@ from functools import cached_property
 import numpy as np
 
 from tourney import formats
+from tourney.domain.arrays import Ints
 from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import is_whole
 from tourney.domain.match import Match, Origin, State
 from tourney.domain.result import Result, parse_result
+from tourney.domain.rounds import Field, Round
 from tourney.domain.wording import count, quoted
 from tourney.formats.contest import Contest
-from tourney.domain.rounds import Field, Round
 from tourney.stages.roster import Roster
 from tourney.stages.rounds.field import field_of, group_names, roster_of
 from tourney.stages.rounds.stored import as_match, meetings_of, played_between, read_rounds
 from tourney.stages.stage import Records, Stage
-from tourney.domain.arrays import Ints
 from tourney.stats.meetings import Meetings
 from tourney.store.cache import Cache
 from tourney.store.queries import MatchRow

@@ -11,27 +11,27 @@ from typing import Any
 
 import numpy as np
 
+from tourney.domain.arrays import Floats, Ints
 from tourney.domain.audience import ForOrganizer, with_advice
 from tourney.domain.kinds import shown
 from tourney.domain.match import State
 from tourney.domain.placing import placed
 from tourney.domain.player import Status
 from tourney.domain.result import Outcome
+from tourney.domain.rounds import NOBODY, Round
 from tourney.domain.standing import EndedBy, Standing, Standings
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import listing
 from tourney.formats import prospects as cut
 from tourney.formats.contest import Assessment, Contest, Ending, Results
 from tourney.formats.on_points import PointsContest
+from tourney.formats.unscored import tied_at_the_line
 from tourney.scoring.ranking import BY_LOT, places_within
-from tourney.domain.rounds import NOBODY, Round
 from tourney.scoring.tally import Tally
 from tourney.scoring.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
-from tourney.formats.unscored import tied_at_the_line
 from tourney.stages.rounds import summary
 from tourney.stages.rounds.rounds import Rounds
 from tourney.stages.stage import Snapshot
-from tourney.domain.arrays import Floats, Ints
 from tourney.stats.estimates import estimate
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths
@@ -206,7 +206,8 @@ class RoundSnapshot(Snapshot):
         places = self._places().tolist()
         tiebreaks = {name: values.tolist() for name, values in assessment.tiebreaks.items()}
         scores = [tally.scored.tolist(), tally.conceded.tolist()] if tally.scored.any() else [[None] * len(order)] * 2
-        evidence = np.full(len(order), np.nan) if assessment.evidence is None else assessment.evidence
+        case_against = contest.case_against()
+        evidence = np.full(len(order), np.nan) if case_against is None else case_against
         # As lists, because reading arrays one entry at a time is slow with thousands of players.
         evidence_against, score, low, high = map(_known, (evidence, assessment.score, assessment.low, assessment.high))
         wins, draws, losses, out_in = (a.tolist() for a in (tally.wins, tally.draws, tally.losses, contest.out_in))

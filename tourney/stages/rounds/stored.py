@@ -8,14 +8,14 @@ from itertools import chain, groupby
 import numpy as np
 
 from tourney.domain import reported
+from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.limits import MAX_PLAYERS
 from tourney.domain.match import Match, Origin, State
 from tourney.domain.names import printable
 from tourney.domain.result import Outcome
-from tourney.domain.settings import Settings
 from tourney.domain.rounds import Code, Draw, Round
+from tourney.domain.settings import Settings
 from tourney.stages.roster import Roster, ids_in
-from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.meetings import Meetings
 from tourney.store.calls import cases_in
 from tourney.store.queries import MatchRow, Queries, RoundRow
