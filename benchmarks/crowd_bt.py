@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints
-from tourney.formats.judged.choosing import Turn
+from tourney.formats.judged.choosing import JudgesTurn
 from tourney.formats.judged.votes import Votes
 from tourney.stats.logistic import logistic
 
@@ -21,7 +21,7 @@ class CrowdBT:
         self._catch_up(votes)
         return np.argsort(-self.mean)
 
-    def choose(self, votes: Votes, turn: Turn) -> tuple[int, int] | None:
+    def choose(self, votes: Votes, turn: JudgesTurn) -> tuple[int, int] | None:
         """On a floor as Gavel does it: an entry that is new to the judge, not busy, and if possible little seen."""
         self._catch_up(votes)
         everyone = np.arange(votes.entries)

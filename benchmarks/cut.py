@@ -20,7 +20,7 @@ from tourney.domain.rounds import Code, Field, Round
 from tourney.formats import prospects as cut
 from tourney.formats.contest import Contest
 from tourney.simulation.fields import RandomField
-from tourney.simulation.play import Table
+from tourney.simulation.play import SimulatedStage
 from tourney.simulation.study import Estimate, referee_for
 from tourney.simulation.workers import run_trials
 from tourney.stats.meetings import Meetings
@@ -47,7 +47,7 @@ class Design:
         referee = referee_for(RandomField(self.players, draw_rate=self.draws), SEED, run)
         ratings = 1800 + referee.players.merit + referee.rng.normal(0, 80, self.players)
         entered = replace(Field.of(self.players), cut=self.take, **{"ratings": ratings} if self.rated else {})
-        table = Table(referee, np.arange(self.players))
+        table = SimulatedStage(referee, np.arange(self.players))
         contest = table.start(formats.settings_for(self.format, {**self.settings, "seed": run}), entered)
         last, taken, chances = contest.last_round or 0, [], []
         if contest.decisive:  # The round that settles the cut.
@@ -103,7 +103,7 @@ class AfterABye:
     def __call__(self, run: int) -> list[float]:
         """The stated chance and the outcome: of the last round's bye, and on average of the others on their points."""
         design = self.design
-        table = Table(referee_for(RandomField(design.players), SEED, run), np.arange(design.players))
+        table = SimulatedStage(referee_for(RandomField(design.players), SEED, run), np.arange(design.players))
         entered = replace(Field.of(design.players), cut=design.take)
         contest = table.start(formats.settings_for(design.format, {**design.settings, "seed": run}), entered)
         taken: list[Round] = []

@@ -15,33 +15,34 @@ import numpy as np
 from benchmarks.crowd_bt import CrowdBT
 from tourney import formats
 from tourney.domain.arrays import Floats
+from tourney.event.jury import Jury
 from tourney.formats import judged
-from tourney.formats.entries import Outcome
-from tourney.formats.judged.choosing import Turn, prospect
+from tourney.formats.entries import EntryRanking
+from tourney.formats.judged.choosing import JudgesTurn, prospect
 from tourney.formats.judged.votes import Votes
-from tourney.simulation.judging import Panel, play_judging
+from tourney.simulation.judging import SimulatedJudges, play_judging
 from tourney.simulation.study import Estimate, of_votes
 
-USUAL = Panel(30, judges=5, spread=300)
+USUAL = SimulatedJudges(30, judges=5, spread=300)
 EVERYONE = np.arange(USUAL.size)
 EARLIER = 120  # votes, at which the next 30 are foretold
 Figures = dict[str, Floats]
 
 
-def at_random(rng: np.random.Generator, votes: Votes, turn: Turn) -> tuple[int, int]:
+def at_random(rng: np.random.Generator, votes: Votes, turn: JudgesTurn) -> tuple[int, int]:
     shown = votes.by_entry() + np.bincount(turn.in_hand.ravel(), minlength=votes.entries) + rng.random(votes.entries)
     a = int(shown.argmin())
     return a, int(np.where(turn.partners(a), shown, np.inf).argmin())
 
 
-def one_run(method: str, panel: Panel, run: int, **given: object) -> dict[str, float]:
+def one_run(method: str, panel: SimulatedJudges, run: int, **given: object) -> dict[str, float]:
     settings = formats.settings_for(judged.FORMAT.name, {"votes": 150, "seed": run, **given})
     rng = np.random.default_rng([2, run])
     crowd = CrowdBT(panel.size, panel.judges, rng)
-    choose = {"ours": None, "random": partial(at_random, rng), "crowd": crowd.choose}[method]
+    choose = {"ours": None, "random": partial(at_random, rng), "crowd": Jury(crowd).choose}[method]
     votes, strength = play_judging(settings, panel, [1, run], choose)
     if method == "crowd":
-        return of_votes(Outcome(crowd.order(votes), crowd.mean, votes.by_entry()), strength, panel)
+        return of_votes(EntryRanking(crowd.order(votes), crowd.mean, votes.by_entry()), strength, panel)
     outcome = judged.rank(settings, votes, EVERYONE)
     assert outcome.estimates is not None
     figures = of_votes(outcome, strength, panel) | {"listed": outcome.estimates.shortlisted[strength.argmax()]}
@@ -57,7 +58,7 @@ def one_run(method: str, panel: Panel, run: int, **given: object) -> dict[str, f
     return figures
 
 
-def row(label: str, method: str, runs: int, panel: Panel = USUAL, **given: object) -> Figures:
+def row(label: str, method: str, runs: int, panel: SimulatedJudges = USUAL, **given: object) -> Figures:
     found = [one_run(method, panel, run, **given) for run in range(runs)]
     figures = {name: np.array([each[name] for each in found], float) for name in found[0]}
     cells = [f"{Estimate.mean_of(figures['merit_lost']):.0f}", f"{figures['best_crowned'].mean():.0%}"]
@@ -72,7 +73,7 @@ def row(label: str, method: str, runs: int, panel: Panel = USUAL, **given: objec
 def questions_to_pick(entries: int, runs: int) -> str:
     """A consistent person, asked until the favourite is settled, and then until every place is."""
     settings = formats.settings_for(judged.FORMAT.name, {"goal": judged.FAVOURITE, "votes": entries - 1})
-    panel, found, whole = Panel(entries, judges=1, steady=True), 0, []
+    panel, found, whole = SimulatedJudges(entries, judges=1, steady=True), 0, []
     for run in range(runs):
         votes, strength = play_judging(settings.but(seed=run), panel, [1, run])
         found += judged.rank(settings, votes, np.arange(entries)).order[0] == strength.argmax()
@@ -98,7 +99,9 @@ def main() -> None:
     row("One judge at random: random, 450 votes", "random", 600, careless, votes=450)
     row("Tastes of 150: **goal winner**", "ours", 150, replace(USUAL, taste=150, steady=True))
     row("Near-ties, a spread of 50: **goal winner**", "ours", 150, replace(USUAL, spread=50))
-    row("A spread of 100 and tastes of 200: **goal winner**", "ours", 150, Panel(30, 5, 100, 200, steady=True))
+    row(
+        "A spread of 100 and tastes of 200: **goal winner**", "ours", 150, SimulatedJudges(30, 5, 100, 200, steady=True)
+    )
     little = winner["upset_told"] < 0.1
     lines: dict[str, str] = {
         "Of the true top 5, found by top 5, goal winner and random pairs": ", ".join(

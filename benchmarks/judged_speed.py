@@ -9,6 +9,8 @@ import time
 import numpy as np
 
 import tourney
+from tourney.event.open_event import session_of
+from tourney.event.phones import Phones
 
 SIZES = ((30, 5, 150), (250, 40, 1500), (1000, 100, 5000), (10_000, 1000, 90_000))
 
@@ -17,7 +19,7 @@ def measure(entries: int, judges: int, votes: int) -> list[float]:
     rng, times = np.random.default_rng(1), []
     with tourney.create(None, "judged", [f"Entry {number}" for number in range(entries)], seed=1) as event:
         event.add_judges(f"Judge {number}" for number in range(judges))
-        with event.writing() as ledger:
+        with session_of(event).writing() as ledger:
             rows: set[tuple[int, int, int]] = set()
             while len(rows) < votes:
                 a, b = sorted((rng.choice(entries, 2, replace=False) + 1).tolist())
@@ -28,12 +30,12 @@ def measure(entries: int, judges: int, votes: int) -> list[float]:
         link = event.links("Judge 0")["Judge 0"]
         for _ in range(5):
             marks = [time.process_time()]
-            event.judge_view(link)
+            Phones(event).judge_view(link)
             marks.append(time.process_time())
-            pair = event.judge_view(link).pair
+            pair = Phones(event).judge_view(link).pair
             marks.append(time.process_time())
             assert pair is not None
-            event.vote_by_link(link, pair.id, pair.stamp, "a", False)
+            Phones(event).vote_by_link(link, pair.id, pair.stamp, "a", False)
             marks.append(time.process_time())
             event.standings()
             times.append(np.diff([*marks, time.process_time()]))

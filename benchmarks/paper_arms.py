@@ -13,9 +13,9 @@ import numpy as np
 from tourney import formats
 from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.rounds import Field
+from tourney.evidence.tiers import Pulls
 from tourney.formats import tiers
 from tourney.formats.tiers.boundaries import cut, gaps
-from tourney.evidence.tiers import Pulls
 from tourney.formats.tiers.contest import TiersContest
 from tourney.formats.tiers.tight import TightTiers
 from tourney.simulation.fields import RecordedField, read_field

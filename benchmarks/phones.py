@@ -19,6 +19,7 @@ import tourney
 from tests.organizer import organizing
 from tests.web.hall import Phone, Rush
 from tourney import web
+from tourney.event.office import Office
 
 REPORTED, TYPED, LEFT_OPEN = 100, 40, 4  # matches
 PLAYERS = [f"Player {number:03}" for number in range(2 * (REPORTED + TYPED + LEFT_OPEN))]
@@ -79,7 +80,7 @@ def stray_reports(event: tourney.Event, port: int, links: dict[str, str]) -> boo
     phones[first].send(forms[first])
     event.revoke_link(second.a)
     event.record(third.id, "draw")
-    before, harmless = (event.dump(), event.history(), event.reports()), True
+    before, harmless = (Office(event).dump(), event.history(), event.reports()), True
     answers = []
     for label, sender, match in (
         ("a repeated submit", first, first),
@@ -88,7 +89,7 @@ def stray_reports(event: tourney.Event, port: int, links: dict[str, str]) -> boo
         ("another player's link", first, fourth),
     ):
         status = phones[sender].send(forms[match]).status
-        same = (event.dump(), event.history(), event.reports()) == before
+        same = (Office(event).dump(), event.history(), event.reports()) == before
         answers.append(str(status) if same else f"**{label} changed the event**")
         harmless &= same
     print(f"| {', '.join(answers)} |")

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints
-from tourney.simulation.play import Finish
+from tourney.simulation.play import SimulatedFinish
 from tourney.simulation.referee import Referee
 
 INSTALLED = find_spec("py4swiss") is not None
@@ -64,13 +64,13 @@ class DutchEvent:
 class DutchSwiss:
     rounds: int
 
-    def __call__(self, referee: Referee) -> Finish:
+    def __call__(self, referee: Referee) -> SimulatedFinish:
         event, played = DutchEvent(referee.size, self.rounds), 0
         while played < self.rounds and (pairing := event.pair()) is not None:
             white, black, byes = pairing
             event.record(white, black, referee.play(white, black), byes)
             played += 1
-        return Finish(swiss_winner(event.points, referee), played)
+        return SimulatedFinish(swiss_winner(event.points, referee), played)
 
 
 def swiss_winner(points: Floats, referee: Referee) -> int:

@@ -17,6 +17,7 @@ from gacrux.trf2json import trf2json  # type: ignore[import-untyped]
 
 import tourney
 from tourney.domain.player import Entrant
+from tourney.event.office import Office
 from tourney.formats.swiss.contest import MOST_FOR_DUTCH
 
 ROUNDS = 9
@@ -53,7 +54,7 @@ def ours(event: tourney.Event) -> float:
     taken = []
     for _ in range(3):
         with event.rehearsal():
-            event.outlook()  # An open event has its state at hand, and a rehearsal has just dropped it.
+            Office(event).outlook()  # An open event has its state at hand, and a rehearsal has just dropped it.
             taken.append(seconds(event.pair, 1))
     return min(taken)
 

@@ -18,11 +18,11 @@ from tourney import formats
 from tourney.domain.arrays import Floats
 from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
-from tourney.formats import tiers
 from tourney.evidence.tiers import Pulls
+from tourney.formats import tiers
 from tourney.formats.tiers.contest import TiersContest
 from tourney.simulation.fields import RandomField, RecordedField, TablePlayers
-from tourney.simulation.play import ByFormat, Finish
+from tourney.simulation.play import ByFormat, SimulatedFinish
 from tourney.simulation.referee import Referee
 from tourney.simulation.study import Study, referee_for
 from tourney.simulation.workers import run_trials
@@ -66,7 +66,9 @@ def play_in_blocks(contest: TiersContest, referee: Referee, until: float = np.in
             bet_on_pairs(contest, score == 1)
         won = score.sum(axis=0) * wanted
         contest.round += rounds
-        contest.weigh(Pulls(wanted * float(rounds), won, won, np.zeros(players, bool), rounds))
+        pulls = Pulls(wanted * float(rounds), won, won, np.zeros(players, bool), rounds)
+        contest.test.narrow(pulls, contest.round)
+        contest.note_pulls(pulls)
         contest.decide()
 
 
@@ -76,11 +78,11 @@ class InBlocks:
 
     settings: Settings
 
-    def __call__(self, referee: Referee) -> Finish:
+    def __call__(self, referee: Referee) -> SimulatedFinish:
         contest = tiers.start(self.settings, Field.of(referee.size))
         play_in_blocks(contest, referee)
         ending = contest.ending()
-        return Finish(
+        return SimulatedFinish(
             ending.winner, contest.round, ending.certified, contest.likeliest_tiers(contest.test.totals.mean())
         )
 

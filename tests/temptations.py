@@ -14,6 +14,7 @@ from pathlib import Path
 from unittest import mock
 
 import tourney
+from tourney.event.office import Office
 
 PAIR = ["Best", "Rival"]
 RING = ["Rock", "Scissors", "Paper"]
@@ -119,7 +120,7 @@ class ParallelJobs:
         luck = random.Random(run)
         with tourney.create(None, players=PAIR, schedule="free", seed=run, **self.settings) as event:
             while not event.finished and len(event.matches(all=True)) < self.games:
-                for match in event.book(16):
+                for match in Office(event).book(16):
                     if not event.finished:
                         event.record(match.id, game(luck, match.a, match.b, 0.8)[2])
             return [wronged(event.standings())]

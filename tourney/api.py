@@ -20,10 +20,12 @@ from tourney.domain.wording import count, listing
 from tourney.event import creation
 from tourney.event import players as roster_actions
 from tourney.event.actions import as_entrants
-from tourney.event.hall import Hall
-from tourney.event.judging import Judging
+from tourney.event.jury import Jury
 from tourney.event.ledger import Ledger
+from tourney.event.office import Office
+from tourney.event.open_event import OpenEvent, session_of
 from tourney.event.reports import minding_games
+from tourney.event.session import Session
 from tourney.formats import DEFAULT_FORMAT, FORMATS, judged
 from tourney.formats.format import JudgingFormat
 from tourney.stages import logs
@@ -34,7 +36,6 @@ from tourney.store.database import EventFile
 if TYPE_CHECKING:
     from tourney.domain.season import Season
     from tourney.files.read.exhibits import Works
-    from tourney.files.read.roster import Roster
     from tourney.files.read.totals import Logs, Where
     from tourney.ratings.leaderboard import Anchor, Leaderboard
     from tourney.runner import RunReport
@@ -43,7 +44,7 @@ PathLike = str | os.PathLike[str]
 _LOST_ACTIONS_NAMED = 10
 
 
-class Event(Hall):
+class Event(OpenEvent):
     """An open event. Get one from `create`, `open` or `import_event`."""
 
     import_remarks: tuple[str, ...] = ()  # what `import_event`, or `create` with a roster, left out or assumed
@@ -51,7 +52,7 @@ class Event(Hall):
     @property
     def has_matches(self) -> bool:
         """False for peer grading and judging, which have bundles and votes instead."""
-        return self.offers(Offer.MATCHES)
+        return Office(self).offers(Offer.MATCHES)
 
     def import_players(
         self,
@@ -67,20 +68,20 @@ class Event(Hall):
 
         With judges, a folder will do: each picture or text goes to the entry of its name, or becomes one.
         """
-        if self.offers(Offer.VOTES) and Path(roster).is_dir():
+        if Office(self).offers(Offer.VOTES) and Path(roster).is_dir():
             works = _read_works([roster], encoding)
-            return self.enter_works(works.works).with_remarks(*works.remarks)
-        found = _read_roster(roster, column, encoding, self.format.attributes, contacts)
-        change = self.add_new(found.entrants, absent=absent, keep_evidence=keep_evidence)
+            return Jury(self).enter_works(works.works).with_remarks(*works.remarks)
+        found = _read_roster(roster, column, encoding, Office(self).format.attributes, contacts)
+        change = Office(self).add_new(found.entrants, absent=absent, keep_evidence=keep_evidence)
         return change.with_remarks(*found.report())
 
     def attach(self, name: str, *files: PathLike, encoding: str | None = None) -> Change:
         """Give an entry a picture, a text or one of each, which the event file then keeps."""
         from tourney.files.read.exhibits import read_exhibit
 
-        self.require(Offer.VOTES)
+        Office(self).require(Offer.VOTES)
         read = [read_exhibit(file, encoding) for file in files]
-        change = self.give(name, [exhibit for exhibit, _ in read])
+        change = Jury(self).give(name, [exhibit for exhibit, _ in read])
         return change.with_remarks(*(remark for _, remarks in read for remark in remarks))
 
     def import_rankings(self, source: PathLike, *, correct: bool = False, encoding: str | None = None) -> Change:
@@ -106,8 +107,8 @@ class Event(Hall):
         """
         from tourney.files.read.results import read_results
 
-        self.require(Offer.MATCHES)
-        archive = read_results(source, encoding, in_rounds=self.offers(Offer.ROUNDS), cluster=cluster)
+        Office(self).require(Offer.MATCHES)
+        archive = read_results(source, encoding, in_rounds=Office(self).offers(Offer.ROUNDS), cluster=cluster)
 
         def load(ledger: Ledger) -> str:
             stage = ledger.rounds(Offer.MATCHES)
@@ -120,7 +121,7 @@ class Event(Hall):
                 ledger.remarks.append(f"{added}.")
             return minding_games(ledger, lambda: logs.load(stage, archive, Path(source).name, as_evidence, grown))
 
-        return self.act(load).with_remarks(*archive.remarks_on_games)
+        return session_of(self).act(load).with_remarks(*archive.remarks_on_games)
 
     def export(self, out: PathLike, what: str | None = None, round: int | None = None) -> Change:
         """Write a .html, .csv, .xlsx or .json file. `round` chooses the pairings, slips or matches of one round."""
@@ -147,22 +148,22 @@ class Event(Hall):
         return run_callable(self, play, jobs=jobs, **options)
 
     @contextmanager
-    def _frozen(self) -> Iterator[Judging]:
+    def _frozen(self) -> Iterator[OpenEvent]:
         """The event at one instant. It is a copy, so that a slow export holds up nobody's result."""
-        with self._lock:
-            if self._ledger.file.is_writing:  # A batch cannot be copied, and nobody else can write in one.
+        with self._session.lock:
+            if self._session.file.is_writing:  # A batch cannot be copied, and nobody else can write in one.
                 yield self
                 return
             copy = EventFile.in_memory()
             try:
-                with self.reading() as ledger:
+                with session_of(self).reading() as ledger:
                     ledger.read.last_round()  # Takes the read lock, or says in plain words why it cannot.
                     ledger.file.overwrite(copy)
             except BaseException:
                 copy.close()
                 raise
-        copy.label = self._ledger.file.label
-        with Judging(copy, "export") as event:
+        copy.label = self._session.file.label
+        with OpenEvent(Session(copy, "export")) as event:
             yield event
 
 
@@ -187,8 +188,8 @@ def create(
     elif roster is not None:
         found = _read_roster(roster, column, encoding, format_.attributes, contacts)
     entrants = as_entrants([players or (), found.entrants if found else ()])
-    event = Event._create(
-        file, lambda ledger: creation.begin(ledger, chosen, entrants, works.works if works else ()), via
+    event = Event(
+        Session.create(file, lambda ledger: creation.begin(ledger, chosen, entrants, works.works if works else ()), via)
     )
     event.import_remarks = tuple(found.report() if found else works.remarks if works else ())
     return event
@@ -228,8 +229,8 @@ def import_event(
         remarks.extend(ledger.remarks)
         return summary
 
-    event = Event._create(file, fill, via)
-    in_rounds = event.offers(Offer.ROUNDS)
+    event = Event(Session.create(file, fill, via))
+    in_rounds = Office(event).offers(Offer.ROUNDS)
     event.import_remarks = (*(archive.remarks if in_rounds else archive.remarks_on_games), *remarks, *on_settings)
     return event
 
@@ -238,7 +239,7 @@ def picking(places: Sequence[PathLike], save: Path | None, encoding: str | None,
     """One person's choice among files, as an event with one judge."""
     if len(places) == 1 and save is None and Path(places[0]).suffix == ".tourney":
         event = open(places[0], via=via)
-        if not event.is_one_persons:
+        if not Jury(event).is_one_persons:
             event.close()
             raise TourneyError(f"{places[0]} was not saved by pick. Open it with tourney open.")
         return event
@@ -253,7 +254,7 @@ def picking(places: Sequence[PathLike], save: Path | None, encoding: str | None,
         panel.add(ledger.judging(), ["You"])
         return summary
 
-    event = Event._create(save, fill, via)
+    event = Event(Session.create(save, fill, via))
     event.import_remarks = tuple(found.remarks)
     return event
 
@@ -285,23 +286,23 @@ def _import_own(file: Path | None, path: PathLike, encoding: str | None, given: 
         remarks.extend(ledger.remarks)
         return summary
 
-    event = Event._create(file, fill, via)
+    event = Event(Session.create(file, fill, via))
     event.import_remarks = tuple(remarks)
     return event
 
 
 def open(path: PathLike, *, via: str = "Python") -> Event:
     """Open an event file. `via` is how the history names this program."""
-    return Event(EventFile.open(Path(path)), via)
+    return Event(Session(EventFile.open(Path(path)), via))
 
 
 def season(
     files: Iterable[PathLike], best: int | None = None, place_points: str | Sequence[float] | None = None
 ) -> "Season":
     """One table over many events: each player's `best` few, by the points scored or by `place_points`."""
-    from tourney.event.season import Reckoning
+    from tourney.event.season import SeasonBuilder
 
-    reckoning = Reckoning(best, place_points)
+    reckoning = SeasonBuilder(best, place_points)
     for given in map(Path, [files] if isinstance(files, str | os.PathLike) else files):
         for file in events_at(given) or [given]:  # Opening it says what is wrong.
             with open(file) as event:
@@ -373,7 +374,7 @@ def restore(path: PathLike, backup: PathLike | None = None) -> Change:
 
 def _read_roster(
     path: PathLike, column: str | None, encoding: str | None, attributes: Sequence[Attribute], contacts: bool
-) -> "Roster":
+) -> "RosterFile":
     from tourney.files.read.roster import read_roster  # most commands read no file
 
     return read_roster(Path(path), column, encoding, attributes, contacts)

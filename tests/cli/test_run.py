@@ -14,6 +14,7 @@ from tests.playing import NAMES
 from tests.runner.waiting import all_gone, eventually, needs_signals, python
 from tests.systems import WINDOWS, not_on_windows
 from tourney.cli.main import tourney as command
+from tourney.event.office import Office
 
 PROGRAM = [sys.executable, "-c", "from tourney.cli.run import run; run()"]
 
@@ -87,7 +88,7 @@ def test_a_signal_leaves_no_orphans_and_the_next_run_repeats_nothing(event, numb
     pids.touch()
     with subprocess.Popen([*PROGRAM, event.path, "-j2", "--", *python(script)], stderr=subprocess.PIPE) as process:
         try:
-            assert eventually(lambda: len(pids.read_text().split()) == 4 and event.current_round() == 2)
+            assert eventually(lambda: len(pids.read_text().split()) == 4 and Office(event).current_round() == 2)
         finally:
             process.send_signal(number)
         assert b"Traceback" not in process.stderr.read()

@@ -19,6 +19,8 @@ from tests.event.variants import PUBLISHED, TIERED, VARIANTS, edit_by_hand, name
 from tests.playing import NAMES, by_ladder
 from tourney import TourneyError
 from tourney.domain.errors import EventFileError
+from tourney.event.office import Office
+from tourney.event.open_event import session_of
 from tourney.evidence.published import PublishedTest
 from tourney.formats import FORMATS
 from tourney.runner import MatchFailedError
@@ -91,18 +93,22 @@ class AnEvent(RuleBasedStateMachine):
 
     def attempt(self, action, *arguments, **options):
         """Returns None for a refusal."""
-        before, on_disk, entries = self.event.dump(), self.event.path.read_bytes(), self.event.revision[0]
+        before, on_disk, entries = (
+            Office(self.event).dump(),
+            self.event.path.read_bytes(),
+            session_of(self.event).revision[0],
+        )
         try:
             change = action(*arguments, **options)
         except TourneyError as refusal:
             assert not isinstance(refusal, EventFileError)
-            assert (self.event.dump(), self.event.path.read_bytes()) == (before, on_disk)
+            assert (Office(self.event).dump(), self.event.path.read_bytes()) == (before, on_disk)
             return None
-        after = self.event.dump()
-        if self.event.revision[0] == entries:
+        after = Office(self.event).dump()
+        if session_of(self.event).revision[0] == entries:
             assert after == before
         else:
-            self.undoable.append((before, self.event.revision[0] - entries))
+            self.undoable.append((before, session_of(self.event).revision[0] - entries))
             self.redoable.clear()
         comeback = bool(getattr(change, "came_back", ())) or "In doubt again" in str(change)
         self.seen.update(comeback=comeback, ending=self.event.finished)
@@ -119,12 +125,12 @@ class AnEvent(RuleBasedStateMachine):
         drawn = self.event.round
         matches = self.event.pair(ahead)
         players = {player.name: player for player in self.event.players()}
-        checked_in = {row["name"] for row in self.event.dump()["players"] if row["status"] == "active"}
+        checked_in = {row["name"] for row in Office(self.event).dump()["players"] if row["status"] == "active"}
         for match in matches:
             for name in names_in([match] * (match.round > drawn)):
                 assert name in checked_in
                 assert match.round not in players[name].skips
-        later = max(drawn, self.event.current_round())
+        later = max(drawn, Office(self.event).current_round())
         self.seen.update(ahead=self.event.round > later)
         self.seen.update(called_as_drawn=any(match.round > later and match.state == "playing" for match in matches))
         return matches
@@ -269,11 +275,11 @@ class AnEvent(RuleBasedStateMachine):
             if source[-1][1] > most:
                 return
             expected, actions = source.pop()
-            target.append((self.event.dump(), actions))
+            target.append((Office(self.event).dump(), actions))
             with self.event.batch():
                 for _ in range(actions):
                     step(own_only=True)
-            assert self.event.dump() == expected
+            assert Office(self.event).dump() == expected
 
     @rule()
     def undo_and_redo_the_last_action(self):
@@ -282,11 +288,11 @@ class AnEvent(RuleBasedStateMachine):
         self.undo_or_redo(1, forward=True)
 
     def undo_everything_and_redo_it(self):
-        before, steps = (self.event.dump(), invariants.view(self.event)), len(self.undoable)
+        before, steps = (Office(self.event).dump(), invariants.view(self.event)), len(self.undoable)
         self.undo_or_redo(steps + 1, forward=False, most=math.inf)
         assert self.event.round == 0
         self.undo_or_redo(steps, forward=True, most=math.inf)
-        assert (self.event.dump(), invariants.view(self.event)) == before
+        assert (Office(self.event).dump(), invariants.view(self.event)) == before
         self.seen.update(round_trip=steps > 0)
 
     @rule(drop_cache=st.booleans())

@@ -11,6 +11,7 @@ from tests.event.test_stages import FIRSTS, SECONDS
 from tests.event.variants import open_matches
 from tests.playing import NAMES
 from tourney.domain.errors import EventFileError
+from tourney.event.office import Office
 
 SEQUENCES = int(os.environ.get("TOURNEY_SEQUENCES", "2"))
 RESULTS = ["1-0", "0-1", "1-0", "0-1", "2-1", "draw", "a-absent", "both-absent", "void"]
@@ -55,17 +56,17 @@ def actions(event, luck):
 def test_any_sequence_across_stages_keeps_the_event_sound(first, seed, tmp_path):
     luck = random.Random(f"{first} {seed}")
     event = tourney.create(None, players=NAMES[: luck.randint(5, 8)], seed=seed, **first)
-    created = event.dump()
+    created = Office(event).dump()
     event.add_stage(4, **luck.choice(SECONDS))
     for step in range(50):
-        before = event.dump()
+        before = Office(event).dump()
         try:
             with event.batch():
                 luck.choice(actions(event, luck))()
         except tourney.TourneyError as refusal:
-            assert not isinstance(refusal, EventFileError) and event.dump() == before
+            assert not isinstance(refusal, EventFileError) and Office(event).dump() == before
         assert event.check() == []
-        if not event.between_stages:
+        if not Office(event).between_stages:
             invariants.assert_tables_are_in_order(event)
         if step % 10 == 9:
             table = event.standings()
@@ -76,4 +77,4 @@ def test_any_sequence_across_stages_keeps_the_event_sound(first, seed, tmp_path)
     with pytest.raises(tourney.TourneyError, match="nothing to undo"):
         while True:
             event.undo()
-    assert event.dump() == created
+    assert Office(event).dump() == created

@@ -15,6 +15,7 @@ from tests.event.variants import open_matches
 from tests.playing import play_out, play_round
 from tourney import Entrant, formats
 from tourney.domain.rounds import Field
+from tourney.event.office import Office
 
 
 def seeded(players, **settings):
@@ -60,7 +61,7 @@ def test_four_from_each_of_four_groups_never_share_a_quarter():
         luck = random.Random(seed)
         event = tourney.create(None, "round-robin", [f"P{number}" for number in range(20)], groups=4, seed=seed)
         event.add_stage(16)
-        while not event.between_stages:
+        while not Office(event).between_stages:
             play_round(event, lambda a, b, luck=luck: luck.choice(["1-0", "0-1", "draw"]))
         group = {player.name: player.group for player in event.standings()}
         matches = event.pair()
@@ -164,7 +165,7 @@ def test_in_any_size_a_rematch_waits_until_there_is_no_room_to_avoid_it(rounds):
 
 
 def layout(event):
-    return [(tie.label, tie.a.source, tie.b.source) for tie in event.bracket()]
+    return [(tie.label, tie.a.source, tie.b.source) for tie in Office(event).bracket()]
 
 
 def test_a_bracket_goes_on_as_it_was_laid_out_and_a_new_draw_is_laid_out_anew(path, tmp_path):

@@ -12,6 +12,7 @@ from tests.event.test_knockout import live, rated, wins
 from tests.event.variants import open_matches, standing, win_for
 from tests.playing import NAMES, play_out
 from tourney.cli.main import tourney as command
+from tourney.event.office import Office
 
 KINDS = [{}, {"third_place": True}, {"losses": 2}]
 
@@ -96,7 +97,7 @@ def test_a_bye_in_the_grand_final_needs_no_reset():
         wins(event, name)
     neither_comes(event, "Ada")
     assert (event.winner, places(event)) == ("Chen", {"Chen": 1, "Ada": 3, "Bram": 3, "Dara": 4})
-    assert event.bracket()[-1].label == "Grand final"
+    assert Office(event).bracket()[-1].label == "Grand final"
 
 
 @pytest.mark.parametrize("settings", KINDS, ids=str)
@@ -164,7 +165,7 @@ def test_whoever_turned_up_goes_on_to_the_next_stage_first():
     event = drawn(8)
     event.add_stage(4, "round-robin")
     neither_comes(event, "Dara")
-    while not event.between_stages:
+    while not Office(event).between_stages:
         event.record(open_matches(event)[0].id, "1-0")
     event.pair()
     assert {player.name for player in event.standings(2)} == {"Ada", "Bram", "Chen", "Femi"}
@@ -217,7 +218,7 @@ def test_any_run_of_absences_ends_soundly_and_none_does_better_than_a_loss(setti
         table = event.standings()
         assert [player.name for player in table if player.place == 1] == table.winners
         assert all(player.place > sum(other.place < player.place for other in table) for player in table)
-        assert not any(tie.to_play for tie in event.bracket())
+        assert not any(tie.to_play for tie in Office(event).bracket())
         event.export(tmp_path / "cup.json")
         assert tourney.import_event(None, tmp_path / "cup.json").standings() == table
 

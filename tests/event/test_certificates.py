@@ -11,6 +11,7 @@ import tourney
 from tests import temptations as tempted
 from tests.playing import by_ladder, play_out
 from tests.temptations import PAIR, RING, as_event, evenings, game, ring
+from tourney.event.office import Office
 
 
 def by_name(standings, *fields):
@@ -87,7 +88,7 @@ def test_in_rounds_nobody_is_certified_whom_a_rival_clearly_beats():
 
 def test_each_of_many_jobs_has_its_own_lot_for_the_sides():
     with ladder(*PAIR) as event:
-        assert 85 < Counter(match.a for match in event.book(200))["Best"] < 115
+        assert 85 < Counter(match.a for match in Office(event).book(200))["Best"] < 115
 
 
 @pytest.mark.parametrize("by", ["leaderboard", "elimination", "borda"])
@@ -202,7 +203,7 @@ def test_a_game_that_was_asked_for_counts_as_a_booked_one_does():
     for booked in (False, True):
         with ladder("Ada", "Bram", "Chen") as event:
             for _ in range(12):
-                (match,) = event.book(1) if booked else event.suggest()
+                (match,) = Office(event).book(1) if booked else event.suggest()
                 event.played(match.a, match.b, "1-0" if match.a < match.b else "0-1")
             evidence.append(max(player.evidence_against for player in event.standings()))
             assert {match.origin for match in event.matches(all=True)} == {"drawn"}

@@ -7,6 +7,7 @@ import pytest
 
 import tourney
 from tests.playing import NAMES, play_round, play_until
+from tourney.event.office import Office
 
 FIRSTS = {
     "race": {"format": "race", "rounds": 4},
@@ -60,10 +61,10 @@ def test_whoever_was_ever_safe_goes_on_and_whoever_had_no_chance_does_not(name, 
         take = luck.randint(2, players - 2)
         event = staged(players, take, seed=seed, **settings, **({} if bracket else POINTS[seed % 4]))
         safe, lost, leaves = set(), set(), seed % 3 == 2
-        while not event.between_stages or to_play(event, ["postponed"]):
-            waiting = [] if event.between_stages else to_play(event, ["playing", "queued"])
+        while not Office(event).between_stages or to_play(event, ["postponed"]):
+            waiting = [] if Office(event).between_stages else to_play(event, ["playing", "queued"])
             late = to_play(event, ["postponed"])
-            if not waiting and not (late and (bracket or event.between_stages or luck.random() < 0.3)):
+            if not waiting and not (late and (bracket or Office(event).between_stages or luck.random() < 0.3)):
                 if "rounds" in settings and luck.random() < 0.3 and not proving:
                     asked = {"points": 0.5} if settings["format"] in ("race", "swiss") else {}
                     playing = [p.name for p in event.standings() if p.status == "active" and not p.sent_home]
@@ -79,7 +80,7 @@ def test_whoever_was_ever_safe_goes_on_and_whoever_had_no_chance_does_not(name, 
                     a_wins = (match.a in lost) - (match.a in safe) > (match.b in lost) - (match.b in safe)
                 usual = "1-0" if a_wins else "0-1"
                 event.record(match.id, luck.choice(odd) if luck.random() < 0.25 / (1 + 9 * proving) else usual)
-                if leaves and not event.between_stages:
+                if leaves and not Office(event).between_stages:
                     event.withdraw(f"P{players - 1}", open_match="forfeit")
                     safe, lost, leaves = set(), set(), False  # The promise is about results, not the roster.
             table = event.standings()
@@ -87,7 +88,7 @@ def test_whoever_was_ever_safe_goes_on_and_whoever_had_no_chance_does_not(name, 
             assert all((player.cut_chance == 1) == player.safe for player in table)
             safe |= {player.name for player in table if player.safe}
             lost |= {player.name for player in table if player.cut_chance == 0}
-            early += bool(safe) and not event.between_stages
+            early += bool(safe) and not Office(event).between_stages
         event.pair()
         went = {player.name for player in event.standings(2)}
         assert safe == went and not lost & went, seed
@@ -113,8 +114,10 @@ def test_a_settled_tier_within_the_cut_is_safe():
     event = staged(6, 4, format="tiers", tiers="2,2,2", confidence=0.5)
     play_until(event, lambda event: through(event))
     safe = through(event)
-    assert not event.between_stages and safe == {p.name for p in event.standings() if p.tier in (1, 2)}
-    play_until(event, lambda event: event.round > 80 or event.between_stages, lambda a, b: "0-1" if a < b else "1-0")
+    assert not Office(event).between_stages and safe == {p.name for p in event.standings() if p.tier in (1, 2)}
+    play_until(
+        event, lambda event: event.round > 80 or Office(event).between_stages, lambda a, b: "0-1" if a < b else "1-0"
+    )
     assert safe <= {player.name for player in event.standings()[:4]}
 
 
@@ -174,6 +177,6 @@ def test_large_fields_and_long_events_get_chances_too(players, settings):
 
 def test_ties_in_a_group_never_go_by_the_rounding_of_the_model():
     luck, event = Random(0), staged(15, 6, format="round-robin", groups=3)
-    play_until(event, lambda event: event.between_stages, lambda a, b: luck.choice(["1-0", "0-1", "draw"]))
+    play_until(event, lambda event: Office(event).between_stages, lambda a, b: luck.choice(["1-0", "0-1", "draw"]))
     reasons = [player.reason for player in event.standings() if player.reason]
     assert len(reasons) > 3 and not any("model" in reason for reason in reasons)

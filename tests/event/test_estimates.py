@@ -8,6 +8,7 @@ import tourney
 from tests.event.variants import TIERED, VARIANTS, edit_by_hand
 from tests.playing import NAMES
 from tourney.cli.main import tourney as command
+from tourney.event.office import Office
 from tourney.files.write.export import as_csv
 from tourney.views.standings import standings_sheet
 
@@ -40,7 +41,7 @@ def test_the_history_and_the_csv_have_the_same_shortlist(start):
     play(event, 4)
     standings = event.standings()
     listed = [player.name for player in standings if player.shortlisted]
-    assert event.progress().moments[-1].shortlisted == len(listed)
+    assert Office(event).progress().moments[-1].shortlisted == len(listed)
     rows = list(csv.DictReader(io.StringIO(as_csv(standings_sheet(standings)))))
     assert [row["name"] for row in rows if row["shortlisted"] == "true"] == listed
     assert [(float(row["elo"]), int(row["worst_rank"])) for row in rows] == [

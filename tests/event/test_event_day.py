@@ -19,6 +19,7 @@ from tests.event.variants import (
     win_for,
 )
 from tests.playing import NAMES, in_order, play_out, play_round, play_until
+from tourney.event.office import Office
 
 
 def play_until_someone_is_out(event, play=in_order):
@@ -245,7 +246,7 @@ def test_an_event_of_nothing_but_draws_says_why_it_cannot_end(start):
 def test_an_event_without_a_round_says_what_to_do_next(start, players, advice):
     event = start(players)
     assert advice in event.standings().summary
-    assert (event.matches(), event.progress().moments, event.check()) == ([], [], [])
+    assert (event.matches(), Office(event).progress().moments, event.check()) == ([], [], [])
     event.finish()
     assert "no leader" in event.standings().summary
 
@@ -269,4 +270,4 @@ def test_a_bye_a_skipped_round_and_a_forfeit_are_three_things(start):
     points = {player.name: player.points for player in event.standings()}
     assert points == {bye.a: 0.75, match.a: 0.25, match.b: 0, "Dara": 0}
     assert Counter(player.record for player in event.standings()) == {"0-0-0": 4}
-    assert event.skipped() == [(1, 4)]
+    assert Office(event).skipped() == [(1, 4)]

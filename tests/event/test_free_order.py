@@ -10,6 +10,8 @@ import tourney
 from tests.event import invariants
 from tests.playing import by_ladder
 from tourney import TourneyError
+from tourney.event.office import Office
+from tourney.event.open_event import session_of
 from tourney.files.read.results import read_results
 
 NAMES = ["Ada", "Bram", "Chen", "Dara"]
@@ -34,10 +36,10 @@ def beat_until_out(event, winner, loser):
 
 
 def refused(event, match, action, *arguments, **options):
-    before = event.dump(), event.revision
+    before = Office(event).dump(), session_of(event).revision
     with pytest.raises(TourneyError, match=match):
         action(*arguments, **options)
-    assert (event.dump(), event.revision) == before
+    assert (Office(event).dump(), session_of(event).revision) == before
 
 
 def log(folder, rows, name="games.csv"):
@@ -94,10 +96,10 @@ def test_in_rounds_played_fills_the_earliest_open_match_from_either_side():
 def test_suggestions_are_distinct_and_store_nothing(office):
     beat_until_out(office, "Ada", "Dara")
     office.check_out("Chen")
-    revision = office.revision
+    revision = session_of(office).revision
     assert [{match.a, match.b} for match in office.suggest(9)] == [{"Ada", "Bram"}]
     assert sorted(sorted((m.a, m.b)) for m in office.suggest(9, "Dara")) == [["Ada", "Dara"], ["Bram", "Dara"]]
-    assert (office.suggest(9), office.revision) == (office.suggest(9), revision)
+    assert (office.suggest(9), session_of(office).revision) == (office.suggest(9), revision)
 
 
 def test_pair_books_the_idle_up_to_the_tables_and_blocks_nothing(office):
@@ -114,7 +116,7 @@ def test_pair_books_the_idle_up_to_the_tables_and_blocks_nothing(office):
 def test_the_order_in_which_booked_results_come_changes_no_evidence(office):
     for game in season(30):
         office.played(*game)
-    booked, evidence = office.book(8), []
+    booked, evidence = Office(office).book(8), []
     results = [(match.id, ("1-0", "0-1")[match.id % 3 == 0]) for match in booked]
     for order in (results, results[::-1]):
         with office.rehearsal():
@@ -129,9 +131,9 @@ def test_sorting_a_log_cannot_put_a_loss_on_the_larger_of_two_stakes(tmp_path):
         with tourney.create(None, players=NAMES[:2], schedule="free", seed=1) as event:
             for _ in range(7):
                 event.played("Ada", "Bram", "1-0")
-            event.book(2)
+            Office(event).book(2)
             event.played("Ada", "Bram", "1-0")
-            assert len(event.book(1)) == 2
+            assert len(Office(event).book(1)) == 2
             event.import_results(log(tmp_path, [("Ada", "Bram", result) for result in results]), as_evidence=True)
             return standing(event, "Bram").evidence_against
 
@@ -140,7 +142,7 @@ def test_sorting_a_log_cannot_put_a_loss_on_the_larger_of_two_stakes(tmp_path):
 
 def test_a_correction_is_previewed_and_a_void_counts_as_a_win(office):
     for games in count(1):  # noqa: B007
-        office.book_pair("Ada", "Bram")
+        Office(office).book_pair("Ada", "Bram")
         if office.played("Ada", "Bram", "1-0").went_out:
             break
     assert (standing(office, "Bram").behind > 0, standing(office, "Chen").behind) == (True, 0)
@@ -299,7 +301,7 @@ def test_those_who_are_out_are_booked_only_if_everyone_plays_on(office):
 
 def test_borda_never_has_a_pair_booked_twice_and_notices_a_new_length():
     with tourney.create(None, "borda", NAMES[:3], schedule="free", seed=1) as event:
-        assert len(event.book(8)) == len(event.book(8)) == 3
+        assert len(Office(event).book(8)) == len(Office(event).book(8)) == 3
         event.played("Ada", "Bram", "1-0")
         with event.rehearsal():
             assert "cannot be certified" in str(event.set(best_of=3))

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 import tourney
 from tests.judging import ENTRIES, JUDGES, a_fair, picture, vote, vote_in_turn
 from tourney import TourneyError
+from tourney.event.jury import Jury
+from tourney.event.office import Office
 
 
 def names(pair):
@@ -254,7 +256,7 @@ def test_the_whole_event_goes_through_json_with_its_files_and_plays_on(tmp_path)
     event.conflict("Ada", "Comet")
     event.export(out := tmp_path / "fair.json")
     with tourney.import_event(None, out) as again:
-        assert again.standings() == event.standings() and again.dump() == event.dump()
+        assert again.standings() == event.standings() and Office(again).dump() == Office(event).dump()
         assert vote(again, "Ada").id == 10
     document = json.loads(out.read_text("utf-8"))
     document["contents"][0]["content"] = "AAAA"
@@ -298,7 +300,10 @@ def test_any_untidy_event_stays_sound(steps):
     for step, judge, entry in steps:
         actions = [
             *(event.undo, event.redo, event.finish, event.reopen),
-            *(lambda e=entry, act=act: act(e) for act in (event.withdraw, event.return_, event.add_new, event.remove)),
+            *(
+                lambda e=entry, act=act: act(e)
+                for act in (event.withdraw, event.return_, Office(event).add_new, event.remove)
+            ),
             lambda j=judge, e=entry: event.conflict(j, e),
             lambda j=judge: event.remove_judges(j, discard_votes=True),
             lambda j=judge: event.next_pair(j),
@@ -326,7 +331,7 @@ def test_a_judge_who_skips_their_way_to_a_friend_is_named_and_the_entries_are_no
 def test_an_entry_s_table_is_its_location():
     event = a_fair()
     event.set_player("Acorn", table=16)
-    assert event.showing(1).location == "16" and event.players()[0].attributes == {"location": "16"}
+    assert Jury(event).showing(1).location == "16" and event.players()[0].attributes == {"location": "16"}
 
 
 @pytest.mark.parametrize("own_tastes", [True, False])

@@ -5,6 +5,7 @@ import pytest
 import tourney
 from tests.event.variants import refused
 from tests.playing import NAMES, play_round
+from tourney.event.phones import Phones
 from tourney.event.reports import Claim
 
 ON_POINTS = [{"format": "swiss"}, {"format": "swiss", "pairing": "groups"}, {"format": "race"}]
@@ -95,7 +96,7 @@ def test_a_round_with_a_report_waiting_is_not_paired_again(create):
     event = create(4, format="swiss", rounds=3)
     match = event.pair()[0]
     link = event.links(match.a)[match.a]
-    event.report_by_link(link, match.id, Claim("won"), event.own_view(link).waiting[0].stamp)
+    Phones(event).report_by_link(link, match.id, Claim("won"), Phones(event).own_view(link).waiting[0].stamp)
     with refused(event, f"{match.a} has reported"):
         event.redraw()
     event.dismiss_report(event.reports()[0])

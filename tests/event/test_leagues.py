@@ -17,6 +17,7 @@ from tests.event.test_protections import (
 )
 from tests.event.variants import names_in, refused, standing
 from tests.playing import NAMES, by_ladder, in_order, play_out, play_round, play_until
+from tourney.event.open_event import session_of
 
 
 def proof(event):
@@ -49,7 +50,7 @@ def test_a_late_result_does_not_steer_the_bets_of_the_rounds_since(rule):
         event = started(4, 3, format=rule)
         match = put_off(event, "Dara")
         event.record(match.id, result)
-        return event.look(lambda ledger: ledger.stage.contest.test.form().tolist())
+        return session_of(event).look(lambda ledger: ledger.stage.contest.test.form().tolist())
 
     assert form_after("1-0") == form_after("0-1")
 
@@ -96,7 +97,7 @@ def test_the_lot_that_a_holiday_replaces_counts_at_its_worst(rule):
     before = standing(event, "Dara")
     event.skip("Dara")
     play_round(event)
-    assert event.look(lambda ledger: ledger.stage.contest.test.totals.most[3]) == 1
+    assert session_of(event).look(lambda ledger: ledger.stage.contest.test.totals.most[3]) == 1
     assert before.evidence_against is None or case_against(event, "Dara") < before.evidence_against
 
 

@@ -9,6 +9,8 @@ import tourney
 from tests.grading import hand_in, jam, rankings, truly
 from tests.playing import NAMES
 from tourney import Entrant, TourneyError
+from tourney.event.office import Office
+from tourney.event.open_event import session_of
 
 
 @pytest.fixture
@@ -19,10 +21,10 @@ def event():
 
 
 def refused(event, action, message):
-    before = event.dump(), event.revision
+    before = Office(event).dump(), session_of(event).revision
     with pytest.raises(TourneyError, match=message):
         action()
-    assert (event.dump(), event.revision) == before
+    assert (Office(event).dump(), session_of(event).revision) == before
 
 
 def test_bundles_are_assigned_once_and_cannot_be_rolled_again(path):

@@ -5,7 +5,9 @@ import pytest
 import tourney
 from tests.playing import NAMES, play_round
 from tourney import TourneyError
-from tourney.event.hall import UnknownLinkError
+from tourney.event.links import UnknownLinkError
+from tourney.event.office import Office
+from tourney.event.phones import Phones
 from tourney.event.reports import Claim, OutOfDateError
 from tourney.event.session import OthersWroteError
 
@@ -20,8 +22,8 @@ def hall():
 def form_of(event, name, said, score=None):
     """Filled in now, to be sent later or more than once."""
     link = event.links(name)[name]
-    own = event.own_view(link).waiting[0]
-    return lambda: event.report_by_link(link, own.match.id, Claim(said, score), own.stamp)
+    own = Phones(event).own_view(link).waiting[0]
+    return lambda: Phones(event).report_by_link(link, own.match.id, Claim(said, score), own.stamp)
 
 
 def report(event, name, said, score=None):
@@ -29,14 +31,17 @@ def report(event, name, said, score=None):
 
 
 def state(event):
-    return event.dump(), event.history(), event.reports()
+    return Office(event).dump(), event.history(), event.reports()
 
 
 def test_a_result_counts_when_both_say_the_same_and_not_before(hall):
-    match, before = hall.matches()[0], (hall.dump(), hall.history(), hall.standings(), hall.last_action())
+    match, before = (
+        hall.matches()[0],
+        (Office(hall).dump(), hall.history(), hall.standings(), Phones(hall).last_action()),
+    )
     assert report(hall, match.b, "won", (2, 1)) is None
-    assert (hall.dump(), hall.history(), hall.standings(), hall.last_action()) == before
-    assert hall.reports_in_brief() == "1 report"
+    assert (Office(hall).dump(), hall.history(), hall.standings(), Phones(hall).last_action()) == before
+    assert Phones(hall).reports_in_brief() == "1 report"
     report(hall, match.a, "lost", (1, 2))
     assert (hall.matches()[0].result, hall.matches()[0].games, hall.reports()) == ("0-1", (1, 2), [])
     latest, *earlier = hall.history()
@@ -59,7 +64,7 @@ def test_only_what_both_said_is_recorded(hall, first, second, shown):
     report(hall, match.a, *first)
     report(hall, match.b, *second)
     assert hall.matches()[0].shown_result == shown
-    assert hall.reports_in_brief() == ("1 dispute" if shown == "playing" else "")
+    assert Phones(hall).reports_in_brief() == ("1 dispute" if shown == "playing" else "")
 
 
 @pytest.mark.parametrize("claim", [("won", (0, 2)), ("drew", (2, 1)), ("won", (3, 0)), ("won", (0, -1)), ("void",)])
@@ -186,7 +191,7 @@ def test_a_finished_event_takes_no_reports(hall):
     hall.finish()
     with pytest.raises(OutOfDateError, match="finished"):
         send()
-    assert (hall.reports(), hall.reports_in_brief()) == ([], "")
+    assert (hall.reports(), Phones(hall).reports_in_brief()) == ([], "")
 
 
 def test_links_are_stable_distinct_and_not_from_the_seed(hall):
@@ -205,7 +210,7 @@ def test_revoking_drops_the_link_and_its_reports_and_is_not_undone(hall):
     hall.undo()
     assert hall.reports() == [] and hall.links()["Ada"] != old
     with pytest.raises(UnknownLinkError):
-        hall.own_view(old)
+        Phones(hall).own_view(old)
 
 
 def test_a_link_does_not_hinder_undoing_its_player_nor_pass_to_the_next(hall):
@@ -213,11 +218,11 @@ def test_a_link_does_not_hinder_undoing_its_player_nor_pass_to_the_next(hall):
     link = hall.links()["Ivy"]
     hall.undo()
     hall.redo()
-    assert hall.own_view(link).name == "Ivy"
+    assert Phones(hall).own_view(link).name == "Ivy"
     hall.remove("Ivy")
     hall.add("Jo")
     with pytest.raises(UnknownLinkError):
-        hall.own_view(link)
+        Phones(hall).own_view(link)
     assert hall.check() == []
 
 
@@ -225,7 +230,7 @@ def test_no_export_and_no_history_holds_a_link(hall, tmp_path):
     links, match = hall.links(), hall.matches()[0]
     report(hall, match.a, "won")
     report(hall, match.b, "lost")
-    text = f"{hall.revoke_link('Ada')} {hall.history()} {hall.dump()}"
+    text = f"{hall.revoke_link('Ada')} {hall.history()} {Office(hall).dump()}"
     for name in ("out.json", "out.html", "out.csv"):
         hall.export(tmp_path / name)
         text += (tmp_path / name).read_text("utf-8")
@@ -250,8 +255,8 @@ def test_a_restore_keeps_the_links_as_they_are_now(path, changed_since_backup, d
     tourney.restore(path)
     with tourney.open(path) as event:
         event.add("Jo")  # who gets the id that Ivy had
-        assert event.working_links() == {new[name] for name in NAMES}
-        assert old["Ada"] not in event.working_links()
+        assert Phones(event).working_links() == {new[name] for name in NAMES}
+        assert old["Ada"] not in Phones(event).working_links()
 
 
 def test_a_restore_says_when_it_cannot_know_what_was_revoked(path, changed_since_backup):
@@ -262,20 +267,20 @@ def test_a_restore_says_when_it_cannot_know_what_was_revoked(path, changed_since
 def test_a_ranking_from_a_phone_counts_once_and_not_again_after_an_undo():
     event = tourney.create(None, "peer", NAMES, seed=1, bundle=3)
     link = event.links()["Ada"]
-    assert event.own_view(link).bundle is None
+    assert Phones(event).own_view(link).bundle is None
     entries = event.bundles()[0].entries
-    stamp, (first, second, third) = event.own_view(link).bundle.stamp, [entry.code for entry in entries]
+    stamp, (first, second, third) = Phones(event).own_view(link).bundle.stamp, [entry.code for entry in entries]
     for wrong in ([first, second], [first, second, second], [first, second, entries[2].name]):
         with pytest.raises(OutOfDateError):
-            event.rank_by_link(link, wrong, [], stamp)
-    event.rank_by_link(link, [third, first], [second], stamp)
+            Phones(event).rank_by_link(link, wrong, [], stamp)
+    Phones(event).rank_by_link(link, [third, first], [second], stamp)
     assert (event.bundles()[0].ranking, event.history(1)[0].who) == ((entries[2], entries[0]), "Ada (phone)")
     before = state(event)
-    assert event.rank_by_link(link, [third, first], [second], stamp) is None
+    assert Phones(event).rank_by_link(link, [third, first], [second], stamp) is None
     with pytest.raises(OutOfDateError, match="already in"):
-        event.rank_by_link(link, [first, second, third], [], event.own_view(link).bundle.stamp)
+        Phones(event).rank_by_link(link, [first, second, third], [], Phones(event).own_view(link).bundle.stamp)
     assert state(event) == before
     event.undo()
     with pytest.raises(OutOfDateError):
-        event.rank_by_link(link, [third, first], [second], stamp)
+        Phones(event).rank_by_link(link, [third, first], [second], stamp)
     assert not event.bundles()[0].done

@@ -5,6 +5,7 @@ import pytest
 import tourney
 from tests.playing import NAMES, in_order, play_out, play_round
 from tourney import Entrant, TourneyError
+from tourney.event.office import Office
 
 ABOUT = {
     "Ada": (2100, {"club": "Oslo SK", "category": "U18, Women"}),
@@ -147,8 +148,8 @@ def test_a_penalty_can_be_cancelled_long_after(played):
     played.adjust("Ada", -2, "late")
     played.rename("Femi", "Fem")
     assert played.winner == "Bram"
-    played.drop_ruling(*played.rulings())
-    assert (played.winner, played.rulings(), played.check()) == ("Ada", [], [])
+    Office(played).drop_ruling(*Office(played).rulings())
+    assert (played.winner, Office(played).rulings(), played.check()) == ("Ada", [], [])
 
 
 def test_someone_who_never_played_wins_nothing():

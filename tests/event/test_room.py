@@ -10,6 +10,7 @@ import tourney
 from tests.event.invariants import assert_tables_are_in_order
 from tests.event.variants import PUBLISHED, RACES, ROUND_ROBIN, TIGHT, names_in, open_matches, refused, under
 from tests.playing import play_out, play_round
+from tourney.event.office import Office
 
 
 def seating(event):
@@ -84,9 +85,9 @@ def test_rounds_drawn_ahead_are_decided_in_order(start):
     assert event.pair(ahead=2) == event.pair() == matches
     for match in matches[:0:-1]:
         event.record(match.id, "1-0")
-    assert event.current_round() == 1
+    assert Office(event).current_round() == 1
     event.record(matches[0].id, "1-0")
-    assert all(row["decided_by"] for row in event.dump()["rounds"])
+    assert all(row["decided_by"] for row in Office(event).dump()["rounds"])
 
 
 @under(RACES)
@@ -290,10 +291,10 @@ def test_a_results_work_does_not_grow_with_the_queue(monkeypatch):
 
 def test_a_draw_ahead_that_called_a_table_can_be_undone_and_so_can_all_before_it(create):
     event = create(6, format="round-robin")
-    dumps = [event.dump()]
+    dumps = [Office(event).dump()]
     for action in (event.pair, lambda: event.record(1, "1-0"), lambda: event.record(2, "1-0"), lambda: event.pair(1)):
         action()
-        dumps.append(event.dump())
+        dumps.append(Office(event).dump())
     assert any(match.round == 2 and match.state == "playing" for match in event.matches())
     for step, expected in ((event.undo, dumps[-2::-1]), (event.redo, dumps[1:])):
-        assert [(step(), event.dump())[1] for _ in expected] == expected
+        assert [(step(), Office(event).dump())[1] for _ in expected] == expected

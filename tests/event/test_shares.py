@@ -9,6 +9,7 @@ import pytest
 import tourney
 from tests.playing import NAMES, play_out, play_round, play_until
 from tourney.domain.result import parse_result
+from tourney.event.office import Office
 from tourney.stats.meetings import Meetings
 from tourney.views.records import match_record
 
@@ -52,7 +53,7 @@ def test_a_share_is_corrected_and_undone_with_its_note_and_cost_kept(create):
     with pytest.raises(tourney.TourneyError, match="already has a result"):
         event.record(match.id, "1-0")
     event.record(match.id, "1-0", correct=True)
-    shown = lambda: [match_record(event.match(match.id))[name] for name in ("share", "note", "cost")]  # noqa: E731
+    shown = lambda: [match_record(Office(event).match(match.id))[name] for name in ("share", "note", "cost")]  # noqa: E731
     assert (shown(), event.standings()[0].points) == ([None, "close [2Jcall", 0.25], 1)
     event.undo()
     assert (shown()[0], event.standings()[0].points, event.check()) == (0.7, 0.7, [])
@@ -140,7 +141,7 @@ def test_a_swiss_and_its_bracket_run_on_shares(settings):
     event = tourney.create(None, "swiss", NAMES, seed=1, rounds=4, tiebreaks="buchholz", **settings)
     event.add_stage(4)
     play_round(event, by_a_little)
-    play_until(event, lambda event: event.between_stages, by_a_little)
+    play_until(event, lambda event: Office(event).between_stages, by_a_little)
     table = event.standings()
     points = {player.id: player.points for player in table}
     assert sum(points.values()) == pytest.approx(16)

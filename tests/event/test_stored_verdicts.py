@@ -7,6 +7,7 @@ from tests.event.invariants import view
 from tests.event.variants import edit_by_hand
 from tests.playing import NAMES, by_ladder, play_out, play_round, play_until
 from tourney import TourneyError
+from tourney.event.office import Office
 from tourney.formats.contest import Contest
 from tourney.formats.elimination import TightElimination
 
@@ -66,7 +67,7 @@ def test_a_better_rule_leaves_announced_verdicts_alone_until_a_correction(create
 def test_progress_ends_at_the_standings(start):
     event = start(5)
     play_until(event, lambda event: event.round == 5, by_ladder(NAMES))
-    progress, standings = event.progress(points=3), event.standings()
+    progress, standings = Office(event).progress(points=3), event.standings()
     assert [moment.round for moment in progress.moments] == [2, 4, 5]
     assert progress.moments[-1].contenders == len(standings.contenders)
     assert dict(zip(progress.player_ids, progress.moments[-1].high, strict=True)) == {p.id: p.high for p in standings}

@@ -9,6 +9,7 @@ import pytest
 
 import tourney
 from tests.playing import play_out, play_round
+from tourney.event.office import Office
 from tourney.formats.swiss.contest import MOST_FOR_DUTCH
 
 PAIRINGS = pytest.mark.parametrize("pairing", ["dutch", "groups"])
@@ -114,15 +115,15 @@ def test_as_a_later_stage(pairing):
 @PAIRINGS
 def test_with_no_legal_round_the_ways_out_work(pairing):
     event = field(4, rounds=5, pairing=pairing)
-    assert "run out of opponents after 3 rounds" in event.outlook()
+    assert "run out of opponents after 3 rounds" in Office(event).outlook()
     for _ in range(3):
         play_round(event)
-    before = event.dump()
+    before = Office(event).dump()
     with pytest.raises(
         tourney.TourneyError, match=r"Round 4 has no legal pairing.*rematch.*add a player.*finish"
     ) as no:
         event.pair()
-    assert event.dump() == before and "groups" not in str(no.value)
+    assert Office(event).dump() == before and "groups" not in str(no.value)
     event.add("Late", "Later", "Latest")
     assert len(event.pair()) == 4
 
@@ -174,10 +175,10 @@ def test_rules_that_cannot_all_hold_are_refused_with_their_cause(way):
         event.keep_apart("P000", "P001", "P002", "P003")
     event.keep_apart("P000", "P001", "P002")
     event.keep_apart("P000", "P003", "P004")
-    before = event.dump()
+    before = Office(event).dump()
     with pytest.raises(tourney.TourneyError, match="round 1 could have only 2 of its 3 matches"):
         event.keep_apart("P000", "P005")
-    assert event.dump() == before
+    assert Office(event).dump() == before
     event.skip("P005"), event.skip("P004")
     with pytest.raises(tourney.TourneyError, match=r"3 of 4 players.*lift a keep-apart rule"):
         event.pair()

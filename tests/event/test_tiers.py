@@ -8,6 +8,8 @@ import pytest
 import tourney
 from tests.event.variants import open_matches, standing, win_for
 from tests.playing import NAMES, by_ladder, in_order, play_out, play_round, play_until
+from tourney.event.office import Office
+from tourney.event.open_event import session_of
 
 RULES = {
     "tight": {},
@@ -84,7 +86,7 @@ def test_players_are_placed_one_by_one_until_certified(tiers):
 @every_rule
 def test_the_cap_gives_everyone_their_likeliest_tier(tiers, rule):
     event = tiers(6, tiers=[1, 2, 3], rounds=2, **rule)
-    assert "likeliest tier" in event.outlook()
+    assert "likeliest tier" in Office(event).outlook()
     play_out(event)
     assert Counter(tier_of(event).values()) == {1: 1, 2: 2, 3: 3}
     assert not event.certified and "not certified" in event.standings().summary
@@ -117,7 +119,7 @@ def test_a_batch_drawn_ahead_and_entered_in_any_order_is_the_same_event(tiers, r
 
 def test_brank_draws_ahead_to_the_end_of_its_batch(tiers):
     event = tiers(2, top=1, bounds="published")
-    assert "before round 128" in event.outlook()
+    assert "before round 128" in Office(event).outlook()
     matches = event.pair(ahead=1000)
     assert len(matches) == 128  # 32 log2(4 × 2 / 0.5)
     for match in reversed(matches):
@@ -246,5 +248,5 @@ def test_any_day_ends_with_exact_sizes_and_within_budget(tiers, rule):
     given = Counter(tier_of(event).values())
     assert [given[1], given[2], given[3]] == standings.tiers
     if "budget" in rule:
-        assert 0 < event._ledger.stage.contest.test.spent <= rule["budget"]
+        assert 0 < session_of(event).look(lambda ledger: ledger.stage.contest.test.spent) <= rule["budget"]
     assert event.check() == []

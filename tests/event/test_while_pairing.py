@@ -11,6 +11,7 @@ import tourney
 from tests.playing import NAMES
 from tests.web.hall import Phone, ask
 from tourney import web
+from tourney.event.phones import Phones
 
 LONG = 60  # seconds, after which a test gives up
 
@@ -94,13 +95,13 @@ def test_two_who_pair_at_once_draw_one_round(swiss, engine, path):
 
 def test_pages_are_read_while_a_report_waits_for_another_program(swiss, path, monkeypatch):
     (late,), links, waiting = swiss.postponed(), swiss.links(), threading.Event()
-    report = tourney.Event.report_by_link
+    report = Phones.report_by_link
 
     def announced(*arguments):
         waiting.set()
         return report(*arguments)
 
-    monkeypatch.setattr(tourney.Event, "report_by_link", announced)
+    monkeypatch.setattr(Phones, "report_by_link", announced)
     with web.start(swiss, 0) as server, tourney.open(path) as other, ThreadPoolExecutor(1) as phone:
         with other.batch():
             sent = phone.submit(Phone(server.port, links[late.a]).report, "won")

@@ -6,6 +6,7 @@ import pytest
 
 import tourney
 from tests.files.test_chess_files import PGN, SAMPLES, TRF, edited
+from tourney.event.office import Office
 
 
 @pytest.fixture
@@ -67,7 +68,7 @@ def test_a_detail_that_names_the_other_side_is_refused(bring, cells):
 def test_a_season_goes_on_from_its_first_unplayed_round(bring, format):
     event = bring(sample("season-under-way.csv"), format)
     assert [match.state for match in matches(event)] == ["done"] * 2 + ["playing"] * 2 + ["queued"] * 2
-    assert (event.current_round(), event.check()) == (2, [])
+    assert (Office(event).current_round(), event.check()) == (2, [])
     for match in matches(event)[2:]:
         event.record(match.id, "1-0")
     assert (points(event)["Oakfield"], event.check()) == (2, [])

@@ -6,6 +6,7 @@ import tourney
 from tests.playing import AWKWARD_NAMES, NAMES, play_out, play_round
 from tourney.domain.errors import InputFileError
 from tourney.domain.limits import MAX_FILE_BYTES
+from tourney.event.office import Office
 from tourney.formats.elimination import TightElimination
 from tourney.store import schema
 
@@ -180,5 +181,5 @@ def test_an_export_from_before_a_table_and_a_rule_were_added_still_imports(finis
     monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
     monkeypatch.setattr(TightElimination, "rule", "elimination/tight/999")
     event = tourney.import_event(None, source)
-    assert (event.winner, event.skipped()) == ("Ada", [])
+    assert (event.winner, Office(event).skipped()) == ("Ada", [])
     assert "stand as announced" in event.import_remarks[0]

@@ -6,6 +6,9 @@ from PIL import Image
 import tourney
 from tests.judging import a_fair, opened, picture
 from tourney import TourneyError
+from tourney.event.jury import Jury
+from tourney.event.office import Office
+from tourney.event.open_event import session_of
 from tourney.files.read.exhibits import read_exhibit, read_works
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 10">{}</svg>'
@@ -68,10 +71,10 @@ def test_a_file_that_cannot_be_shown_is_refused_by_name_and_nothing_is_kept(tmp_
     (path := tmp_path / name).write_bytes(content or b"")
     os.truncate(path, len(content) if content else 21 * 2**20)
     event = a_fair()
-    before = event.dump()
+    before = Office(event).dump()
     with pytest.raises(TourneyError, match=f"{name}: .*{cause}"):
         event.attach("Acorn", picture(tmp_path / "good.gif"), path)
-    assert event.dump() == before
+    assert Office(event).dump() == before
 
 
 def test_a_small_file_of_too_many_pixels_is_refused(tmp_path):
@@ -88,7 +91,7 @@ def test_the_event_keeps_no_more_than_its_stated_size(tmp_path, monkeypatch):
     event.attach("Acorn", tmp_path / "a.txt")
     with pytest.raises(TourneyError, match=r"b\.txt: An event keeps at most"):
         event.attach("Badger", tmp_path / "b.txt")
-    assert event.look(lambda ledger: ledger.read.judging.kept_bytes()) == 600
+    assert session_of(event).look(lambda ledger: ledger.read.judging.kept_bytes()) == 600
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -112,7 +115,7 @@ def test_a_folder_fills_the_entries_that_are_there_adds_the_rest_and_names_what_
         said = str(event.import_players(folder))
         assert "slides.pdf: This kind" in said and "Thumbs" not in said and "hidden" not in said
         assert "become new entries: new and new.png." in said
-        shows = {player.name: event.file_names()[player.id] for player in event.players()}
+        shows = {player.name: Jury(event).file_names()[player.id] for player in event.players()}
         assert shows == {
             "Acorn": ["ACORN.png"],
             "Bram": ["moth_light.jpg"],
@@ -127,7 +130,10 @@ def test_a_folder_fills_the_entries_that_are_there_adds_the_rest_and_names_what_
     for file in folder.iterdir():
         file.unlink()
     with tourney.open(path) as event:
-        assert event.showing(3).text == "Some words." and opened(event.picture(event.showing(1).picture)).width == 60
+        assert (
+            Jury(event).showing(3).text == "Some words."
+            and opened(Jury(event).picture(Jury(event).showing(1).picture)).width == 60
+        )
 
 
 @pytest.mark.skipif(os.name == "nt", reason="making a link takes a privilege")

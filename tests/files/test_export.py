@@ -9,6 +9,7 @@ import tourney
 from tests.playing import AWKWARD_NAMES, NAMES, by_ladder, play_round
 from tests.systems import WINDOWS, symlink_or_skip
 from tourney.domain.offers import Offer
+from tourney.event.office import Office
 from tourney.files.cells import unguard
 from tourney.files.write import export
 from tourney.files.write.export import WRITERS, as_csv
@@ -91,7 +92,7 @@ def test_byes_skips_and_forfeits_come_back_as_three_different_things(tmp_path):
         names = {player.id: player.name for player in event.players()}
         return (
             [(m.round, m.a, m.b, m.state, m.result, m.games, m.bye_points) for m in event.matches(all=True)],
-            [(number, names[player_id]) for number, player_id in event.skipped()],
+            [(number, names[player_id]) for number, player_id in Office(event).skipped()],
             {player.name: player.points for player in event.standings()},
         )
 
@@ -204,7 +205,7 @@ def test_a_full_disk_leaves_the_earlier_export_whole(event, tmp_path, monkeypatc
 
 
 def test_an_export_is_one_view_and_holds_up_no_writer(event, path, tmp_path, monkeypatch):
-    before, standings = rows_of(event, tmp_path, "crosstable"), export.Judging.standings
+    before, standings = rows_of(event, tmp_path, "crosstable"), export.OpenEvent.standings
 
     def standings_then_another_program_writes(self):
         found = standings(self)

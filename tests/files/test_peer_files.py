@@ -13,6 +13,7 @@ from tests.playing import AWKWARD_NAMES, NAMES
 from tourney import Entrant, TourneyError
 from tourney.domain.attributes import LINK, TITLE
 from tourney.domain.offers import Offer
+from tourney.event.office import Office
 from tourney.files.read.rankings import import_rankings
 from tourney.files.read.roster import parse_roster
 from tourney.files.write.export import WRITERS
@@ -118,7 +119,7 @@ def test_exported_rankings_and_the_whole_event_read_back(tmp_path):
     event.finish()
     event.export(tmp_path / "out.json")
     copy = tourney.import_event(None, tmp_path / "out.json")
-    assert (copy.dump(), copy.standings()) == (event.dump(), event.standings())
+    assert (Office(copy).dump(), copy.standings()) == (Office(event).dump(), event.standings())
 
 
 def test_anonymous_sheets_name_nobody_and_come_back_by_code(tmp_path):
@@ -200,7 +201,7 @@ def test_blank_sheets_never_replace_ones_that_were_written_in(tmp_path):
 @pytest.mark.parametrize("name", ["sheets.html", "sheets.csv"])
 def test_an_anonymous_event_never_prints_named_sheets(tmp_path, name):
     event = tourney.create(None, "peer", NAMES, seed=1, bundle=3, anonymous=True)
-    event.assign()
+    Office(event).assign()
     event.export(tmp_path / name, "bundles")
     text = (tmp_path / name).read_text("utf-8")
     assert event.bundles()[0].entries[0].code in text and not any(entrant in text for entrant in NAMES)

@@ -11,12 +11,13 @@ import tourney
 from tests.files.test_exhibits import SVG
 from tests.judging import a_fair, opened
 from tourney import TourneyError
+from tourney.event.jury import Jury
 
 
 def shown(path):
     event = a_fair()
     event.attach("Acorn", path)
-    return opened(event.picture(event.showing(1).picture)).convert("RGB")
+    return opened(Jury(event).picture(Jury(event).showing(1).picture)).convert("RGB")
 
 
 def press_profile():

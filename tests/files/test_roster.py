@@ -10,17 +10,17 @@ from hypothesis import strategies as st
 from tourney.domain.errors import InputFileError
 from tourney.domain.limits import MAX_PLAYERS
 from tourney.files.cells import guard
-from tourney.files.read.roster import Roster, WhichColumn, parse_roster, read_roster
+from tourney.files.read.roster import RosterFile, WhichColumn, parse_roster, read_roster
 
 SAMPLES = Path(__file__).parent / "samples"
 DATA = Path(__file__).parents[2] / "data"
 
 
-def names(roster: Roster) -> list[str]:
+def names(roster: RosterFile) -> list[str]:
     return [entrant.name for entrant in roster.entrants]
 
 
-def rated(roster: Roster) -> dict[str, int | None]:
+def rated(roster: RosterFile) -> dict[str, int | None]:
     return {entrant.name: entrant.rating for entrant in roster.entrants}
 
 

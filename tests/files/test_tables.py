@@ -11,10 +11,10 @@ from tourney.domain.errors import InputFileError
 from tourney.domain.limits import MAX_FILE_BYTES
 from tourney.files.cells import guard, unguard
 from tourney.files.read import workbook
-from tourney.files.read.tables import Table, parse_table, read_table
+from tourney.files.read.tables import FileTable, parse_table, read_table
 
 
-def cells(table: Table) -> list[tuple[str, ...]]:
+def cells(table: FileTable) -> list[tuple[str, ...]]:
     return [row.cells for row in table.rows]
 
 

@@ -5,9 +5,9 @@ import pytest
 
 from tourney import formats
 from tourney.domain.rounds import Field
+from tourney.evidence.tiers import Pulls
 from tourney.formats import tiers
 from tourney.formats.tiers.boundaries import cut, gaps
-from tourney.evidence.tiers import Pulls
 from tourney.formats.tiers.published import brank_margin, brank_pulls, srank_schedule
 from tourney.simulation.fields import EloPlayers
 from tourney.simulation.play import play_event
@@ -22,7 +22,9 @@ def batch(contest, won, unknown=0):
     rounds, wanted = contest.drawable_through - contest.round, contest.in_question
     least = np.array(won, float) * wanted
     contest.round += rounds
-    contest.weigh(Pulls(wanted * float(rounds), least, least + unknown, np.zeros_like(wanted), rounds))
+    pulls = Pulls(wanted * float(rounds), least, least + unknown, np.zeros_like(wanted), rounds)
+    contest.test.narrow(pulls, contest.round)
+    contest.note_pulls(pulls)
     contest.decide()
     return rounds
 

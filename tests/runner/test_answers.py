@@ -12,6 +12,7 @@ import pytest
 import tourney
 from tests.playing import NAMES, by_ladder
 from tests.runner.waiting import python
+from tourney.event.office import Office
 from tourney.runner import MatchFailedError, limits, run_command
 
 PATIENCE = 20  # only so that a broken run fails instead of hanging
@@ -189,7 +190,7 @@ def test_the_cap_on_matches_is_exact(settings, jobs):
         report = event.run(lambda a, b: (calls.append(a), min(a, b))[1], jobs=jobs, max_matches=3)
         assert (report.stopped_by, report.recorded, len(done(event))) == ("matches", 3, total)
         assert len(calls) == total * (1 + ("paired" in settings))
-    assert "schedule" not in settings or event.unplayed() == []
+    assert "schedule" not in settings or Office(event).unplayed() == []
 
 
 def test_an_event_that_ends_on_the_cap_has_finished():

@@ -9,6 +9,7 @@ import tourney
 from tests.event.variants import edit_by_hand, refused
 from tests.playing import NAMES, play_round, play_until
 from tourney import TourneyError
+from tourney.event.office import Office
 from tourney.store import backups
 
 
@@ -31,7 +32,7 @@ def test_each_round_that_closes_leaves_a_whole_backup(event, path):
     assert backed_up_rounds(path) == []
     play_round(event)
     with tourney.open(backups.backups_of(path)[0]) as backup:
-        assert (backup.dump(), backup.history()) == (event.dump(), event.history())
+        assert (Office(backup).dump(), backup.history()) == (Office(event).dump(), event.history())
 
 
 def test_a_round_closed_in_a_batch_is_backed_up_at_its_end(event, path):
@@ -69,13 +70,13 @@ def test_a_failed_backup_is_reported_and_the_result_stays(event, path):
 @pytest.mark.parametrize("left", [None, b"", b"not an event", "half"])
 def test_a_missing_or_damaged_file_is_restored_and_what_was_there_is_kept(event, path, left):
     play_to(event, 2)
-    expected = event.dump()
+    expected = Office(event).dump()
     event.close()
     left = path.read_bytes()[:9000] if left == "half" else left
     path.unlink() if left is None else path.write_bytes(left)
     assert "was: Round 2" in str(tourney.restore(path))
     with tourney.open(path) as restored:
-        assert restored.dump() == expected
+        assert Office(restored).dump() == expected
     assert [kept.read_bytes() for kept in backups.folder_for(path).glob("*replaced*")] == [left] * (left is not None)
 
 
@@ -153,7 +154,7 @@ def test_restoring_a_sound_file_names_the_actions_that_it_drops(path):
 
 def test_a_log_left_in_wal_mode_is_not_played_into_the_restored_file(event, path):
     play_to(event, 1)
-    expected, log = event.dump(), path.with_name(path.name + "-wal")
+    expected, log = Office(event).dump(), path.with_name(path.name + "-wal")
     event.close()
     with closing(sqlite3.connect(path)) as other:
         other.executescript("PRAGMA journal_mode = WAL; UPDATE players SET rating = 1")
@@ -162,7 +163,7 @@ def test_a_log_left_in_wal_mode_is_not_played_into_the_restored_file(event, path
     log.write_bytes(left)
     tourney.restore(path)
     with tourney.open(path) as restored:
-        assert restored.dump() == expected
+        assert Office(restored).dump() == expected
 
 
 def test_a_run_from_python_reports_a_failed_backup(event, path):

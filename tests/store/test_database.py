@@ -13,6 +13,8 @@ from tests.event.variants import edit_by_hand, refused
 from tests.playing import NAMES, play_round
 from tests.systems import not_on_windows
 from tourney import TourneyError
+from tourney.event.office import Office
+from tourney.event.open_event import session_of
 from tourney.store import database, schema
 
 
@@ -75,7 +77,7 @@ def test_another_programs_database_is_left_in_wal_mode(path):
 
 def test_a_commit_asks_the_drive_to_empty_its_cache(event):
     # Only a power cut on a Mac could show this from outside.
-    assert [event._ledger.file.value(f"PRAGMA {name}") for name in ("fullfsync", "synchronous")] == [1, 3]
+    assert [session_of(event).file.value(f"PRAGMA {name}") for name in ("fullfsync", "synchronous")] == [1, 3]
 
 
 def test_an_old_sqlite_is_named_and_no_file_is_called_damaged_or_replaced(event, path, monkeypatch):
@@ -107,7 +109,7 @@ def test_a_full_disk_inside_a_batch_saves_no_part_of_it(event):
     with refused(event, "full"), event.batch():
         with suppress(TourneyError), disk_full_at(0):
             event.record(1, "1-0")
-        event._ledger.file._connection.rollback()  # As SQLite may do by itself after that error.
+        session_of(event).file._connection.rollback()  # As SQLite may do by itself after that error.
         event.record(2, "1-0")
 
 
@@ -156,7 +158,7 @@ def test_an_older_file_is_migrated_whole_or_not_at_all(event, path, monkeypatch)
     step.write_text(add_club)
     for _ in range(2):
         with tourney.open(path) as migrated:
-            assert "club" in migrated.dump()["players"][0]
+            assert "club" in Office(migrated).dump()["players"][0]
 
 
 def test_a_history_entry_cannot_reach_beyond_the_events_tables(event, path):

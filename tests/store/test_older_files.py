@@ -7,6 +7,7 @@ from pathlib import Path
 import tourney
 from tests.event.variants import refused
 from tests.playing import play_round
+from tourney.event.office import Office
 
 VERSION_1 = Path(__file__).parent / "version-1"
 
@@ -53,6 +54,6 @@ def test_a_version_1_file_that_is_read_only_can_be_read_and_refuses_changes(path
     connect = sqlite3.connect
     monkeypatch.setattr(sqlite3, "connect", lambda name, **options: connect(name.replace("=rw", "=ro"), **options))
     with tourney.open(path) as event:
-        assert (event.check(), event.standings()[0].name, len(event.dump()["players"])) == ([], "Ada", 6)
+        assert (event.check(), event.standings()[0].name, len(Office(event).dump()["players"])) == ([], "Ada", 6)
         with refused(event, r"Nothing was saved.*read-only"):
             event.undo()

@@ -4,6 +4,7 @@ import tourney
 from tests.organizer import organizing
 from tests.playing import AWKWARD_NAMES, NAMES, play_out, play_round
 from tourney.domain.player import Entrant
+from tourney.event.office import Office
 
 
 def seeded(names=NAMES):
@@ -116,7 +117,7 @@ async def test_the_standings_show_all_stages_or_one_and_the_plot_spans_them():
         assert "Stage 1: round-robin" in organizer.words and "Group B" in organizer.words
         await organizer.press("right", "enter")
         assert "Ranked 1 of 8" in organizer.words and "Semi-final" in organizer.words
-        assert [(moment.round, moment.contenders) for moment in event.progress().moments][2:] == [
+        assert [(moment.round, moment.contenders) for moment in Office(event).progress().moments][2:] == [
             (3, 8),
             (4, 2),
             (5, 1),
@@ -126,15 +127,15 @@ async def test_the_standings_show_all_stages_or_one_and_the_plot_spans_them():
 async def test_the_fixture_list_is_what_the_draws_then_give():
     event = tourney.create(None, "round-robin", seeded(NAMES[:7]), groups=2, cycles=2)
     event.check_out("Gus")
-    listed, whole = event.fixtures(100)
-    assert whole and event.round == 0 and not event.fixtures(3)[1]
+    listed, whole = Office(event).fixtures(100)
+    assert whole and event.round == 0 and not Office(event).fixtures(3)[1]
     event.check_in("Gus")
     async with organizing(event) as organizer:
         await organizer.press("n", "l", "b")
         assert "Round 2, not drawn yet" in organizer.words and "Ada" not in organizer.words
         await organizer.press("enter", "1")
         assert [match.group for match in event.matches() if match.result] == ["B"]
-        for match in event.unplayed():
+        for match in Office(event).unplayed():
             event.record(match.id, "1-0")
         play_out(event)
         assert [(m.round, m.a, m.b) for m in listed] == [(m.round, m.a, m.b) for m in event.matches(all=True)]

@@ -7,6 +7,8 @@ import pytest
 import tourney
 from tests.organizer import organizing
 from tests.playing import AWKWARD_NAMES
+from tourney.event.office import Office
+from tourney.event.open_event import session_of
 
 NAMES = ["Ada", "Adam", "Bram", "Chloé"]
 
@@ -42,7 +44,7 @@ async def test_a_league_is_created_and_its_first_games_typed_without_a_pause():
 async def test_a_stranger_a_leaver_and_a_player_against_themselves_are_refused():
     event = league()
     event.withdraw("Bram")
-    before = event.revision
+    before = session_of(event).revision
     async with organizing(event) as organizer:
         for keys, refusal in [
             (["n", *"zed", "enter"], "Nobody here is called “zed”"),
@@ -53,7 +55,7 @@ async def test_a_stranger_a_leaver_and_a_player_against_themselves_are_refused()
             await organizer.press(*keys)
             assert refusal in organizer.words
             await organizer.press("escape")
-        assert event.revision == before
+        assert session_of(event).revision == before
 
 
 async def test_a_suggestion_takes_one_key_and_a_second_press_enters_no_other_game():
@@ -69,13 +71,13 @@ async def test_a_suggestion_takes_one_key_and_a_second_press_enters_no_other_gam
 async def test_a_suggestion_stays_under_the_cursor_while_others_enter_games(path):
     with tourney.create(path, players=[*NAMES, "Dara", "Eli"], schedule="free", seed=1) as other:
         other.played("Ada", "Bram", "1-0")
-        wanted = other.suggested_matches(3)[2]
+        wanted = Office(other).suggested_matches(3)[2]
         a, b = [player.name for player in other.players() if player.name not in (wanted.a, wanted.b)][-2:]
         async with organizing(tourney.open(path)) as organizer:
             await organizer.press("down", "down")
             for _ in range(3):
                 other.played(a, b, "1-0")
-            assert {wanted.a, wanted.b} not in [{each.a, each.b} for each in other.suggested_matches(3)]
+            assert {wanted.a, wanted.b} not in [{each.a, each.b} for each in Office(other).suggested_matches(3)]
             await organizer.sees("4 games")
             await organizer.press("1")
             assert results(other)[-1] == f"{wanted.a} beat {wanted.b}"

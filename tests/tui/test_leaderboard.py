@@ -7,6 +7,7 @@ from pathlib import Path
 import tourney
 from tests.organizer import organizing
 from tests.views.test_model_names import MODELS, assert_each_can_be_identified
+from tourney.event.office import Office
 
 VOTES = "model_a,model_b,winner\n" + "[/],Bram,a\nBram,Chen,a\nChen,[/],b\nBram,[/],tie\n" * 4 + "Chen,Chen,tie\n"
 
@@ -40,7 +41,7 @@ async def test_an_event_in_free_order_writes_a_batch_and_offers_its_file_again()
         form = Path("arena-next.csv")
         form.write_text(form.read_text("utf-8").replace(",,16", ",tie,16"), "utf-8")
         event.import_results(form)
-        assert (event.standings().games, event.last_log()) == (21, "arena-next.csv")
+        assert (event.standings().games, Office(event).last_log()) == (21, "arena-next.csv")
 
 
 async def test_long_names_that_differ_in_the_middle_can_be_told_apart():

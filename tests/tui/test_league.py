@@ -5,6 +5,7 @@ from pathlib import Path
 import tourney
 from tests.organizer import organizing
 from tests.playing import NAMES, play_round
+from tourney.event.office import Office
 
 
 async def test_a_holiday_is_entered_before_drawing_ahead_and_can_be_cut_short():
@@ -39,11 +40,11 @@ async def test_a_late_match_and_an_early_one_are_found_by_their_names():
         await organizer.press("v", *late.b, "enter")
         assert f"1 postponed {late.a}" in organizer.words
         await organizer.press(*late.a, "enter", "1", "v", *late.a, "enter", "down", "down", "enter")
-        assert event.match(late.id).result == "1-0" and f"Round 5, match {early.id}" in organizer.words
+        assert Office(event).match(late.id).result == "1-0" and f"Round 5, match {early.id}" in organizer.words
         await organizer.press("t", *"3-0", "enter")
         assert "cannot happen in a best of 3" in organizer.words and "Type a score" in organizer.words
         await organizer.press("home", "delete", "2", "enter")
-        assert event.match(early.id).games == (2, 0)
+        assert Office(event).match(early.id).games == (2, 0)
 
 
 async def test_those_who_are_out_can_be_let_play_on():

@@ -5,6 +5,7 @@ from pathlib import Path
 import tourney
 from tests.organizer import organizing
 from tests.playing import play_out
+from tourney.event.office import Office
 
 ROSTER = """Name,Rating,Club,Category,E-Mail
 Ada,2100,Oslo SK,,ada@example.org
@@ -58,7 +59,7 @@ async def test_rulings_are_made_seen_and_cancelled():
         assert not [m for m in event.matches() if {m.a, m.b} in ({"Ada", "Chen"}, {"Bram", "Dara"})]
         await organizer.press("m", "y", "x", "a", *"ada", "enter", *"chen", "enter", "2", "enter")
         await organizer.press("p", *"chen", "enter", *"-0.5", "tab", *"late", "enter")
-        assert [ruling.words for ruling in event.rulings()] == [
+        assert [ruling.words for ruling in Office(event).rulings()] == [
             "Keep apart: Ada from Chen through round 2",
             "Points: Chen -0.5 (late)",
         ]

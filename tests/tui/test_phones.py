@@ -11,6 +11,7 @@ from tests.organizer import organizing
 from tests.playing import AWKWARD_NAMES, NAMES
 from tests.web.hall import Phone
 from tourney import web
+from tourney.event.phones import Phones
 from tourney.tui.panes import hall as pane
 from tourney.tui.panes.hall import HallPane
 from tourney.web import network
@@ -39,7 +40,7 @@ async def test_reports_show_by_themselves_and_one_key_settles_each(servers, monk
     first, second, third, _ = event.matches()
     async with organizing(event) as organizer:
         await organizer.press("l", "y")
-        assert "No report is waiting" in organizer.words and event.reports_in_brief() == ""
+        assert "No report is waiting" in organizer.words and Phones(event).reports_in_brief() == ""
         await organizer.press("o", "1")
         assert servers[0].url in organizer.words
         phone = {name: Phone(servers[0].port, link) for name, link in event.links().items()}
@@ -47,10 +48,10 @@ async def test_reports_show_by_themselves_and_one_key_settles_each(servers, monk
         phone[second.a].report("won")
         phone[second.b].report("won", own=2, other=1)
         await organizer.sees(f"{second.b} won 2-1 {second.a}")
-        assert event.reports_in_brief() == "1 dispute"
+        assert Phones(event).reports_in_brief() == "1 dispute"
         await organizer.press("home", "down", "y", "x")
         assert [match.shown_result for match in event.matches()[:2]] == ["playing", "1-2"]
-        assert "dismissed your report" in phone[first.a].look().words and event.reports_in_brief() == ""
+        assert "dismissed your report" in phone[first.a].look().words and Phones(event).reports_in_brief() == ""
 
         # The row under the cursor is settled by the players just before the key comes.
         monkeypatch.setattr(pane, "REACTION_SECONDS", 600)

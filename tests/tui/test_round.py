@@ -3,6 +3,7 @@
 import tourney
 from tests.organizer import organizing
 from tests.playing import NAMES, play_round, play_until
+from tourney.event.open_event import session_of
 
 
 def paired(path, players=NAMES[:6], **settings):
@@ -97,13 +98,13 @@ async def test_a_menu_on_a_match_that_has_changed_gives_way(path):
 async def test_a_result_that_cannot_be_saved_is_refused_out_loud(path):
     event = paired(path)
     async with organizing(event) as organizer:
-        event._ledger.file.execute("PRAGMA query_only = ON")
+        session_of(event).file.execute("PRAGMA query_only = ON")
         await organizer.press("1", "2")
         assert "Nothing was saved" in organizer.words
         await organizer.press("escape")
         assert "NOT SAVED" in organizer.words
         assert "0 of 3 results in" in organizer.words
-        event._ledger.file.execute("PRAGMA query_only = OFF")
+        session_of(event).file.execute("PRAGMA query_only = OFF")
         await organizer.press("1")
         assert "NOT SAVED" not in organizer.words
         assert results(path) == ["1-0", None, None]

@@ -7,6 +7,7 @@ import pytest
 import tourney
 from tests.organizer import organizing
 from tests.playing import AWKWARD_NAMES, NAMES, play_round
+from tourney.event.office import Office
 from tourney.tui.demo import create_demo
 
 DIALOGS = ["a", "i", "/", "?", "m", "ms", "mx", "mx1", "mf", "f", "t", ["enter"], "pe", "po", "pw", ["p", "enter"]]
@@ -78,7 +79,7 @@ async def test_a_race_ends_and_takes_another_round(path):
         await organizer.press(*"n11")
         assert f"★ {event.winner} ★" in organizer.words and "certified" not in organizer.words
         await organizer.press("enter", "n")
-        assert event.one_more_round()[:30] in organizer.words
+        assert Office(event).one_more_round()[:30] in organizer.words
         await organizer.press("enter", "n")
         assert "round 2 of 2" in organizer.words
 

@@ -8,6 +8,7 @@ import pytest
 
 import tourney
 from tests.organizer import organizing
+from tourney.event.office import Office
 from tourney.formats.swiss.contest import MOST_FOR_DUTCH
 
 
@@ -26,19 +27,19 @@ def crowd(path):
 
 
 async def test_escape_calls_it_off(crowd):
-    before = crowd.dump()
+    before = Office(crowd).dump()
     async with organizing(crowd) as organizer:
         organizer.send("n")
         await organizer.sees("Esc cancels")
         assert "Pairing round 2" in organizer.words
         await organizer.press("escape")
         assert "Cancelled. Nothing has changed." in organizer.words
-        assert crowd.dump() == before
+        assert Office(crowd).dump() == before
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="A console's Ctrl-C cannot be sent to one process.")
 def test_ctrl_c_calls_it_off(crowd, path):
-    before = crowd.dump()
+    before = Office(crowd).dump()
     with subprocess.Popen(
         [sys.executable, "-m", "tourney", "pair", str(path)],
         stderr=subprocess.PIPE,
@@ -48,4 +49,4 @@ def test_ctrl_c_calls_it_off(crowd, path):
         assert "Pairing round 2" in command.stderr.readline()
         command.send_signal(signal.SIGINT)
         assert (command.stderr.read(), command.wait()) == ("Cancelled. Nothing has changed.\n", 1)
-    assert crowd.dump() == before
+    assert Office(crowd).dump() == before

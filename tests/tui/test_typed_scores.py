@@ -7,6 +7,8 @@ import pytest
 import tourney
 from tests.organizer import organizing
 from tests.playing import NAMES
+from tourney.event.office import Office
+from tourney.event.phones import Phones
 from tourney.event.reports import Claim
 
 SCORES = {
@@ -50,8 +52,8 @@ def results(event):
 
 def report(event, match, name, said):
     link = event.links(name)[name]
-    (own,) = (own for own in event.own_view(link).waiting if own.match.id == match.id)
-    event.report_by_link(link, match.id, Claim(said), own.stamp)
+    (own,) = (own for own in Phones(event).own_view(link).waiting if own.match.id == match.id)
+    Phones(event).report_by_link(link, match.id, Claim(said), own.stamp)
 
 
 async def test_a_score_goes_on_that_match_alone_and_one_undo_takes_it_back():
@@ -150,7 +152,7 @@ async def test_in_free_order_and_by_name():
         await organizer.press("r", *"12-10", "enter")  # on a suggestion
         await organizer.press("n", *"dara", "enter", *"chen", "enter", *"21-19", "enter")
         await organizer.press("n", *"dara", "enter", *"bram", "enter", *"3-11", "enter")
-        event.book_pair("Ada", "Dara")
+        Office(event).book_pair("Ada", "Dara")
         await organizer.press("p", "v", "enter", *"11 7", "enter")  # Ada's first match, from another tab
         assert results(event) == [(12, 10), (21, 19), (3, 11), (11, 7)] and event.check() == []
         assert [match.a for match in event.matches(all=True)[1:3]] == ["Dara", "Dara"]

@@ -11,6 +11,7 @@ import tourney
 from tests.playing import NAMES, play_round
 from tourney.cli.main import tourney as command
 from tourney.domain.player import Entrant
+from tourney.event.office import Office
 from tourney.tui.widgets.bracket import draw
 from tourney.views.bracket import lay_out, waiting_words
 from tourney.views.sheet import plain
@@ -23,7 +24,7 @@ def test_every_match_is_drawn_once_clear_of_the_others_and_linked_or_named(setti
     event = tourney.create(None, "knockout", ["陈伟"], **settings)
     for number in range(2, 71):
         event.add(f"Maximiliana Featherstonehaugh {number}" if number == 40 else f"P{number}")
-        ties = event.bracket()
+        ties = Office(event).bracket()
         for across in (2, 4):
             parts = lay_out(ties, across)
             cards = [card for part in parts for card in part.cards]
@@ -62,16 +63,16 @@ def test_the_command_draws_byes_scores_and_what_is_still_to_come(path):
 def test_the_star_goes_to_the_winner_with_or_without_a_reset(seed):
     event, luck = tourney.create(None, "knockout", SEEDED[:3], losses=2), random.Random(seed)
     while not event.finished:
-        assert "★" not in "".join(map(plain, draw(event.bracket(), 80).lines))
+        assert "★" not in "".join(map(plain, draw(Office(event).bracket(), 80).lines))
         play_round(event, lambda a, b: luck.choice(["1-0", "0-1"]))
-    (line,) = (text for text in map(plain, draw(event.bracket(), 80).lines) if "★" in text)
+    (line,) = (text for text in map(plain, draw(Office(event).bracket(), 80).lines) if "★" in text)
     assert line.split()[-3] == event.winner
 
 
 def test_each_player_is_told_what_they_wait_for():
     event = tourney.create(None, "knockout", SEEDED[:6])
     event.record(next(match.id for match in event.pair() if match.a == "Dara"), "1-0")
-    assert waiting_words(event.bracket()) == {
+    assert waiting_words(Office(event).bracket()) == {
         "Bram": "Next: semi-final. You wait for the winner of Chen against Femi.",
         "Eli": "Quarter-final: you lost to Dara.",
     }

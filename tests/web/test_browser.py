@@ -9,6 +9,7 @@ import tourney
 from tests.playing import AWKWARD_NAMES, NAMES, a_league, play_out, play_round
 from tests.web.browsing import fits, phone_url, sees
 from tourney.cli.main import tourney as command
+from tourney.event.office import Office
 
 PHONE, PROJECTOR = (360, 640), (1280, 720)
 ARABIC = ["علي حسن", "مريم", "يوسف"]
@@ -370,7 +371,7 @@ def test_two_phones_report_a_game_that_nobody_booked(visit, serve):
     second.get_by_role("button", name="Agree: I lost").click()
     sees(first, f"{a} beat {b}")
     assert fits(first) and first.get_by_label("Opponent").input_value() == ""
-    event.book_pair(c, d)
+    Office(event).book_pair(c, d)
     projector = visit(url + "?seconds=9000", PROJECTOR)
     assert projector.locator("#stage .row").nth(1).inner_text().split() == [*c.split(), "1", d]
     projector.keyboard.press("ArrowRight")

@@ -6,6 +6,8 @@ import pytest
 
 import tourney
 from tests.web.hall import Phone, ask
+from tourney.event.office import Office
+from tourney.event.phones import Phones
 
 NAMES = ["Ada", "Bram", "Chen", "Dara"]
 ADA, BRAM, CHEN = 1, 2, 3
@@ -53,13 +55,13 @@ def test_both_may_report_it_and_a_dispute_goes_to_the_organizer(event, phones):
     for said in ("lost", "won"):
         forms = game(ada, BRAM, "won"), game(bram, ADA, said)
         ada.send(forms[0]), bram.send(forms[1])
-    assert event.reports_in_brief() == "1 dispute"
+    assert Phones(event).reports_in_brief() == "1 dispute"
     event.accept_report(event.reports()[1])
     assert results(event) == ["Ada beat Bram", "Bram beat Ada"] and event.reports() == []
 
 
 def test_a_report_goes_to_the_pairs_booking(event, phones):
-    event.book_pair("Bram", "Ada")
+    Office(event).book_pair("Bram", "Ada")
     phones[0].send(game(phones[0], BRAM, "won"))
     phones[1].report("lost")
     assert [match.describe() for match in event.matches(all=True)] == ["Ada beat Bram"]
@@ -72,7 +74,7 @@ def test_a_game_that_the_organizer_enters_too_counts_once(event, phones, how, tm
     agreement, log = bram.form(said="lost"), tmp_path / "log.csv"
     log.write_text("winner,loser\nAda,Bram\n")
     if how == "booked":
-        event.book_pair("Ada", "Bram")
+        Office(event).book_pair("Ada", "Bram")
     change = event.import_results(log) if how == "log" else event.played("Bram", "Ada", "0-1")
     assert "settles what a phone had reported: Ada's (Ada beat Bram)" in str(change)
     assert bram.send(agreement).status == 409 and results(event) == ["Ada beat Bram"]
@@ -94,10 +96,10 @@ def test_a_refused_report_changes_nothing(event, phones, opponent, said, refusal
     event.withdraw("Dara")
     ada = phones[0]
     ada.send(game(ada, CHEN, "won"))
-    before = event.dump(), event.reports(), ada.look().page
+    before = Office(event).dump(), event.reports(), ada.look().page
     answer = ada.send(game(ada, opponent, said))
     assert answer.status in (400, 409) and refusal in answer.words
-    assert (event.dump(), event.reports(), ada.look().page) == before
+    assert (Office(event).dump(), event.reports(), ada.look().page) == before
 
 
 def test_only_its_two_players_can_answer_a_report(event, phones):

@@ -9,6 +9,7 @@ import pytest
 import tourney
 from tests.judging import ENTRIES, a_fair, opened, picture, vote_in_turn
 from tests.web.hall import Phone, ask
+from tourney.event.office import Office
 
 SCRIPT = "<script>window.ran=1</script><img src=x onerror=window.ran=1>"
 
@@ -71,7 +72,7 @@ def test_only_the_pictures_of_a_judge_s_own_pairs_are_served(serve, tmp_path):
     with urlopen(server.url.rstrip("/") + shown[0]) as answer:
         assert (answer.headers["Content-Type"], answer.headers["X-Content-Type-Options"]) == ("image/webp", "nosniff")
         assert opened(answer.read()).getpixel((0, 0))[0] == ENTRIES.index(event.next_pair("Ada").a)
-    others = {f"{ada.path}/{row['digest']}" for row in event.dump()["exhibits"]} - {*shown}
+    others = {f"{ada.path}/{row['digest']}" for row in Office(event).dump()["exhibits"]} - {*shown}
     guesses = [f"{ada.path}/{name}" for name in ("private-name.png", "..%2F..%2Fwords.txt", "../words.txt", "1")]
     stranger = shown[0].replace(ada.path, "/p/" + "2" * 26)
     assert len(others) == 14 and {ask(server.port, path).status for path in (*others, *guesses, stranger)} == {404}

@@ -8,6 +8,7 @@ import tourney
 from tests.judging import ENTRIES, a_fair, picture, vote
 from tests.playing import NAMES, in_order, play_round
 from tests.web.browsing import fits, phone_url, sees
+from tourney.event.phones import Phones
 
 pytestmark = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
@@ -219,7 +220,7 @@ def test_a_match_postponed_in_the_last_round_is_listed_and_reported(phones):
     first.get_by_label("I drew").check()
     tap(first, "Send")
     sees(second, "Your opponent says you drew")
-    assert event.reports_in_brief() == "1 report"
+    assert Phones(event).reports_in_brief() == "1 report"
     tap(second, "Agree: I drew")
     sees(second, "THE EVENT IS OVER")
     assert event.postponed() == [] and second.locator("form").count() == 0

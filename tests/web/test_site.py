@@ -9,6 +9,7 @@ import pytest
 import tourney
 from tests.playing import NAMES
 from tests.web.hall import Phone, Rush, ask
+from tourney.event.office import Office
 from tourney.web import board, guard
 
 
@@ -17,7 +18,7 @@ def phones(server, event):
 
 
 def state(event):
-    return event.dump(), event.history(), event.reports()
+    return Office(event).dump(), event.history(), event.reports()
 
 
 def test_four_kinds_of_report_each_change_nothing(serve, event):

@@ -10,6 +10,7 @@ import tourney
 from tests.playing import NAMES, in_order, play_round
 from tests.web.hall import Phone
 from tourney.cli.main import tourney as command
+from tourney.event.office import Office
 
 IDS = {name: number for number, name in enumerate(NAMES, 1)}
 
@@ -58,7 +59,7 @@ def test_a_report_outlasts_a_withdrawal_and_its_undo_for_the_organizer_to_decide
 
 
 def test_a_report_that_a_forfeit_or_a_removal_sets_aside_is_named(event, phones):
-    event.book_pair("Ada", "Bram")
+    Office(event).book_pair("Ada", "Bram")
     report(phones["Bram"], "Ada")
     report(phones["Chen"], "Dara")
     assert "sets aside what a phone had reported: Bram's (Bram beat Ada)" in str(
@@ -77,7 +78,7 @@ def test_an_agreement_that_comes_after_the_taking_back_counts_for_nothing(event,
 
 def test_only_its_two_players_take_a_report_back_and_only_the_one_that_they_saw(event, phones):
     ada, bram = phones["Ada"], phones["Bram"]
-    event.book_pair("Ada", "Bram")
+    Office(event).book_pair("Ada", "Bram")
     report(ada, "Bram")
     denial, taking_back = button(bram, "deny"), button(ada, "take_back")
     assert phones["Chen"].send(denial).status == 409

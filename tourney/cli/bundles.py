@@ -7,6 +7,7 @@ import click
 
 from tourney.cli.options import ANY_PATH, command, dry_run_flag, encoding_option, json_flag
 from tourney.cli.output import act, opened, print_sheet, say
+from tourney.event.office import Office
 from tourney.views.bundles import bundles_sheet
 from tourney.views.records import bundle_record
 
@@ -21,7 +22,7 @@ def bundles(file: Path, missing: bool, as_json: bool) -> None:
     """
     with opened(file) as event:
         if not (listed := event.assigned_bundles()):
-            say(event.assign())
+            say(Office(event).assign())
             listed = event.assigned_bundles()
     sheet = replace(bundles_sheet(listed), rows=[bundle for bundle in listed if not (missing and bundle.done)])
     print_sheet(replace(sheet, verdict="") if as_json else sheet, bundle_record if as_json else None)

@@ -26,6 +26,8 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import typed_number
 from tourney.domain.settings import Changes, spelled
 from tourney.domain.wording import count
+from tourney.event.office import Office
+from tourney.event.open_event import session_of
 from tourney.views.lists import history_sheet
 from tourney.views.records import action_record, standings_record
 from tourney.views.sheet import Basis
@@ -46,9 +48,9 @@ def new(file: Path, roster: Path | None, column: str | None, encoding: str | Non
     if encoding is not None and roster is None:
         raise click.UsageError("--encoding is that of the --roster, and none was given.")
     with api.create(file, roster=roster, column=column, encoding=encoding, via=VIA, **settings) as event:
-        players = event.look(lambda ledger: len(ledger.roster))
-        say(f"Created {file} ({event.settings.format}) with {count(players, *event.format.entrant)}.")
-        for remark in [*event.import_remarks, event.outlook()]:
+        players = session_of(event).look(lambda ledger: len(ledger.roster))
+        say(f"Created {file} ({event.settings.format}) with {count(players, *Office(event).format.entrant)}.")
+        for remark in [*event.import_remarks, Office(event).outlook()]:
             if remark:
                 say(remark)
 

@@ -7,6 +7,7 @@ import click
 from tourney import api
 from tourney.cli.options import ANY_PATH, command, csv_flag, json_flag, one_output, only_option
 from tourney.cli.output import act, opened, print_csv, print_json, print_sheet, say
+from tourney.event.office import Office
 from tourney.views.honours import prizes_sheet, season_sheet
 from tourney.views.records import award_record, season_record
 
@@ -31,7 +32,7 @@ def list_(file: Path, as_json: bool) -> None:
     """List who gets each prize, or would as things stand."""
     with opened(file) as event:
         standings = event.standings()
-        awards = event.awards(standings)
+        awards = Office(event).awards(standings)
     print_sheet(prizes_sheet(awards, standings), award_record if as_json else None)
 
 

@@ -8,7 +8,9 @@ import click
 from tourney.cli.options import command, dry_run_flag, json_flag
 from tourney.cli.output import act, opened, print_json, print_sheet, say
 from tourney.domain.errors import TourneyError
-from tourney.domain.judging import Choice, Presence
+from tourney.domain.judging import Presence, VoteChoice
+from tourney.event.jury import Jury
+from tourney.event.office import Office
 from tourney.views.judging import judges_sheet, votes_sheet
 from tourney.views.records import judge_record, pair_record
 from tourney.views.sheet import Column, Sheet
@@ -95,18 +97,20 @@ def vote(
     if (pair_id is not None and not answers) or (correct and pair_id is None):
         raise click.UsageError("--pair goes with a vote, and --correct with --pair.")
     with opened(file) as event:
-        own, answered = event.judge_called(judge), event.votes(judge)
+        own, answered = Jury(event).judge_called(judge), event.votes(judge)
         if answers:
             if pair_id is None and own.pair is None:
-                event.refuse_if_finished("record this vote")
+                Office(event).refuse_if_finished("record this vote")
                 raise TourneyError(f"{own.name} holds no pair. To get one, leave out the vote.")
             ids = [pair.id for pair in (own.pair, *answered) if pair]
             if pair_id not in (None, *ids):
                 raise TourneyError(f"Pair {pair_id} is not {own.name}'s to vote on. See theirs with judges votes.")
             number = pair_id or ids[0]
-            choice = Choice.TIE if tie else Choice.SKIP
+            choice = VoteChoice.TIE if tie else VoteChoice.SKIP
             say(
-                event.choose(number, choice, correct) if winner is None else event.vote(number, winner, correct=correct)
+                Jury(event).choose(number, choice, correct)
+                if winner is None
+                else event.vote(number, winner, correct=correct)
             )
         pair = event.next_pair(judge)
         if as_json:

@@ -14,6 +14,7 @@ from tourney import api
 from tourney.domain.change import About, Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.waiting import CALLED_OFF, watching
+from tourney.event.open_event import session_of
 from tourney.views.sheet import ALWAYS, Column, Sheet
 
 VIA = "command line"
@@ -55,7 +56,7 @@ def patiently() -> Iterator[None]:
 def act(file: Path, action: Callable[[api.Event], Change], dry_run: bool = False) -> None:
     with opened(file) as event:
         with patiently():
-            change = event.rehearse(action) if dry_run else action(event)
+            change = session_of(event).rehearse(lambda: action(event)) if dry_run else action(event)
         say(f"Nothing is changed yet. This would happen: {change}" if dry_run else change)
         offered = change.says(About.PAIR_AGAIN) and not dry_run and sys.stdin.isatty()
         if offered and click.confirm("Pair it again now?", err=True):

@@ -9,10 +9,11 @@ from tourney import api
 from tourney.cli.app import run_app
 from tourney.cli.options import ANY_PATH, encoding_option
 from tourney.cli.output import VIA, patiently, say
-from tourney.domain.judging import Choice
+from tourney.domain.judging import VoteChoice
+from tourney.event.jury import Jury
 from tourney.views.judging import Picked
 
-_ANSWERS = {"1": Choice.A, "a": Choice.A, "2": Choice.B, "b": Choice.B}
+_ANSWERS = {"1": VoteChoice.A, "a": VoteChoice.A, "2": VoteChoice.B, "b": VoteChoice.B}
 
 
 @click.command()
@@ -40,7 +41,7 @@ def pick(places: tuple[Path, ...], save: Path | None, plain: bool, encoding: str
             _ask_in_lines(event)
         else:
             run_app(picking=event)
-        picked, files = Picked.read(event), event.file_names()
+        picked, files = Picked.read(event), Jury(event).file_names()
         paths = {entry.name: files.get(entry.id, [entry.name])[0] for entry in event.players()}
     say(picked.answer)
     for name in picked.placed:
@@ -49,7 +50,7 @@ def pick(places: tuple[Path, ...], save: Path | None, plain: bool, encoding: str
 
 
 def _ask_in_lines(event: api.Event) -> None:
-    judge, wanted = event.panel()[0].name, 1
+    judge, wanted = Jury(event).panel()[0].name, 1
     while not (picked := Picked.read(event)).whole:
         if len(picked.placed) >= wanted:
             if _answer(f"{picked.answer} Go on? y or n:") not in ("y", "yes"):
@@ -58,7 +59,7 @@ def _ask_in_lines(event: api.Event) -> None:
         if (pair := event.next_pair(judge)) is None:
             return
         say(picked.question)
-        for number, showing in enumerate(map(event.showing, (pair.a_id, pair.b_id)), 1):
+        for number, showing in enumerate(map(Jury(event).showing, (pair.a_id, pair.b_id)), 1):
             say(
                 f"{number}: {showing.entry.name}"
                 + "".join(f"\n   {line}" for line in (showing.text or "").splitlines())
@@ -71,7 +72,7 @@ def _ask_in_lines(event: api.Event) -> None:
             event.undo()
             wanted = len(Picked.read(event).placed) + 1
         else:
-            event.choose(pair.id, _ANSWERS[said])
+            Jury(event).choose(pair.id, _ANSWERS[said])
 
 
 def _answer(question: str) -> str:

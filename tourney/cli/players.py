@@ -21,6 +21,8 @@ from tourney.cli.output import act, opened, print_sheet, say
 from tourney.domain.attributes import TITLE, attribute_named
 from tourney.domain.errors import TourneyError
 from tourney.domain.player import Status
+from tourney.event.jury import Jury
+from tourney.event.office import Office
 from tourney.files.read.values import typed_entrant
 from tourney.views.lists import players_sheet
 from tourney.views.records import player_record
@@ -82,7 +84,7 @@ def add(
 
     def enter(event: api.Event) -> Change:
         with event.batch():
-            if (title or link) and TITLE not in event.format.attributes:
+            if (title or link) and TITLE not in Office(event).format.attributes:
                 raise TourneyError(
                     "Only the entries of peer grading and of judging have a title or a link. Leave them out."
                 )
@@ -118,7 +120,7 @@ def import_(file: Path, roster: Path, column: str | None, dry_run: bool, **how: 
 def list_(file: Path, as_json: bool) -> None:
     """List the players, in order of entry."""
     with opened(file) as event:
-        sheet = players_sheet(event.players(), event.format, event.file_names())
+        sheet = players_sheet(event.players(), Office(event).format, Jury(event).file_names())
     print_sheet(sheet, player_record if as_json else None)
     if not (sheet.rows or as_json):
         say("There are no players yet. Add some with tourney players add.")
@@ -248,7 +250,7 @@ def set_(file: Path, name: str, key: str, value: str) -> None:
     """
 
     def set_it(event: api.Event) -> Change:
-        return event.set_player(name, **{key: attribute_named(key, event.attributes()).kind.parse(value)})
+        return event.set_player(name, **{key: attribute_named(key, Office(event).attributes()).kind.parse(value)})
 
     act(file, set_it)
 

@@ -12,6 +12,7 @@ from tourney.cli.output import act, opened, patiently, print_sheet, say
 from tourney.domain.change import About, Change
 from tourney.domain.match import Match
 from tourney.domain.offers import Offer
+from tourney.event.office import Office
 from tourney.views.lists import matches_sheet, side_headings
 from tourney.views.records import match_record
 from tourney.views.scores import HOW_TO_ADD, Scores
@@ -29,7 +30,7 @@ def pair(file: Path, ahead: int, why: bool, as_json: bool) -> None:
     In free order, book the most useful matches for those who are not playing.
     """
     with opened(file) as event:
-        if event.round == 0 and (warning := event.outlook()):
+        if event.round == 0 and (warning := Office(event).outlook()):
             say(warning)
         with patiently():
             drawn = event.pair(ahead)
@@ -46,7 +47,7 @@ def matches(file: Path, round_: int | None, every_round: bool, why: bool, as_jso
     if every_round and round_ is not None:
         raise click.UsageError("Give --round or --all, not both.")
     with opened(file) as event:
-        event.require(Offer.MATCHES)
+        Office(event).require(Offer.MATCHES)
         _show(event, event.matches(round_, all=every_round), why, as_json)
 
 
@@ -69,7 +70,7 @@ def result(file: Path, match_id: int, result: str, correct: bool, dry_run: bool)
             click.confirm(f"{' '.join(undone)} Go on?", abort=True, err=True)
 
     def record(event: api.Event) -> Change:
-        change, match = event.record(match_id, result, correct), event.match(match_id)
+        change, match = event.record(match_id, result, correct), Office(event).match(match_id)
         if match is not None and Scores.of(event.stages()).lacking(match):
             return change.with_remarks(f"Match {match.id} has no score, and scores count here. {HOW_TO_ADD}")
         return change
@@ -93,7 +94,7 @@ def swap(file: Path, first: str, second: str) -> None:
 
 
 def _show(event: api.Event, listed: Sequence[Match], why: bool, as_json: bool) -> None:
-    in_rounds, scores = event.offers(Offer.ROUNDS), Scores.of(event.stages())
+    in_rounds, scores = Office(event).offers(Offer.ROUNDS), Scores.of(event.stages())
     if not (listed or as_json):
         say("No round has been drawn yet. Draw one with tourney pair." if in_rounds else "Nobody has played yet.")
     sheet = matches_sheet(listed, event.postponed(), why, in_rounds, side_headings(event.settings), scores)

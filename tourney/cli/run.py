@@ -16,7 +16,8 @@ from tourney.cli.output import opened
 from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import shown
 from tourney.domain.wording import count
-from tourney.runner import RunReport, Status, StoppedBy, Watcher, run_command
+from tourney.event.office import Office
+from tourney.runner import RunReport, RunStatus, RunWatcher, StoppedBy, run_command
 from tourney.runner.limits import DEFAULT_RETRIES, MAX_CASES, MAX_JOBS, MAX_RETRIES, as_seconds, shown_time
 
 _FIRST_LOG_SECONDS = 5
@@ -34,7 +35,7 @@ _ACCOUNTS = {
 }
 
 
-class Log(Watcher):
+class RunLog(RunWatcher):
     """Plain lines for a file or a pipe, ever further apart."""
 
     interval: float = _FIRST_LOG_SECONDS
@@ -42,7 +43,7 @@ class Log(Watcher):
     def say(self, message: str) -> None:
         self.write(f"{message}\n")
 
-    def status(self, status: Status) -> None:
+    def status(self, status: RunStatus) -> None:
         self.say(str(status))
         self.interval = min(2 * self.interval, _LONGEST_LOG_SECONDS)
 
@@ -53,7 +54,7 @@ class Log(Watcher):
         pass
 
 
-class StatusLine(Log):
+class StatusLine(RunLog):
     """One line that is written over, below the news."""
 
     interval = 0.5
@@ -65,7 +66,7 @@ class StatusLine(Log):
         super().say(message)
         self._show(line)
 
-    def status(self, status: Status) -> None:
+    def status(self, status: RunStatus) -> None:
         self.clear()
         self._show(str(status))
 
@@ -123,9 +124,9 @@ def run(file: Path, command: tuple[str, ...], **limits: Any) -> None:
     \b
     tourney run bots.tourney --jobs 2 -- python examples/pig.py {a} {b}
     """
-    display = StatusLine() if sys.stderr.isatty() else Log()
+    display = StatusLine() if sys.stderr.isatty() else RunLog()
     with opened(file) as event, _stop_signals() as received:
-        if event.round == 0 and (warning := event.outlook()):
+        if event.round == 0 and (warning := Office(event).outlook()):
             display.say(warning)
         try:
             report = run_command(event, command, watcher=display, stop=lambda: bool(received), **limits)

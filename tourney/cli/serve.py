@@ -12,6 +12,7 @@ from tourney.cli.options import ANY_PATH, command
 from tourney.cli.output import opened, say
 from tourney.domain.errors import TourneyError
 from tourney.domain.offers import Offer
+from tourney.event.office import Office
 from tourney.store.phones import ServerRow
 from tourney.web import network
 
@@ -53,12 +54,12 @@ def serve(
     if only and cards is None:
         raise click.UsageError("--only goes with --cards.")
     with opened(file) as event:
-        if anonymous and not event.offers(Offer.ENTRIES):
+        if anonymous and not Office(event).offers(Offer.ENTRIES):
             raise TourneyError("Only graders can be kept from seeing names. Leave out --anonymous.")
         lan_address = network.chosen_lan_address(address) if lan else None
         if anonymous and not event.settings.anonymous:
             say(event.set(anonymous=True))
-        elif event.offers(Offer.ENTRIES) and (hidden := event.outlook()):
+        elif Office(event).offers(Offer.ENTRIES) and (hidden := Office(event).outlook()):
             say(hidden)
         wanted = ServerRow(web.DEFAULT_PORT if port is None else port, lan_address, running=False)
         if only or revoke:
@@ -68,7 +69,7 @@ def serve(
         if cards and there and there.running:
             _hand_out(event, (), (), cards, there)
             return
-        holders = "judges" if event.offers(Offer.VOTES) else "players"
+        holders = "judges" if Office(event).offers(Offer.VOTES) else "players"
         with web.start(event, wanted.port, lan_address) as server, suppress(KeyboardInterrupt):
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             say(web.exposure(lan_address) if lan_address else "Serving to this computer only. For phones, add --lan.")

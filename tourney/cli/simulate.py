@@ -21,8 +21,8 @@ from tourney.formats.format import GradingFormat, JudgingFormat
 from tourney.scoring.tier_sizes import tier_sizes
 from tourney.simulation import planner
 from tourney.simulation.fields import FieldSource, Graders, RandomField, RecordedField, read_field
-from tourney.simulation.judging import Panel
-from tourney.simulation.planner import Plan, Row
+from tourney.simulation.judging import SimulatedJudges
+from tourney.simulation.planner import Plan, PlanRow
 from tourney.simulation.study import Estimate, Outcomes, Study, method_named
 from tourney.simulation.workers import Progress
 
@@ -72,7 +72,7 @@ def simulate(format: str, seed: int | None, runs: int | None, jobs: int | None, 
         runs = _OPEN_ENDED_RUNS if cap else _RUNS
     with progress_bar() as progress:
         outcomes = Study(method, source, seed).run(runs, jobs, progress)
-    if isinstance(source, Graders | Panel):
+    if isinstance(source, Graders | SimulatedJudges):
         figures, about, lines = _graded(outcomes, source)
     else:
         figures, about, lines = _tiered(outcomes, cap) if tiered else _crowned(outcomes, source, cap)
@@ -111,10 +111,14 @@ def progress_bar() -> Iterator[Progress]:
         yield lambda share: bar.update(round(100 * share) - bar.pos)
 
 
-def _panel(judges: int | None, players: int | None, spread: float | None, **rest: object) -> Panel:
+def _panel(judges: int | None, players: int | None, spread: float | None, **rest: object) -> SimulatedJudges:
     if players is None or any(value is not None for value in rest.values()):
         raise click.UsageError("Judging takes --players N, --spread and --judges, and no other field.")
-    return Panel(players, Panel.judges if judges is None else judges, Panel.spread if spread is None else spread)
+    return SimulatedJudges(
+        players,
+        SimulatedJudges.judges if judges is None else judges,
+        SimulatedJudges.spread if spread is None else spread,
+    )
 
 
 def _source(
@@ -180,9 +184,9 @@ def _tiered(outcomes: Outcomes, cap: int | None) -> _Answer:
     return figures, "", lines
 
 
-def _graded(outcomes: Outcomes, source: Graders | Panel) -> _Answer:
+def _graded(outcomes: Outcomes, source: Graders | SimulatedJudges) -> _Answer:
     figures = outcomes.of_grading()
-    if isinstance(source, Panel):
+    if isinstance(source, SimulatedJudges):
         figures["elo_lost"], about = Estimate.mean_of(outcomes.merit_lost), f", {count(source.judges, 'judge')}"
         lines = {"Votes": f"{np.median(outcomes.matches):,.0f}", "Elo lost by the winner": f"{figures['elo_lost']:.0f}"}
     else:
@@ -270,7 +274,7 @@ def _of_rounds(made: Plan, players: int, spread: float, tiered: bool) -> tuple[d
     return record | {"advice": made.advice, "notes": made.notes}, f"{title}\n\n{body}"
 
 
-def _record(row: Row, made: Plan, tiered: bool) -> dict[str, object]:
+def _record(row: PlanRow, made: Plan, tiered: bool) -> dict[str, object]:
     record: dict[str, object] = {"label": row.label, "format": row.format, "settings": row.settings}
     if tiered:
         return record | {"study": row.outcomes.of_tiers()}

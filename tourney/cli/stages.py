@@ -8,6 +8,7 @@ import click
 
 from tourney.cli.options import WithStageSettings, command, dry_run_flag, json_flag
 from tourney.cli.output import act, opened, print_sheet, say
+from tourney.event.office import Office
 from tourney.tui.widgets.bracket import draw
 from tourney.views.lists import stages_sheet
 from tourney.views.records import stage_record
@@ -48,7 +49,7 @@ def remove(file: Path) -> None:
 def bracket(file: Path, number: int | None) -> None:
     """Draw the bracket, with its results so far."""
     with opened(file) as event:
-        ties = event.bracket(number)
+        ties = Office(event).bracket(number)
     for line in draw(ties, shutil.get_terminal_size().columns).lines:
         text = "".join(click.style(words, bold=tone == "strong", dim=tone in _DIM) for words, tone in line)
         click.echo(text)

@@ -56,7 +56,7 @@ class PastRule:
     players: tuple[int, ...]
 
 
-class Plan(Enum):
+class PastFormat(Enum):
     SWISS = auto()
     ALL_PLAY_ALL = auto()
 
@@ -65,7 +65,7 @@ class Plan(Enum):
 class System:
     """How a file says that its event was paired."""
 
-    plan: Plan
+    plan: PastFormat
     cycles: int = 1
 
 

@@ -9,7 +9,7 @@ PICTURE, TEXT = "picture", "text"
 PICTURE_TYPE = "image/webp"  # of every picture that is kept
 
 
-class Choice(StrEnum):
+class VoteChoice(StrEnum):
     A = "a"
     B = "b"
     TIE = "tie"
@@ -30,12 +30,12 @@ class Pair:
     b: str
     a_id: int
     b_id: int
-    choice: Choice | None = None  # None while it is open
+    choice: VoteChoice | None = None  # None while it is open
     counts: bool = False  # It has a vote, and no conflict or removal has set that aside.
 
     @property
     def winner(self) -> str | None:
-        return self.a if self.choice is Choice.A else self.b if self.choice is Choice.B else None
+        return self.a if self.choice is VoteChoice.A else self.b if self.choice is VoteChoice.B else None
 
     @property
     def stamp(self) -> str:
@@ -43,10 +43,10 @@ class Pair:
 
     def describe(self) -> str:
         if self.winner is not None:
-            return f"{self.winner} over {self.b if self.choice is Choice.A else self.a}"
+            return f"{self.winner} over {self.b if self.choice is VoteChoice.A else self.a}"
         if self.choice is None:
             return f"{self.a} or {self.b}"
-        return f"a {self.choice} {'between' if self.choice is Choice.TIE else 'of'} {self.a} and {self.b}"
+        return f"a {self.choice} {'between' if self.choice is VoteChoice.TIE else 'of'} {self.a} and {self.b}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,6 +44,11 @@ class Ledger(Records):
     def between_stages(self) -> bool:
         return self.stage.following is not None and self.read.ending() is not None
 
+    @property
+    def current_round(self) -> int:
+        """The earliest round that is still being played, or else the last."""
+        return min(self.read.last_decided_round() + 1, self.read.last_round())
+
     def ending(self) -> EndingRow | None:
         """The whole event's."""
         return self.read.ending() if self.stage.following is None else None

@@ -7,8 +7,11 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_PLAYERS, MAX_PRIZES
 from tourney.domain.names import name_key
+from tourney.domain.offers import Offer
 from tourney.domain.only import Conditions
-from tourney.domain.prizes import Prize
+from tourney.domain.prizes import Award, Prize, award
+from tourney.domain.result import Outcome
+from tourney.domain.standing import Standings
 from tourney.domain.wording import count, listing
 from tourney.event import players
 from tourney.event.ledger import Ledger
@@ -58,3 +61,13 @@ def _title(given: object) -> str:
     if not (title := _TITLE.check(given, "The title")):
         raise TourneyError("Give the prize a title, such as Champion.")
     return title
+
+
+def awards(ledger: Ledger, standings: Standings) -> list[Award]:
+    offered = listed(ledger)
+    if not offered:
+        return []
+    has_bracket = any(Offer.BRACKET in stage.offers for stage in ledger.stages)
+    rows = ledger.read.matches(1, ledger.read.last_round()) if has_bracket else []
+    stayed_away = [{row.a_id, row.b_id or 0} for row in rows if row.label and row.result == Outcome.BOTH_ABSENT]
+    return award(offered, standings, players.listed(ledger), stayed_away)

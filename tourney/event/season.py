@@ -14,7 +14,8 @@ from tourney.domain.result import Outcome
 from tourney.domain.season import Leg, Season, add_up
 from tourney.domain.standing import Standings
 from tourney.domain.wording import count, listing, quoted
-from tourney.event.actions import Actions
+from tourney.event.office import Office
+from tourney.event.open_event import OpenEvent, session_of
 
 _POINTS = kinds.number(lambda points: 0 <= points <= 1_000_000, "from 0 to 1,000,000")
 
@@ -29,7 +30,7 @@ class _Read:
     notes: list[str]
 
 
-class Reckoning:
+class SeasonBuilder:
     """Takes the events one at a time, so that only one is ever open."""
 
     def __init__(self, best: object, place_points: object) -> None:
@@ -38,15 +39,15 @@ class Reckoning:
         self._events: list[_Read] = []
         self._notes: list[str] = []
 
-    def take(self, event: Actions, path: Path) -> None:
-        with event.reading():
+    def take(self, event: OpenEvent, path: Path) -> None:
+        with session_of(event).reading():
             standings, shown = event.standings(), printable(str(path))
-            matches = event.matches(all=True) if event.offers(Offer.MATCHES) else []
+            matches = event.matches(all=True) if Office(event).offers(Offer.MATCHES) else []
             came = {player for match in matches for player in (match.a_id, match.b_id)}
             if not standings.has_places:
                 self._notes.append(f"{shown} has no results yet, and was left out.")
                 return
-            if not (self._worth or event.offers(Offer.MATCHES)):
+            if not (self._worth or Office(event).offers(Offer.MATCHES)):
                 raise TourneyError(f"{shown} has no matches, and so no points. Give points by place, such as 10,7,5.")
             notes: list[str] = []
             ids = {each.id for each in standings if each.id in came or each.judged}
@@ -109,7 +110,7 @@ class Reckoning:
 
 
 def _by_points(
-    event: Actions, standings: Standings, matches: list[Match], shown: str, notes: list[str]
+    event: OpenEvent, standings: Standings, matches: list[Match], shown: str, notes: list[str]
 ) -> dict[int, float]:
     stages = [standings] if standings.stage == 1 else [event.standings(n) for n in range(1, standings.stage + 1)]
     earned = dict.fromkeys((each.id for each in standings), 0.0)

@@ -16,7 +16,7 @@ from tourney.domain.waiting import without_blocking
 from tourney.event.ledger import Ledger
 from tourney.store import backups
 from tourney.store.database import EventFile
-from tourney.store.journal import Entry
+from tourney.store.journal import JournalEntry
 
 Value = TypeVar("Value")
 _UNDO_PREFIXES = {"undo": "Undid: ", "redo": "Redid: "}
@@ -27,9 +27,9 @@ class Session:
 
     def __init__(self, file: EventFile, via: str) -> None:
         self._ledger = Ledger(file)
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         # While a write waits for another program, this lets go of the lock, so that other threads can read.
-        file.pause = threading.Condition(self._lock).wait
+        file.pause = threading.Condition(self.lock).wait
         self._slow_answers: dict[str, Any] = {}
         self._who = f"{_user()} ({via})"
         # With their times, because ids come round again after a rollback or a restore.
@@ -45,7 +45,7 @@ class Session:
             raise
 
     @classmethod
-    def _create(cls, path: Path | None, fill: Callable[[Ledger], str], via: str) -> Self:
+    def create(cls, path: Path | None, fill: Callable[[Ledger], str], via: str) -> Self:
         """The event is made in memory, so that a refusal leaves no file behind."""
         file = EventFile.in_memory()
         try:
@@ -60,33 +60,24 @@ class Session:
             file.close()
             raise
         file.close()
-        event = cls(EventFile.open(path), via)
-        backups.keep_contents(event._ledger.file)
-        return event
+        session = cls(EventFile.open(path), via)
+        backups.keep_contents(session.file)
+        return session
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    @property
+    def file(self) -> EventFile:
+        return self._ledger.file
 
     def close(self) -> None:
         """Everything is already saved; this only lets go of the file."""
-        with self._lock:
+        with self.lock:
             self._ledger.file.close()
-
-    @property
-    def path(self) -> Path | None:
-        return self._ledger.file.path
 
     @contextmanager
     def batch(self) -> Iterator[list[str]]:
-        """Save the actions inside all together, or none of them. Nothing is on disk until it ends.
-
-        Afterwards, the list that it gives holds a warning if the backup failed.
-        """
+        """One transaction for the actions inside, and then the backup that is owed. It gives a list for warnings."""
         warnings: list[str] = []
-        with self._lock:
+        with self.lock:
             with self.writing():
                 yield warnings
             owed = self._backup_owed
@@ -94,28 +85,12 @@ class Session:
             if warnings:
                 self._backup_owed = owed  # The next action tries again, and can say that it failed.
 
-    @contextmanager
-    def rehearsal(self) -> Iterator[None]:
-        """Let the actions inside report what they would change, then take them all back."""
-        with self.writing(keep=False):
-            yield
-
     def history(self, limit: int | None = None) -> list[Action]:
         """Who did what and when, newest first."""
         limit = None if limit is None else whole(limit, "The limit", 0, 10**9)
         with self.reading() as ledger:
             entries = ledger.write.latest(limit)
         return [Action(entry.id, entry.at, printable(entry.who), _titled(entry)) for entry in entries]
-
-    def undo(self, *, own_only: bool = False) -> Change:
-        """Take back the last action. With `own_only`, refuse if someone else has written since."""
-        return self._reverse("undo", own_only)
-
-    def redo(self, *, own_only: bool = False) -> Change:
-        """Put back what was last undone."""
-        return self._reverse("redo", own_only)
-
-    # What follows serves the actions and the front ends, and is not public.
 
     @property
     def revision(self) -> tuple[int, int]:
@@ -130,7 +105,7 @@ class Session:
     @contextmanager
     def acting_for(self, who: str) -> Iterator[None]:
         """As if through another connection: the history names them, and the organizer's undo leaves their work be."""
-        with self._lock:
+        with self.lock:
             own = self._who, self._own_entries
             self._who, self._own_entries = who, {}
             try:
@@ -141,13 +116,13 @@ class Session:
 
     @contextmanager
     def reading(self) -> Iterator[Ledger]:
-        with self._lock, self._ledger.file.reading():
+        with self.lock, self._ledger.file.reading():
             self._ledger.catch_up()
             yield self._ledger
 
     @contextmanager
     def writing(self, keep: bool = True) -> Iterator[Ledger]:
-        with self._lock:
+        with self.lock:
             ledger, owed, kept = self._ledger, self._backup_owed, False
             try:
                 with ledger.file.writing(keep):
@@ -166,19 +141,19 @@ class Session:
 
     def sharing(self, attempt: Callable[[], Value]) -> Value:
         """Others may read and write during the attempt's slow work. It is one transaction, and may be begun again."""
-        with self._lock:
+        with self.lock:
             in_a_batch = self._ledger.file.is_writing
         return attempt() if in_a_batch else without_blocking(attempt, self._slow_answers)
 
-    def rehearse(self, action: Callable[[Self], Value]) -> Value:
+    def rehearse(self, action: Callable[[], Value]) -> Value:
         def rehearsed() -> Value:
-            with self.rehearsal():
-                return action(self)
+            with self.writing(keep=False):
+                return action()
 
         return self.sharing(rehearsed)
 
     def act(self, action: Callable[[Ledger], str], kind: str = "do") -> Change:
-        with self._lock:
+        with self.lock:
             with self.writing() as ledger:
                 ledger.write.edits, ledger.remarks = [], []
                 reverses = _to_reverse(ledger, kind)
@@ -203,7 +178,9 @@ class Session:
             return [Notice(f"That is saved, but no backup could be made: {error.cause}", About.NO_BACKUP)]
         return []
 
-    def _reverse(self, kind: str, own_only: bool) -> Change:
+    def reverse(self, kind: str, own_only: bool) -> Change:
+        """`kind` is "undo" or "redo"."""
+
         def reverse(ledger: Ledger) -> str:
             if (target := _to_reverse(ledger, kind)) is None:
                 raise TourneyError(f"There is nothing to {kind}.")
@@ -216,7 +193,7 @@ class Session:
 
         return self.act(reverse, kind)
 
-    def _refuse_if_others_wrote(self, ledger: Ledger, *entries: Entry) -> None:
+    def _refuse_if_others_wrote(self, ledger: Ledger, *entries: JournalEntry) -> None:
         opening = self._last_at_opening
         known_up_to = opening.id if ledger.write.entry(opening.id) == opening else 0
         for entry in entries:
@@ -228,7 +205,7 @@ class OthersWroteError(TourneyError):
     title = "Someone else has written since"
 
 
-def _to_reverse(ledger: Ledger, kind: str) -> Entry | None:
+def _to_reverse(ledger: Ledger, kind: str) -> JournalEntry | None:
     if kind == "do":
         return None
     last = ledger.write.last()
@@ -258,7 +235,7 @@ def _news(ledger: Ledger) -> list[Notice]:
     return news
 
 
-def _titled(entry: Entry) -> str:
+def _titled(entry: JournalEntry) -> str:
     return _UNDO_PREFIXES.get(entry.kind, "") + printable(entry.summary)
 
 

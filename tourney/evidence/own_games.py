@@ -28,7 +28,7 @@ _MARKS = 0.5 - _GAPS
 _LEVELS = {"wins": 3, "scores": 17}
 
 
-class Games(NamedTuple):
+class GamesFromBothSides(NamedTuple):
     """Each game twice, once from either side. A void game is a win for both."""
 
     player: Ints
@@ -42,14 +42,14 @@ class Games(NamedTuple):
     @classmethod
     def of(
         cls, a: Ints, b: Ints, scores: tuple[Floats, Floats], settled: Mask, sided: Mask, cluster: Ints, times: Ints
-    ) -> "Games":
+    ) -> "GamesFromBothSides":
         score = np.where(_twice(settled), np.concatenate(scores), 1)
         lean = np.concatenate([-1 * sided, sided]).astype(np.float64)
         player, opponent = np.concatenate([a, b]), np.concatenate([b, a])
         return cls(player, opponent, score, _twice(settled), lean, _twice(cluster), _twice(times).astype(np.float64))
 
-    def only(self, kept: Mask) -> "Games":
-        return Games._make(column[kept] for column in self)
+    def only(self, kept: Mask) -> "GamesFromBothSides":
+        return GamesFromBothSides._make(column[kept] for column in self)
 
 
 class OwnGamesTest(SequentialTest):
@@ -154,7 +154,7 @@ class OwnGamesTest(SequentialTest):
             self.logged.clear(pardoned)
             self.sitting.forgive(pardoned)
 
-    def bet_on_log(self, games: Games) -> None:
+    def bet_on_log(self, games: GamesFromBothSides) -> None:
         """At a cost that depends on the pairs and the clusters alone. `logged_sides` has the games already."""
         player, opponent, score, settled, lean, cluster, times = games
         opponents: Ints | int = 1
@@ -192,7 +192,9 @@ class OwnGamesTest(SequentialTest):
     def _settle(self, step: Round) -> None:
         nothing = np.zeros(len(step.a), np.int64)
         scores, cluster = step.scores_by(self.settings.evidence), nothing if step.clusters is None else step.clusters
-        games = Games.of(step.a, step.b, scores, step.settled, step.sided | (nothing > 0), cluster, nothing + 1)
+        games = GamesFromBothSides.of(
+            step.a, step.b, scores, step.settled, step.sided | (nothing > 0), cluster, nothing + 1
+        )
         if step.typed:
             self._add_to_sitting(games)
         else:
@@ -206,7 +208,7 @@ class OwnGamesTest(SequentialTest):
                 self.bet_on_log(logged)
         self.ratings.add(step.a[step.settled], step.b[step.settled], scores[0][step.settled])
 
-    def _take_back_bookings(self, step: Round, games: Games) -> tuple[Floats, Mask]:
+    def _take_back_bookings(self, step: Round, games: GamesFromBothSides) -> tuple[Floats, Mask]:
         """Returns each game's stake, and whether it replaces the win that its booking counted as."""
         stakes = self._stakes(self.ratings, games.player, games.opponent)
         if step.bookings is None:
@@ -219,13 +221,13 @@ class OwnGamesTest(SequentialTest):
         self.duels.add(player, opponent, won, times=-1)
         return stakes, booked
 
-    def _bet_in_order(self, games: Games, stakes: Floats) -> None:
+    def _bet_in_order(self, games: GamesFromBothSides, stakes: Floats) -> None:
         _note_sides(self.typed_sides, games)
         self._bet(games.player, games.opponent, stakes, games.score, games.lean)
         self._add_up(games.player, games.score * games.settled, games.score, games.times)
         self._keep_what_is_proved(self.duels.add(games.player, games.opponent, games.score, lean=games.lean))
 
-    def _add_to_sitting(self, games: Games) -> None:
+    def _add_to_sitting(self, games: GamesFromBothSides) -> None:
         sitting, edge_before = self.sitting, self.typed_sides.edge()
         _note_sides(self.typed_sides, games)
         for duels in (sitting.duels, self.duels):
@@ -304,7 +306,7 @@ class OwnGamesTest(SequentialTest):
                 orderings.declare(by_pair, error)
 
 
-def _note_sides(sides: Sides, games: Games) -> None:
+def _note_sides(sides: Sides, games: GamesFromBothSides) -> None:
     if (first := games.settled & (games.lean < 0)).any():
         margin = games.score - np.roll(games.score, len(first) // 2)
         sides.add(games.player[first], games.opponent[first], margin[first])

@@ -25,7 +25,7 @@ _LEARNING_COST = 0.9
 _PACE = 1.1
 
 
-class Form(Memory):
+class RunningForm(Memory):
     """A running estimate of each player's edge. It steers the bets and proves nothing by itself."""
 
     def __init__(self, players: int) -> None:
@@ -48,7 +48,7 @@ class Book(Memory):
     """The bets against each player being the best, and the form that steers them."""
 
     def __init__(self, players: int, measure: str | None) -> None:
-        self.form = Form(players)
+        self.form = RunningForm(players)
         self.capital = Capital((players,), _FOR_SCORES if measure == "scores" else _FOR_WINS)
         self.staked = np.zeros_like(self.capital.by_stake)
 

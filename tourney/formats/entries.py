@@ -29,7 +29,7 @@ class Estimates:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class EntryRanking:
     order: Ints  # entries, best first
     score: Floats  # by entry: the share of the others that it beats
     judged: Ints  # by entry: how many rankings or votes compare it with another

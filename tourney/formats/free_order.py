@@ -11,7 +11,7 @@ from tourney.domain.rounds import NOBODY, Code, Counted, Draw
 from tourney.domain.wording import percent
 from tourney.evidence.objections.circles import beaten_by
 from tourney.evidence.objections.doubts import Doubt, Objection, no_single_best, untested
-from tourney.evidence.own_games import Games, OwnGamesTest
+from tourney.evidence.own_games import GamesFromBothSides, OwnGamesTest
 from tourney.evidence.parts.running_ratings import Ratings
 from tourney.formats.contest import Assessment, Ending, Results, Suggested
 from tourney.formats.guaranteed import GuaranteedContest
@@ -50,7 +50,7 @@ class FreeElimination(GuaranteedContest):
         self.round += 1
         a, b, outcome, times, _, cluster = games
         settled, sides = outcome != Code.VOID.value, np.full(len(a), sided)
-        self.test.bet_on_log(Games.of(a, b, games.scores, settled, sides, cluster, times))
+        self.test.bet_on_log(GamesFromBothSides.of(a, b, games.scores, settled, sides, cluster, times))
 
     def object_to(self, winner: int) -> Objection | None:
         # The last one left always stays, even where the games refute them too.

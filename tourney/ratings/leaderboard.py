@@ -46,7 +46,7 @@ ASSUMPTIONS = (
 
 
 @dataclass(frozen=True)
-class Totals:
+class LogTotals:
     """What was read of one or more logs."""
 
     title: str
@@ -114,7 +114,7 @@ class Leaderboard(Standings):
     anchor: str | None  # whose Elo was given. The intervals are then those of the differences from it.
     rows_left_out: int
     remarks: list[str]  # on the reading: what was left out or assumed
-    totals: Totals = field(repr=False, compare=False)
+    totals: LogTotals = field(repr=False, compare=False)
 
     def head_to_head(self, top: int | None = None) -> list[Record]:
         """Each pair that has met, in order of rank. With `top`, only among the first so many."""
@@ -134,7 +134,7 @@ class Leaderboard(Standings):
         return [] if settled else [Suggestion(totals.names[m.a], totals.names[m.b], m.reason) for m in found]
 
 
-def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False) -> Leaderboard:
+def rank(totals: LogTotals, anchor: Anchor | None = None, as_evidence: bool = False) -> Leaderboard:
     names, meetings, strengths = totals.names, totals.meetings, totals.strengths
     everyone, order = np.ones(len(names), bool), np.argsort(-strengths.mean.round(9), kind="stable")
     anchored = None if anchor is None else _anchored(totals, anchor)
@@ -182,7 +182,7 @@ def rank(totals: Totals, anchor: Anchor | None = None, as_evidence: bool = False
     return cast(Leaderboard, placed(board))
 
 
-def _anchored(totals: Totals, anchor: Anchor) -> tuple[int, float]:
+def _anchored(totals: LogTotals, anchor: Anchor) -> tuple[int, float]:
     given: Any = next(iter(anchor.items())) if isinstance(anchor, Mapping) and len(anchor) == 1 else anchor
     if isinstance(given, str) and "=" in given:
         name, _, elo = given.rpartition("=")
@@ -239,7 +239,7 @@ def _summary(players: Sequence[Standing], winner: str | None, as_evidence: bool,
     return f"{lead}. These are estimates, with no guarantee."
 
 
-def _never_met(totals: Totals, order: Ints) -> list[str]:
+def _never_met(totals: LogTotals, order: Ints) -> list[str]:
     group = groups(totals.meetings)[order]
     _, firsts, sizes = np.unique(group, return_index=True, return_counts=True)
     if len(firsts) == 1:
@@ -254,7 +254,7 @@ def _never_met(totals: Totals, order: Ints) -> list[str]:
     ]
 
 
-def _favoured_side(totals: Totals, as_evidence: bool) -> list[str]:
+def _favoured_side(totals: LogTotals, as_evidence: bool) -> list[str]:
     sides = totals.contest.test.logged_sides
     (edge, error), (lean, games) = sides.measured(), sides.leans()
     uneven = np.abs(lean) / np.sqrt(np.maximum(games, 1))
@@ -279,7 +279,7 @@ def _favoured_side(totals: Totals, as_evidence: bool) -> list[str]:
     return [f"The {side} side is favoured, beyond chance: between equals it scores about {score:.0%}. {effect}"]
 
 
-def _circle(totals: Totals, as_evidence: bool) -> list[str]:
+def _circle(totals: LogTotals, as_evidence: bool) -> list[str]:
     if not (
         cycle := [totals.names[seat] for seat in find_cycle(totals.contest.head_to_head.margins(), len(totals.names))]
     ):

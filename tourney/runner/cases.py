@@ -8,7 +8,8 @@ import numpy as np
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match
 from tourney.domain.offers import Offer
-from tourney.event.actions import Actions
+from tourney.event.office import Office
+from tourney.event.open_event import OpenEvent, session_of
 from tourney.store import calls
 
 _STREAM = (0, zlib.crc32(b"cases"))  # No round has the number 0, so no draw shares this randomness.
@@ -17,7 +18,7 @@ _STREAM = (0, zlib.crc32(b"cases"))  # No round has the number 0, so no draw sha
 class Deck:
     """Each round has one case, which no other round has. So has each replay in it, and in free order each match."""
 
-    def __init__(self, event: Actions, size: int) -> None:
+    def __init__(self, event: OpenEvent, size: int) -> None:
         self._event, self._size = event, size
         # Shuffled, because test sets are often sorted by topic or by difficulty.
         self._order = iter(np.random.default_rng([event.settings.seed, *_STREAM]).permutation(size))
@@ -31,8 +32,8 @@ class Deck:
         return self._size - len(self._used)
 
     def reload(self) -> None:
-        self._in_free_order = self._event.offers(Offer.FREE_ORDER)
-        with self._event.reading() as ledger:
+        self._in_free_order = Office(self._event).offers(Offer.FREE_ORDER)
+        with session_of(self._event).reading() as ledger:
             for round_, turn, case in calls.dealt_cases(ledger.file):
                 if case < self._size:
                     self._used.add(case)
@@ -48,7 +49,7 @@ class Deck:
                 f"{match.case + 1:,} cases. Give that many, or void the match."
             )
         case = self._case_for(match.round, len(match.earlier_cases))
-        with self._event.writing() as ledger:
+        with session_of(self._event).writing() as ledger:
             calls.note_case(ledger.file, match.id, case)
         return replace(match, case=case)
 
@@ -68,10 +69,10 @@ class Deck:
         return case
 
 
-def deck_for(event: Actions, size: int | None) -> Deck | None:
+def deck_for(event: OpenEvent, size: int | None) -> Deck | None:
     if size is not None:
         return Deck(event, size)
-    if event.look(lambda ledger: calls.has_cases(ledger.file)) and not event.finished:
+    if session_of(event).look(lambda ledger: calls.has_cases(ledger.file)) and not event.finished:
         raise TourneyError(
             "This event is played on a fixed set of cases. Say again how many there are, with --cases N (cases=N)."
         )

@@ -27,20 +27,20 @@ def match_seed(event_seed: int, match_id: int, replay: int = 0) -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class Game(Match):
+class RunMatch(Match):
     """A match as a program is told it. In the second game of a pair, a and b have changed places."""
 
     seed: int = 0
     game: int = 1
 
 
-def next_game(match: Match, event_seed: int) -> Game:
+def next_game(match: Match, event_seed: int) -> RunMatch:
     told: dict[str, Any] = {name: getattr(match, name) for name in _FIELDS}
     told["replay"] = match.replay or 0
     if match.first_game:  # It is not told, so that it cannot sway the second.
         told |= {"a": match.b, "b": match.a, "a_id": match.b_id, "b_id": match.a_id, "game": 2}
         told |= {"first_game": None, "note": None}
-    return Game(**told, seed=match_seed(event_seed, match.id, match.replay or 0))
+    return RunMatch(**told, seed=match_seed(event_seed, match.id, match.replay or 0))
 
 
 def charged(match: Match, attempt: Attempt) -> Match:

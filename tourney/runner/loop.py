@@ -14,13 +14,14 @@ from tourney.domain.limits import MAX_REPLAYS
 from tourney.domain.match import Match
 from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import count, listing
-from tourney.event.actions import Actions
+from tourney.event.office import Office
+from tourney.event.open_event import OpenEvent, session_of
 from tourney.runner.answers import judged
 from tourney.runner.cases import deck_for
 from tourney.runner.games import after_game, charged, next_game
 from tourney.runner.limits import Attempt, Failures, Limits
 from tourney.runner.pool import TICK_SECONDS, Pool
-from tourney.runner.progress import Progress, Watcher
+from tourney.runner.progress import RunProgress, RunWatcher
 from tourney.runner.schedule import Pace, Schedule
 from tourney.store import calls
 
@@ -45,14 +46,14 @@ class RunReport:
 
 
 class Run:
-    def __init__(self, event: Actions, pool: Pool, limits: Limits, watcher: Watcher) -> None:
+    def __init__(self, event: OpenEvent, pool: Pool, limits: Limits, watcher: RunWatcher) -> None:
         self._event, self._pool, self._limits, self._watcher = event, pool, limits, watcher
         self._started = monotonic()
         self._deadline = self._started + (limits.duration or math.inf)
         self._deck = deck_for(event, limits.cases)
         self._schedule = Schedule(event, self._deck)
         self._failures = Failures(limits.retries)
-        self._progress = Progress(event, self._schedule, watcher, self._deadline)
+        self._progress = RunProgress(event, self._schedule, watcher, self._deadline)
         self._so_far: dict[int, Match] = {}  # the matches under way, with their first games and costs
         self._unsaved: dict[int, tuple[Match, Result | None]] = {}  # without a result, one that is under way
         self._cost: float | None = None
@@ -198,7 +199,7 @@ class Run:
         results_can_wait = self._schedule.ready and self._pace.group_seconds_left
         if self._unsaved and not results_can_wait:
             return True
-        return self._event.revision != self._revision or self._rounds_wanted() > 0
+        return session_of(self._event).revision != self._revision or self._rounds_wanted() > 0
 
     def _save(self, draw: bool) -> None:
         """One transaction: notice what others wrote, record the results, and draw what the jobs need."""
@@ -207,13 +208,13 @@ class Run:
         verdicts: list[str] = []
         obstacle = None
         with self._event.batch() as warnings:
-            if self._event.revision != self._revision:
+            if session_of(self._event).revision != self._revision:
                 self._catch_up()
             recorded = self._record(verdicts)
             held_from = monotonic()
             while draw and (obstacle := self._draw(verdicts)) is None and self._play_within_transaction():
                 recorded += self._record(verdicts)
-            revision, held_until = self._event.revision, monotonic()
+            revision, held_until = session_of(self._event).revision, monotonic()
         self._revision, self._unsaved = revision, {}
         self._recorded += recorded
         self._pace.note_commit(monotonic() - held_until, held_until - held_from)
@@ -245,7 +246,7 @@ class Run:
             if (stored := self._as_stored(match)) is None:
                 continue
             if stored != match and (result is None or stored.case != match.case):
-                self._event.keep_progress(match)
+                Office(self._event).keep_progress(match)
                 self._schedule.open[match.id] = stored = match
             if result is None:
                 continue
@@ -254,7 +255,7 @@ class Run:
             self._schedule.close(match.id)
             recorded += 1
             self._finished = bool(change.consequences) and self._event.finished
-            if change.consequences and self._event.between_stages:
+            if change.consequences and Office(self._event).between_stages:
                 self._catch_up(quietly=True)
             elif not self._finished:
                 # Calls to a table are for people.
@@ -265,7 +266,7 @@ class Run:
         for match, _ in self._unsaved.values():
             stored = self._as_stored(match)
             if stored is not None and stored.failed_calls < match.failed_calls:
-                with self._event.writing() as ledger:
+                with session_of(self._event).writing() as ledger:
                     calls.note_failed_calls(ledger.file, match.id, match.failed_calls)
                 self._schedule.open[match.id] = replace(stored, failed_calls=match.failed_calls)
 

@@ -8,7 +8,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from time import monotonic
 
-from tourney.runner.games import Game
+from tourney.runner.games import RunMatch
 from tourney.runner.limits import Attempt, shown_time
 
 TICK_SECONDS = 0.1  # how soon a timeout, a request to stop, or someone else's write is noticed
@@ -18,7 +18,7 @@ TICK_SECONDS = 0.1  # how soon a timeout, a request to stop, or someone else's w
 class Job:
     """One try at a match. A way of playing matches is a function that makes these."""
 
-    match: Game
+    match: RunMatch
     play: Callable[[], Attempt]  # returns when the try is over
     end: Callable[[], object] | None = None  # makes `play` return soon, if anything can
     deadline: float = math.inf
@@ -32,13 +32,13 @@ class Job:
 
 
 class Pool:
-    def __init__(self, begin: Callable[[Game], Job], timeout: float | None, in_turn: bool = False) -> None:
+    def __init__(self, begin: Callable[[RunMatch], Job], timeout: float | None, in_turn: bool = False) -> None:
         # In turn is in the caller's thread, where Ctrl-C, debuggers and thread-bound objects work as usual.
         self._begin, self._timeout, self.in_turn = begin, timeout or math.inf, in_turn
         self.jobs: list[Job] = []  # with those that are cancelled and not yet gone
         self._returned: SimpleQueue[tuple[Job, Attempt | BaseException]] = SimpleQueue()
 
-    def start(self, match: Game) -> None:
+    def start(self, match: RunMatch) -> None:
         job = self._begin(match)
         job.deadline = monotonic() + self._timeout
         if not self.in_turn:

@@ -8,7 +8,8 @@ from time import monotonic
 from tourney.domain.stage import Course
 from tourney.domain.standing import Standings
 from tourney.domain.wording import count
-from tourney.event.actions import Actions
+from tourney.event.office import Office
+from tourney.event.open_event import OpenEvent
 from tourney.runner.limits import shown_time
 from tourney.runner.schedule import Schedule
 
@@ -16,7 +17,7 @@ _COST_SHARE = 0.02  # of the run's time, at most, goes to working out the standi
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class RunStatus:
     round: int  # the earliest that is still being played
     recorded: int  # by this run
     standings: Standings
@@ -40,7 +41,7 @@ class Status:
         return ", ".join([*parts, count(self.recorded, "match", "matches")])
 
 
-class Watcher:
+class RunWatcher:
     """Hears nothing. Subclass it to follow a run."""
 
     interval: float = math.inf  # the least number of seconds between two calls of `status`
@@ -48,12 +49,12 @@ class Watcher:
     def say(self, message: str) -> None:
         """News: an elimination, a failure with its stderr, a warning."""
 
-    def status(self, status: Status) -> None:
+    def status(self, status: RunStatus) -> None:
         """Where the event stands."""
 
 
-class Progress:
-    def __init__(self, event: Actions, schedule: Schedule, watcher: Watcher, deadline: float) -> None:
+class RunProgress:
+    def __init__(self, event: OpenEvent, schedule: Schedule, watcher: RunWatcher, deadline: float) -> None:
         self._event, self._schedule, self._watcher, self._deadline = event, schedule, watcher, deadline
         self._started = monotonic()
         self._due = self._started + watcher.interval
@@ -74,7 +75,7 @@ class Progress:
         )
         ends = None if least is None or most is None else (least, most)
         allowed = self._deadline - began if math.isfinite(self._deadline) else None
-        self._watcher.status(Status(self._schedule.current_round, recorded, standings, estimate, allowed, ends))
+        self._watcher.status(RunStatus(self._schedule.current_round, recorded, standings, estimate, allowed, ends))
         self._due = began + max(self._watcher.interval, (monotonic() - began) / _COST_SHARE)
 
     def _seconds_left(self, rounds_left: int | None, seconds_a_match: float) -> float | None:
@@ -82,7 +83,7 @@ class Progress:
         if last_stage.state is Course.PLANNED:
             return None
         if schedule.in_a_bracket:
-            return sum(tie.to_play for tie in self._event.bracket()) * seconds_a_match
+            return sum(tie.to_play for tie in Office(self._event).bracket()) * seconds_a_match
         ends = [self._event.settings.rounds if schedule.in_free_order else last_stage.last_round]
         if rounds_left is not None:
             ends.append(schedule.current_round - 1 + rounds_left)

@@ -20,7 +20,7 @@ from tourney.domain.names import printable
 from tourney.domain.wording import quoted
 from tourney.files.allowance import allow_many_open_files
 from tourney.runner.awaiting import Loop
-from tourney.runner.games import Game
+from tourney.runner.games import RunMatch
 from tourney.runner.limits import MAX_JOBS, Attempt
 from tourney.runner.pool import Job
 
@@ -41,7 +41,7 @@ class Function:
         self._play, self._loop, self._takes_match = play, Loop(), _takes_match(play)
         self.is_async = any(map(inspect.iscoroutinefunction, (play, type(play).__call__)))
 
-    def begin(self, match: Game) -> Job:
+    def begin(self, match: RunMatch) -> Job:
         if not self.is_async:
             return Job(match, partial(_attempt, match, partial(self._call, match)))
         answer = self._loop.submit(partial(self._start, match))
@@ -50,10 +50,10 @@ class Function:
     def close(self) -> None:
         self._loop.close()
 
-    def _start(self, match: Game) -> Any:
+    def _start(self, match: RunMatch) -> Any:
         return self._play(match.a, match.b, **({"match": match} if self._takes_match else {}))
 
-    def _call(self, match: Game) -> object:
+    def _call(self, match: RunMatch) -> object:
         """A lambda may hand back a coroutine."""
         answer = self._start(match)
         return self._loop.submit(lambda: answer).result() if inspect.isawaitable(answer) else answer
@@ -69,7 +69,7 @@ def _takes_match(play: Play) -> bool:
     return "match" in signature.parameters
 
 
-def _attempt(match: Game, call: Callable[[], object]) -> Attempt:
+def _attempt(match: RunMatch, call: Callable[[], object]) -> Attempt:
     try:
         if isinstance(answer := call(), BaseException):
             raise answer
@@ -99,7 +99,7 @@ class Command(ExitStack):
         self.callback(self._readers.shutdown, wait=False)
         self._start = self.enter_context(tree.starter())
 
-    def begin(self, match: Game) -> Job:
+    def begin(self, match: RunMatch) -> Job:
         names = {"a": match.a, "b": match.b or "", "seed": str(match.seed)}
         if match.case is not None:
             names["case"] = str(match.case)

@@ -7,7 +7,8 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match
 from tourney.domain.offers import Offer
 from tourney.domain.rounds import Field
-from tourney.event.actions import Actions
+from tourney.event.office import Office
+from tourney.event.open_event import OpenEvent
 from tourney.runner.cases import Deck
 from tourney.stages.rounds.pairing import MAX_AHEAD
 
@@ -28,7 +29,7 @@ class Schedule:
     The table queue is ignored: it holds a match back while a player is busy, and a program can play several.
     """
 
-    def __init__(self, event: Actions, deck: Deck | None) -> None:
+    def __init__(self, event: OpenEvent, deck: Deck | None) -> None:
         self._event, self._deck = event, deck
         self.in_free_order = self.in_a_bracket = self.between_stages = self._draws_ahead = False
         self.open: dict[int, Match] = {}  # oldest round first
@@ -60,8 +61,11 @@ class Schedule:
     def reload(self) -> list[int]:
         """Returns the claimed matches that someone else has settled, postponed, swapped or taken back."""
         before, claimed = self.open, self._claimed
-        event, self.between_stages = self._event, self._event.between_stages
-        self.in_free_order, self.in_a_bracket = event.offers(Offer.FREE_ORDER), event.offers(Offer.BRACKET)
+        event, self.between_stages = self._event, Office(self._event).between_stages
+        self.in_free_order, self.in_a_bracket = (
+            Office(event).offers(Offer.FREE_ORDER),
+            Office(event).offers(Offer.BRACKET),
+        )
         matches = event.matches()
         self._draws_ahead = formats.start(event.settings, Field.of(0)).draws_ahead
         self.open = {match.id: match for match in matches if match.is_open and not self.between_stages}
@@ -98,7 +102,7 @@ class Schedule:
 
     def draw(self, rounds: int) -> None:
         ahead = self.last_round - self.current_round + rounds if self.open and not self.in_a_bracket else 0
-        drawn = self._event.book(rounds) if self.in_free_order else self._event.pair(ahead)
+        drawn = Office(self._event).book(rounds) if self.in_free_order else self._event.pair(ahead)
         matches = [match for match in drawn if match.is_open and match.id not in self.open]
         if not (matches or self.open):
             raise TourneyError("The event is not finished, but has no match to play. Look into it with tourney check.")

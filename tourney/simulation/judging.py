@@ -11,16 +11,16 @@ from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_JUDGES
 from tourney.domain.settings import Settings
 from tourney.formats import judged
-from tourney.formats.judged.choosing import Turn
+from tourney.formats.judged.choosing import JudgesTurn
 from tourney.formats.judged.votes import Votes
 from tourney.simulation.fields import RandomField
 from tourney.stats.logistic import ELO, logistic
 
-Chooser = Callable[[Votes, Turn], tuple[int, int] | None]
+Chooser = Callable[[Votes, JudgesTurn], tuple[int, int] | None]
 
 
 @dataclass(frozen=True)
-class Panel:
+class SimulatedJudges:
     """Entries of normal strength, and their judges. All sizes are in Elo."""
 
     size: int
@@ -36,7 +36,7 @@ class Panel:
 
 
 def play_judging(
-    settings: Settings, panel: Panel, seed: list[int], choose: Chooser | None = None
+    settings: Settings, panel: SimulatedJudges, seed: list[int], choose: Chooser | None = None
 ) -> tuple[Votes, Floats]:
     """The votes, and each entry's true strength. The same seed gives any way of choosing the same field."""
     rng, choose = np.random.default_rng(seed), choose or partial(judged.next_pair, settings)
@@ -53,7 +53,7 @@ def play_judging(
             had, in_hand = rows[1:, :taken][:, votes.judge == judge], np.array([*held.values()], np.int64)
             carried = int(had[1, -1]) if settings[judged.FLOOR] and had.size else None
             if pair := choose(
-                votes, Turn(judge, everyone, everyone, had, had[:, :0], in_hand.reshape(-1, 2).T, carried)
+                votes, JudgesTurn(judge, everyone, everyone, had, had[:, :0], in_hand.reshape(-1, 2).T, carried)
             ):
                 held[judge] = pair
         if taken == wanted or not held:

@@ -56,7 +56,7 @@ class _Option:
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class PlanRow:
     label: str
     format: str
     settings: dict[str, object]
@@ -64,13 +64,13 @@ class Row:
     fits: bool  # in the rounds available
     stages: Sequence[dict[str, object]] = ()
 
-    def gap_to(self, other: "Row") -> Estimate:
+    def gap_to(self, other: "PlanRow") -> Estimate:
         """In the chance of crowning the best."""
         if other is self:
             return Estimate(0.0, 0.0)
         return Estimate.gap_between(self.outcomes.crowned_in_hindsight, other.outcomes.crowned_in_hindsight)
 
-    def compared_to(self, other: "Row") -> Compared:
+    def compared_to(self, other: "PlanRow") -> Compared:
         gap = self.gap_to(other)
         if abs(gap.value) <= _BEYOND_ERROR * gap.standard_error:
             return Compared.LEVEL
@@ -92,8 +92,8 @@ class Row:
 @dataclass(frozen=True)
 class Plan:
     rounds: int
-    rows: list[Row]
-    recommended: Row
+    rows: list[PlanRow]
+    recommended: PlanRow
     advice: str
     notes: list[str]
 
@@ -176,7 +176,7 @@ def plan(
     for option, outcomes in zip(kept, run_studies(jobs, workers, progress), strict=True):
         in_full = "rounds" in option.settings and not option.stages and option.length == simulated
         settings = option.settings | ({"rounds": rounds} if in_full else {})
-        rows.append(Row(option.label, option.name, settings, outcomes, option.length <= rounds, option.stages))
+        rows.append(PlanRow(option.label, option.name, settings, outcomes, option.length <= rounds, option.stages))
     quick, sure = (rows[kept.index(option)] for option in rivals)
     within = count(simulated, "round")
     best, advice = _for_tiers(quick, sure, within, players) if tiers else _for_a_winner(quick, sure, within, rows)
@@ -194,7 +194,7 @@ def plan_bundles(entries: int, seed: int = 0, progress: Progress | None = None) 
     runs = min(max(_ENTRIES_IN_ALL // entries, 1), 25)
     jobs = [(Study(method_named(name, {"bundle": size}, entries)[0], graders, seed), runs) for size in sizes]
     found = dict(zip(sizes, run_studies(jobs, 1, progress), strict=True))
-    rows = [Row(str(size), name, {"bundle": size}, outcomes, True) for size, outcomes in found.items()]
+    rows = [PlanRow(str(size), name, {"bundle": size}, outcomes, True) for size, outcomes in found.items()]
     right = {size: 1 - outcomes.wrong_pairs.mean() for size, outcomes in found.items()}
     best, most = max(sizes, key=lambda size: right[size] - _WORTH_ANOTHER_ENTRY * size), sizes[-1]
     advice = (
@@ -231,7 +231,7 @@ def _options(players: int, rounds: int, tiers: Mapping[str, object] | None) -> I
         yield _Option(design.label, design.format, {**design.settings}, length, work, stages=[{**design.then}])
 
 
-def _for_a_winner(quick: Row, sure: Row, within: str, rows: list[Row]) -> tuple[Row, str]:
+def _for_a_winner(quick: PlanRow, sure: PlanRow, within: str, rows: list[PlanRow]) -> tuple[PlanRow, str]:
     if (certified := sure.outcomes.certified.mean()) >= 0.5:
         return sure, (
             f"Choose {sure.format}. Within {within} it certifies a winner in an estimated "
@@ -249,7 +249,7 @@ def _for_a_winner(quick: Row, sure: Row, within: str, rows: list[Row]) -> tuple[
     )
 
 
-def _those_level_with(best: Row, rows: list[Row]) -> str:
+def _those_level_with(best: PlanRow, rows: list[PlanRow]) -> str:
     others = [row for row in rows if row.fits and row is not best]
     if not (level := [row.label for row in others if row.compared_to(best) is Compared.LEVEL]):
         return f"No other way that fits is level with {best.label}."
@@ -257,7 +257,7 @@ def _those_level_with(best: Row, rows: list[Row]) -> str:
     return f"Level with {best.label}, within the error: {which}."
 
 
-def _for_tiers(quick: Row, sure: Row, within: str, players: int) -> tuple[Row, str]:
+def _for_tiers(quick: PlanRow, sure: PlanRow, within: str, players: int) -> tuple[PlanRow, str]:
     certified, shared = sure.outcomes.certified.mean(), min(len(row.outcomes.rounds) for row in (quick, sure))
     # Both played the same fields, so the difference is sharper than the two errors suggest.
     lead = Estimate.mean_of(sure.outcomes.misplaced[:shared] - quick.outcomes.misplaced[:shared])

@@ -14,7 +14,7 @@ from tourney.domain.standing import EndedBy
 from tourney.formats import peer
 from tourney.formats import prospects as cut
 from tourney.formats.contest import Contest, Ending, Results
-from tourney.formats.entries import Outcome
+from tourney.formats.entries import EntryRanking
 from tourney.formats.peer import assign, bundle_size
 from tourney.scoring.tier_sizes import tier_sizes, tiers_by_seat
 from tourney.simulation.fields import Graders, Players
@@ -22,14 +22,14 @@ from tourney.simulation.referee import Referee
 
 
 @dataclass(frozen=True)
-class Run:
+class SimulatedEvent:
     ending: Ending
     matches: int
     contest: Contest
 
 
 @dataclass(frozen=True)
-class Finish:
+class SimulatedFinish:
     winner: int
     rounds: int
     certified: bool = False
@@ -38,7 +38,7 @@ class Finish:
 
 
 # A way to play an event. It must pickle, to reach other processes.
-Method = Callable[[Referee], Finish]
+Method = Callable[[Referee], SimulatedFinish]
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,9 @@ class ByFormat:
     settings: Settings
     later: Sequence[tuple[int, Settings]] = ()  # each further stage, and how many go on to it
 
-    def __call__(self, referee: Referee) -> Finish:
+    def __call__(self, referee: Referee) -> SimulatedFinish:
         seed, rounds, gave_up = int(referee.rng.integers(2**62)), 0, False
-        table, field = Table(referee, np.arange(referee.size)), Field.of(referee.size)
+        table, field = SimulatedStage(referee, np.arange(referee.size)), Field.of(referee.size)
         settings = self.settings
         for take, following in (*self.later, (0, None)):
             contest = table.start(settings.but(seed=seed), replace(field, cut=take))
@@ -60,14 +60,14 @@ class ByFormat:
             if following is not None:
                 going = cut.going_on(cut.winner_first(table.order(contest), ending.winner), contest.field)
                 by_seed = cut.seeded(going, contest, following)
-                table, settings = Table(referee, table.players[np.sort(by_seed)]), following
+                table, settings = SimulatedStage(referee, table.players[np.sort(by_seed)]), following
                 field = replace(Field.of(take), seeds=by_seed.argsort() + 1, after=contest.round)
         tiers = None if self.later else _final_tiers(contest, table)
         winner = NOBODY if ending.winner == NOBODY else int(table.players[ending.winner])
-        return Finish(winner, rounds, ending.certified, tiers, gave_up)
+        return SimulatedFinish(winner, rounds, ending.certified, tiers, gave_up)
 
 
-class Table:
+class SimulatedStage:
     """One stage. `players` says who sits in each of its seats."""
 
     def __init__(self, referee: Referee, players: Ints) -> None:
@@ -124,14 +124,14 @@ def match_lengths(contest: Contest) -> list[int]:
     return [1 + 2 * (each + (number >= needed - extra)) for number in range(needed)]
 
 
-def play_event(settings: Settings, players: Players, rng: np.random.Generator) -> Run:
+def play_event(settings: Settings, players: Players, rng: np.random.Generator) -> SimulatedEvent:
     """Play to the end. Give a format with a guarantee a cap on its rounds, or a tie will never end."""
-    table = Table(referee := Referee(players, rng), np.arange(referee.size))
+    table = SimulatedStage(referee := Referee(players, rng), np.arange(referee.size))
     contest = table.start(settings, Field.of(referee.size))
-    return Run(table.play_out(contest), referee.matches, contest)
+    return SimulatedEvent(table.play_out(contest), referee.matches, contest)
 
 
-def _final_tiers(contest: Contest, table: Table) -> Ints | None:
+def _final_tiers(contest: Contest, table: SimulatedStage) -> Ints | None:
     if (sizes := tier_sizes(contest.settings, len(contest.field))) is None:
         return None
     if contest.placed_in.all():
@@ -139,7 +139,7 @@ def _final_tiers(contest: Contest, table: Table) -> Ints | None:
     return tiers_by_seat(table.order(contest), np.ones(len(contest.field), bool), sizes)
 
 
-def play_grading(settings: Settings, graders: Graders, rng: np.random.Generator) -> tuple[Outcome, Ints, Mask]:
+def play_grading(settings: Settings, graders: Graders, rng: np.random.Generator) -> tuple[EntryRanking, Ints, Mask]:
     """The outcome, each entry's true rank, and which rankings were made at random. The bounds change no draw."""
     quality = rng.standard_normal(entries := graders.size)
     bundles = assign(entries, bundle_size(settings, entries), rng)

@@ -14,13 +14,13 @@ from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_STAGES
 from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
+from tourney.evidence.tiers import BUDGET
 from tourney.formats import judged
-from tourney.formats.entries import Outcome
+from tourney.formats.entries import EntryRanking
 from tourney.formats.format import MatchFormat
 from tourney.formats.peer import bundle_size
-from tourney.evidence.tiers import BUDGET
 from tourney.simulation.fields import FieldSource, Graders, RandomField
-from tourney.simulation.judging import Panel, play_judging
+from tourney.simulation.judging import SimulatedJudges, play_judging
 from tourney.simulation.play import ByFormat, Method, match_lengths, play_grading
 from tourney.simulation.referee import Referee
 from tourney.simulation.workers import Progress, run_trials
@@ -119,13 +119,13 @@ def referee_for(source: FieldSource, seed: int, run: int) -> Referee:
 @dataclass(frozen=True)
 class Study:
     method: Method
-    source: FieldSource | Graders | Panel
+    source: FieldSource | Graders | SimulatedJudges
     seed: int = 0
     hindsight: bool = False
 
     def __call__(self, run: int) -> list[float]:
         source = self.source
-        if isinstance(source, Panel):
+        if isinstance(source, SimulatedJudges):
             figures = self._judged(source, run)
         else:
             figures = self._graded(source, run) if isinstance(source, Graders) else self._played(source, run)
@@ -153,18 +153,18 @@ class Study:
         outcome, rank, blind = play_grading(self.method.settings, graders, np.random.default_rng([self.seed, run]))
         return of_entries(outcome, rank, blind) | {"bundle": bundle_size(self.method.settings, graders.size)}
 
-    def _judged(self, panel: Panel, run: int) -> dict[str, float]:
+    def _judged(self, panel: SimulatedJudges, run: int) -> dict[str, float]:
         assert isinstance(self.method, ByFormat)
         votes, strength = play_judging(settings := self.method.settings.but(seed=run), panel, [self.seed, run])
         return of_votes(judged.rank(settings, votes, np.arange(panel.size)), strength, panel) | {"matches": len(votes)}
 
 
-def of_votes(outcome: Outcome, strength: Floats, panel: Panel) -> dict[str, float]:
+def of_votes(outcome: EntryRanking, strength: Floats, panel: SimulatedJudges) -> dict[str, float]:
     rank, blind = np.argsort(np.argsort(-strength)) + 1, np.arange(panel.judges) < panel.at_random
     return of_entries(outcome, rank, blind) | {"merit_lost": strength.max() - strength[outcome.order[0]]}
 
 
-def of_entries(outcome: Outcome, rank: Ints, blind: Mask) -> dict[str, float]:
+def of_entries(outcome: EntryRanking, rank: Ints, blind: Mask) -> dict[str, float]:
     """An outcome beside each entry's true rank. `blind` marks those who judged at random."""
     figures = {"wrong_pairs": wrong_pairs(rank[outcome.order]), "best_crowned": float(rank[outcome.order[0]] == 1)}
     if (told := outcome.estimates) is not None:

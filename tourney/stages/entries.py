@@ -1,4 +1,4 @@
-"""What the stages that rank entries share: how they end, and the standings that follow from an `Outcome`."""
+"""What the stages that rank entries share: how they end, and the standings that follow from an `EntryRanking`."""
 
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
@@ -16,7 +16,7 @@ from tourney.domain.player import Status
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy, Honour, Standing, Standings
 from tourney.domain.wording import listing, odds
-from tourney.formats.entries import Outcome
+from tourney.formats.entries import EntryRanking
 from tourney.formats.format import GradingFormat
 from tourney.scoring.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
 from tourney.stages.showing import what_is_hidden, what_is_newly_hidden
@@ -27,7 +27,7 @@ from tourney.stages.stage import Snapshot, Stage
 class EntriesSnapshot(Snapshot):
     @property
     @abstractmethod
-    def outcome(self) -> Outcome: ...
+    def outcome(self) -> EntryRanking: ...
 
     @property
     @abstractmethod

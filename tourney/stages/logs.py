@@ -24,7 +24,7 @@ _ALIKE = 0.9  # Two files that agree on this share of their rows, and on at leas
 _ALIKE_ROWS = 10  # so many, are no coincidence.
 
 
-class Game(NamedTuple):
+class LoggedGame(NamedTuple):
     """A row of a log, between players of the event."""
 
     a_id: int
@@ -96,7 +96,7 @@ def faults(stage: RoundStage) -> list[str]:
     return ["A log lists a game that the event does not have."] * any(log.games.keys() - known for log in _logs(stage))
 
 
-def _check_same_clusters(stage: RoundStage, log: Log, games: list[Game], name: str) -> None:
+def _check_same_clusters(stage: RoundStage, log: Log, games: list[LoggedGame], name: str) -> None:
     """If --cluster were forgotten when a log has grown, its new votes would count as independent."""
     before = {stage.match_row(match_id).cluster for match_id in islice(log.games, _COMPARED)} - {None}
     if before and before.isdisjoint(game.cluster for game in games):
@@ -106,10 +106,10 @@ def _check_same_clusters(stage: RoundStage, log: Log, games: list[Game], name: s
         )
 
 
-def _games(stage: RoundStage, archive: Archive, name: str) -> list[Game]:
+def _games(stage: RoundStage, archive: Archive, name: str) -> list[LoggedGame]:
     ids: dict[int, int] = {}
 
-    def game(match: PastMatch, result: Result) -> Game:
+    def game(match: PastMatch, result: Result) -> LoggedGame:
         try:
             for side in {match.a, match.b} - ids.keys():
                 ids[side] = stage.roster.find(archive.players[side].name).id
@@ -121,7 +121,7 @@ def _games(stage: RoundStage, archive: Archive, name: str) -> list[Game]:
                 result = stage.read_result(result.spelled)
         except TourneyError as refusal:
             raise _refusal(name, match.row, refusal) from refusal
-        return Game(ids[match.a], ids[match.b], result, match.row, match.cluster)
+        return LoggedGame(ids[match.a], ids[match.b], result, match.row, match.cluster)
 
     games = [game(match, match.result) for match in sorted(archive.matches, key=lambda m: m.row) if match.result]
     if left_out := len(archive.matches) - len(games) + len(archive.byes):
@@ -147,8 +147,8 @@ def _logs(stage: RoundStage) -> list[Log]:
 
 
 def _recognize(
-    stage: RoundStage, logs: list[Log], games: list[Game], name: str, grown: bool | None
-) -> tuple[Log, list[Game]]:
+    stage: RoundStage, logs: list[Log], games: list[LoggedGame], name: str, grown: bool | None
+) -> tuple[Log, list[LoggedGame]]:
     """The log that this file is, and its new games. Counting a game twice or not at all would both mislead."""
     keys, doubt = [game.key for game in games], None
     earlier_logs = [log for log in logs if log.games] if grown is not False else []
@@ -196,12 +196,12 @@ def _compare(stage: RoundStage, log: Log, keys: list[str]) -> tuple[Counter[str]
     return spare, lacking[::-1]
 
 
-def _as_game(stage: RoundStage, row: MatchRow) -> Game:
-    return Game(row.a_id, row.b_id or 0, stage.as_match(row).recorded or parse_result("void"))
+def _as_game(stage: RoundStage, row: MatchRow) -> LoggedGame:
+    return LoggedGame(row.a_id, row.b_id or 0, stage.as_match(row).recorded or parse_result("void"))
 
 
 def _as_one_step(
-    stage: FreeStage, games: list[Game], as_evidence: bool, earlier: list[int], no_sides: bool
+    stage: FreeStage, games: list[LoggedGame], as_evidence: bool, earlier: list[int], no_sides: bool
 ) -> list[int]:
     """The `earlier` matches become evidence only now, together with the rest of their log."""
     # A cluster is one piece of evidence, so its earlier games are weighed again with the new ones.
@@ -236,7 +236,7 @@ def _as_one_step(
     return ids
 
 
-def _into_open_matches(stage: RoundStage, games: list[Game], name: str) -> list[int]:
+def _into_open_matches(stage: RoundStage, games: list[LoggedGame], name: str) -> list[int]:
     waiting, ids = _open_by_pair(stage), []
     for game in games:
         if not (rows := waiting.get(frozenset(game[:2]))):
@@ -254,7 +254,7 @@ def _open_by_pair(stage: RoundStage) -> dict[frozenset[int], deque[MatchRow]]:
     return waiting
 
 
-def _as_seated(game: Game, row: MatchRow) -> Result:
+def _as_seated(game: LoggedGame, row: MatchRow) -> Result:
     return game.result if game.a_id == row.a_id else game.result.turned
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from tourney.domain.errors import DamagedFileError, EventFileError, why_unwritable
 from tourney.store import shared_contents
 from tourney.store.database import EventFile
-from tourney.store.journal import Entry, Journal
+from tourney.store.journal import Journal, JournalEntry
 
 KEPT = 10
 _DIGITS = 6
@@ -26,8 +26,8 @@ _BYTES_PER_WAITING_SECOND = 1024 * 1024
 @dataclass(frozen=True, slots=True)
 class Restored:
     backup: Path
-    last: Entry  # the backup's latest action
-    lost: list[Entry] | None  # the actions since, newest first; None if the file could not be read
+    last: JournalEntry  # the backup's latest action
+    lost: list[JournalEntry] | None  # the actions since, newest first; None if the file could not be read
     replaced: Path | None  # where the file that was there is kept
     missing: list[str]  # the entries' files of which no sound copy was found
 
@@ -121,7 +121,7 @@ def _made_whole(backup: EventFile, path: Path) -> Iterator[tuple[EventFile, list
         yield whole, shared_contents.fill_in(whole, holders)
 
 
-def _actions_since(file: EventFile, last: Entry) -> list[Entry] | None:
+def _actions_since(file: EventFile, last: JournalEntry) -> list[JournalEntry] | None:
     with suppress(DamagedFileError), file.reading():
         journal = Journal(file)
         if journal.entry(last.id) == last:

@@ -26,7 +26,7 @@ class Edit(NamedTuple):
     after: Row | None
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     id: int
     at: datetime
     who: str
@@ -89,7 +89,7 @@ class Journal:
         """Not among the edits, because no undo can make a draw unseen."""
         self._file.execute("INSERT OR IGNORE INTO seen_draws VALUES (?, ?)", [round_, draw])
 
-    def append(self, kind: str, summary: str, who: str, reverses: Entry | None = None) -> int:
+    def append(self, kind: str, summary: str, who: str, reverses: JournalEntry | None = None) -> int:
         """Close the action that made `edits`."""
         entry_id = self.last_id() + 1
         under = None if reverses is None else self.entry(reverses.id - 1)
@@ -103,7 +103,7 @@ class Journal:
         )
         return entry_id
 
-    def reverse(self, entry: Entry) -> None:
+    def reverse(self, entry: JournalEntry) -> None:
         try:
             for table, key, before, after in reversed(self._edits_of(entry.id)):
                 if before is None:
@@ -126,15 +126,15 @@ class Journal:
     def last_id(self) -> int:
         return self._file.value("SELECT max(id) FROM journal") or 0
 
-    def last(self) -> Entry:
+    def last(self) -> JournalEntry:
         if (entry := self.entry(self.last_id())) is None:
             raise self._file.damaged("its history is empty")
         return entry
 
-    def entry(self, entry_id: int | None) -> Entry | None:
+    def entry(self, entry_id: int | None) -> JournalEntry | None:
         return next(iter(self._entries("WHERE id = ?", entry_id)), None)
 
-    def latest(self, limit: int | None) -> list[Entry]:
+    def latest(self, limit: int | None) -> list[JournalEntry]:
         """Newest first."""
         return self._entries("ORDER BY id DESC LIMIT ?", -1 if limit is None else limit)
 
@@ -154,9 +154,9 @@ class Journal:
     def _unreadable(self, entry_id: int) -> EventFileError:
         return self._file.damaged(f"entry {entry_id} of its history is unreadable")
 
-    def _entries(self, rest: str, parameter: object) -> list[Entry]:
-        rows = self._file.execute(f"SELECT {', '.join(Entry._fields)} FROM journal {rest}", [parameter])
-        return [Entry(entry_id, self._file.moment(at), *others) for entry_id, at, *others in rows]
+    def _entries(self, rest: str, parameter: object) -> list[JournalEntry]:
+        rows = self._file.execute(f"SELECT {', '.join(JournalEntry._fields)} FROM journal {rest}", [parameter])
+        return [JournalEntry(entry_id, self._file.moment(at), *others) for entry_id, at, *others in rows]
 
     def _row(self, table: str, key: Any) -> Row | None:
         cursor = self._file.execute(f"SELECT * FROM {table} WHERE {KEYS[table]} = ?", [key])

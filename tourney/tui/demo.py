@@ -17,6 +17,7 @@ from tourney.domain.change import Change
 from tourney.domain.offers import Offer
 from tourney.domain.result import Outcome
 from tourney.domain.rounds import Code
+from tourney.event.office import Office
 from tourney.simulation.fields import EloPlayers, play_matches
 from tourney.tui.event_screen import EventScreen
 from tourney.tui.keys import Key, bind, in_turn
@@ -42,15 +43,15 @@ def play_rounds(event: api.Event, rounds: int = 1) -> Change:
     with event.batch():
         for _ in range(rounds):
             matches = [match for match in event.pair() if match.b_id is not None]
-            draws = 0 if event.offers(Offer.BRACKET) else _DRAW_RATE
+            draws = 0 if Office(event).offers(Offer.BRACKET) else _DRAW_RATE
             sides = EloPlayers(np.array([(ratings[m.a_id], ratings[m.b_id or 0]) for m in matches]).ravel(), draws)
             a = np.arange(len(matches)) * 2
             luck = np.random.default_rng([event.settings.seed, event.round, 1])
             for match, code in zip(matches, play_matches(sides, a, a + 1, luck), strict=True):
                 changes.append(event.record(match.id, Outcome[Code(code).name]))
-                if changes[-1].consequences and (event.finished or event.between_stages):
+                if changes[-1].consequences and (event.finished or Office(event).between_stages):
                     break  # Rounds that were drawn ahead are no longer wanted.
-            if event.finished or event.between_stages or changes[-1].went_out:
+            if event.finished or Office(event).between_stages or changes[-1].went_out:
                 break
     return replace(changes[-1], summary=f"Simulated players played round {event.round}")
 

@@ -19,12 +19,15 @@ from tourney.domain.offers import Offer
 from tourney.domain.settings import Settings
 from tourney.domain.standing import Standings
 from tourney.domain.waiting import CALLED_OFF, watching
+from tourney.event.office import Office
+from tourney.event.open_event import session_of
+from tourney.event.phones import Phones
 from tourney.formats import FORMATS
 from tourney.formats.format import Format
 from tourney.tui.dialogs.choice import Confirm, Step
 from tourney.tui.dialogs.dialog import Dialog, ask
 from tourney.tui.keystrokes import Keystrokes
-from tourney.views.games import Games
+from tourney.views.games import GameLists
 from tourney.views.scores import Scores
 from tourney.views.sheet import Basis
 from tourney.views.stages import Stages
@@ -54,29 +57,29 @@ class Floor:
     disputed: frozenset[int]  # match ids
     reports: str  # what the phones have sent that waits for the organizer, in a few words
     draws_ahead: bool
-    games: Games | None  # in free order, where the rounds are 0 and the matches are those booked
+    games: GameLists | None  # in free order, where the rounds are 0 and the matches are those booked
 
     @classmethod
     def read(cls, event: Event, browsing: int | None) -> "Floor":
-        with event.reading():  # at one instant, or it could be half of one stage and half of the next
+        with session_of(event).reading():  # at one instant, or it could be half of one stage and half of the next
             return cls._read(event, browsing)
 
     @classmethod
     def _read(cls, event: Event, browsing: int | None) -> "Floor":
-        revision = event.revision
-        games = Games.read(event, _SUGGESTED, _LATEST) if event.offers(Offer.FREE_ORDER) else None
-        current, last = (0, 0) if games else (event.current_round(), event.round)
-        reports = event.reports_in_brief()
+        revision = session_of(event).revision
+        games = GameLists.read(event, _SUGGESTED, _LATEST) if Office(event).offers(Offer.FREE_ORDER) else None
+        current, last = (0, 0) if games else (Office(event).current_round(), event.round)
+        reports = Phones(event).reports_in_brief()
         shown = min(browsing or current, last)
-        at_once = event.offers(Offer.BRACKET) and shown == current
+        at_once = Office(event).offers(Offer.BRACKET) and shown == current
         matches = games.booked if games else event.matches(None if at_once else shown) if shown else []
         return cls(
             revision=revision,
             settings=event.settings,
             stages=Stages(event.stages()),
-            offers=frozenset(filter(event.offers, Offer)),
-            started=event.started,
-            finished=event.closed,
+            offers=frozenset(filter(Office(event).offers, Offer)),
+            started=Office(event).started,
+            finished=Office(event).closed,
             has_verdict=event.finished,
             current_round=current,
             last_round=last,
@@ -86,7 +89,7 @@ class Floor:
             clock=event.clock(),
             disputed=frozenset(report.match.id for report in (event.reports() if reports else ()) if report.disputed),
             reports=reports,
-            draws_ahead=event.draws_ahead(),
+            draws_ahead=Office(event).draws_ahead(),
             games=games,
         )
 
@@ -163,7 +166,7 @@ class Desk:
         await self.act(Event.redraw)
 
     async def rehearse(self, action: Callable[[Event], Value]) -> Value:
-        return await self.patiently(lambda event: event.rehearse(action))
+        return await self.patiently(lambda event: session_of(event).rehearse(lambda: action(event)))
 
     async def patiently(self, work: Callable[[Event], Value]) -> Value:
         """Slow work shows its progress, until `call_off`."""
@@ -227,7 +230,7 @@ class Desk:
         await self._show(await self.read(lambda event: Floor.read(event, self._browsing)))
 
     async def changed_elsewhere(self) -> bool:
-        return await self.read(lambda event: event.revision) != self.floor.revision
+        return await self.read(lambda event: session_of(event).revision) != self.floor.revision
 
     async def notice_others(self) -> None:
         before = self.floor.revision[0]

@@ -58,16 +58,16 @@ class Keystrokes:
             self.digits.clear()
         self._idle_since = monotonic()
 
-    def begin_score(self) -> "Run":
+    def begin_score(self) -> "KeyRun":
         """The digits so far belong to the score that the current key opens, or else to nothing more."""
-        run = Run([*self.digits], self.current or Stroke("", 0.0))
+        run = KeyRun([*self.digits], self.current or Stroke("", 0.0))
         self.digits.clear()
         self.pauses.clear()
         return run
 
 
 @dataclass(frozen=True)
-class Run:
+class KeyRun:
     """The digits that came before a key which opens a score. A reading is how many of them the score begins with."""
 
     digits: Sequence[Stroke]

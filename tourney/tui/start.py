@@ -23,7 +23,7 @@ from tourney.files.write.event_json import is_json
 from tourney.store.backups import backups_of
 from tourney.tui.dialogs.choice import OPTION_COLUMNS, Confirm, Option
 from tourney.tui.dialogs.dialog import ask
-from tourney.tui.dialogs.form import Field, Form, Values, file_form, named_path, typed_path
+from tourney.tui.dialogs.form import Form, FormField, Values, file_form, named_path, typed_path
 from tourney.tui.dialogs.pick import Pick
 from tourney.tui.flows import leaderboard, logs, season
 from tourney.tui.flows.new_event import NewEvent, free_path
@@ -147,10 +147,10 @@ class StartScreen(Screen[None]):
 
         kinds, aims = "A log in CSV, JSON Lines or a workbook, TRF, PGN, or tourney's JSON.", list(AIMS)
         fields = [
-            Field("path", "Results", hint=kinds, is_path=True),
-            Field("then", "In order to", aims[0], choices=aims, hint="← → changes this."),
-            Field.of(Settings.evidence),
-            Field("file", "Save as", blank="named after the results", hint="The new event file."),
+            FormField("path", "Results", hint=kinds, is_path=True),
+            FormField("then", "In order to", aims[0], choices=aims, hint="← → changes this."),
+            FormField.of(Settings.evidence),
+            FormField("file", "Save as", blank="named after the results", hint="The new event file."),
             logs.CLUSTER,
         ]
         await ask(self.app, Form("Import past results", fields, load, verb="import"))

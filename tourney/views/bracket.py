@@ -27,7 +27,7 @@ class Line(NamedTuple):
     state: str  # won, lost, in, or unknown
 
 
-class Card(NamedTuple):
+class BracketBox(NamedTuple):
     tie: Tie
     column: int
     top: int  # the first player's line. The caption is above it.
@@ -45,7 +45,7 @@ class Card(NamedTuple):
 class Part:
     title: str
     headings: list[str]
-    cards: list[Card]
+    cards: list[BracketBox]
 
     @cached_property
     def height(self) -> int:
@@ -75,7 +75,7 @@ def lay_out(ties: Sequence[Tie], across: int = ACROSS, down: int = _DOWN) -> lis
             parts.append(_placed(", ".join(filter(None, (titles.get(half), which))), piece))
     for tie in [] if double else halves[Half.AFTER]:
         final = max(parts[-1].cards, key=lambda card: card.column)
-        third = Card(tie, final.column, max(final.top + _PITCH + 1, parts[-1].height - 2), tie.label, final.lines)
+        third = BracketBox(tie, final.column, max(final.top + _PITCH + 1, parts[-1].height - 2), tie.label, final.lines)
         parts[-1] = replace(parts[-1], cards=[*parts[-1].cards, third])
     return _worded(parts, ties)
 
@@ -144,12 +144,12 @@ def _tree(root: Tie, among: dict[int, Tie]) -> list[Tie]:
 def _placed(title: str, ties: list[Tie]) -> Part:
     among, labels = {tie.number: tie for tie in ties}, {tie.column: tie.label for tie in ties}
     columns, blank, free_lines = sorted(labels), Line("", "", "", ""), count(1, _PITCH)
-    cards: dict[int, Card] = {}
+    cards: dict[int, BracketBox] = {}
     for tie in ties:
         feeders, column = _feeders(tie, among), columns.index(tie.column)
         tops = [cards[feeder.number].top for feeder in feeders if feeder]
         top = sum(tops) // len(tops) if tops else next(free_lines)
-        cards[tie.number] = Card(tie, column, top, "", (blank, blank))
+        cards[tie.number] = BracketBox(tie, column, top, "", (blank, blank))
         for line, feeder in enumerate(feeders, top):
             if feeder:
                 cards[feeder.number] = cards[feeder.number]._replace(leads_to=(column, line))
@@ -170,7 +170,7 @@ def _worded(parts: list[Part], ties: Sequence[Tie]) -> list[Part]:
     wanted = {side.source for tie in ties for side in (tie.a, tie.b) if named(tie, side)}
     decided = not any(tie.to_play for tie in ties)
 
-    def worded(card: Card) -> Card:
+    def worded(card: BracketBox) -> BracketBox:
         tie, match = card.tie, card.tie.match
         where = "" if match is None or not tie.to_play else f"table {match.table}" if match.table else "to play"
         where = "postponed" if match and match.state == State.POSTPONED else where

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from tourney.domain.bracket import Half, Tie
-from tourney.views.bracket import ACROSS, Card, Line, Part, lay_out
+from tourney.views.bracket import ACROSS, BracketBox, Line, Part, lay_out
 from tourney.views.lettering import ems, longest_word, wrapped
 
 PAD = 5
@@ -67,7 +67,7 @@ class Name(NamedTuple):
 class Box(NamedTuple):
     """A card, as high as its names need."""
 
-    card: Card
+    card: BracketBox
     top: float
     names: tuple[Name, Name]
 
@@ -125,7 +125,7 @@ class Placed:
         box = self.boxes[column, line - is_second]
         return box.top + box.names[is_second].top + box.names[is_second].height / 2
 
-    def _names(self, card: Card) -> tuple[Name, Name]:
+    def _names(self, card: BracketBox) -> tuple[Name, Name]:
         a, b = (Name(side, wrapped(side.text, self.name_width / _TYPE), 0) for side in card.lines)
         return a, b._replace(top=a.height)
 

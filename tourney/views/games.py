@@ -3,17 +3,18 @@
 from dataclasses import dataclass
 
 from tourney.domain.match import Match
-from tourney.event.actions import Actions
+from tourney.event.office import Office
+from tourney.event.open_event import OpenEvent, session_of
 
 
 @dataclass(frozen=True)
-class Games:
+class GameLists:
     booked: list[Match]
     suggested: list[Match]
     latest: list[Match]  # newest first
 
     @classmethod
-    def read(cls, event: Actions, suggested: int, latest: int) -> "Games":
-        with event.reading():
-            booked = [] if event.closed else event.unplayed()
-            return cls(booked, event.suggested_matches(suggested), event.latest_results(latest))
+    def read(cls, event: OpenEvent, suggested: int, latest: int) -> "GameLists":
+        with session_of(event).reading():
+            booked = [] if Office(event).closed else Office(event).unplayed()
+            return cls(booked, Office(event).suggested_matches(suggested), Office(event).latest_results(latest))

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tourney.domain.judging import Choice, Judge, Pair, Presence
+from tourney.domain.judging import Judge, Pair, Presence, VoteChoice
 from tourney.domain.standing import Standings
 from tourney.domain.wording import count, listing
-from tourney.event.judging import Judging
+from tourney.event.open_event import OpenEvent, session_of
 from tourney.views.sheet import Basis, Cell, Column, Sheet, data_sheet
 
 _STATUS = {Presence.LEFT: "left", Presence.DISCARDED: "votes discarded"}
@@ -51,20 +51,22 @@ def coverage(standings: Standings) -> str:
 
 
 def votes_sheet(votes: Sequence[Pair]) -> Sheet[Pair]:
-    def entry(side: Choice) -> Column[Pair]:
+    def entry(side: VoteChoice) -> Column[Pair]:
         return Column(side.upper(), name=side, cut="middle", tone=lambda v: "strong" if v.choice is side else "muted")
 
     def chose(vote: Pair) -> str:
-        return (vote.winner or str(vote.choice)) + " (not counted)" * (not vote.counts and vote.choice != Choice.SKIP)
+        return (vote.winner or str(vote.choice)) + " (not counted)" * (
+            not vote.counts and vote.choice != VoteChoice.SKIP
+        )
 
     number = Column[Pair]("Pair", align=">", name="id", tone="muted")
     judge = Column[Pair]("Judge", name="judge", cut="middle")
-    return Sheet([number, judge, entry(Choice.A), entry(Choice.B), Column("Chose", chose, cut="middle")], votes)
+    return Sheet([number, judge, entry(VoteChoice.A), entry(VoteChoice.B), Column("Chose", chose, cut="middle")], votes)
 
 
 def vote_log(votes: Sequence[Pair]) -> Sheet[Pair]:
     """Those that count, in a layout that reads back as a log of results."""
-    results = {Choice.A: "1-0", Choice.B: "0-1", Choice.TIE: "draw"}
+    results = {VoteChoice.A: "1-0", VoteChoice.B: "0-1", VoteChoice.TIE: "draw"}
     rows = [
         [vote.id, vote.judge, vote.a, vote.b, results[vote.choice]] for vote in votes if vote.counts and vote.choice
     ]
@@ -83,8 +85,8 @@ class Picked:
     in_front: int  # those who could take the next place
 
     @classmethod
-    def read(cls, event: Judging) -> "Picked":
-        now = event.look(lambda ledger: ledger.judging().snapshot())
+    def read(cls, event: OpenEvent) -> "Picked":
+        now = session_of(event).look(lambda ledger: ledger.judging().snapshot())
         placed = [now.roster.names[seat] for seat in now.sorting.placed]
         first_id = now.roster.id_of(now.sorting.placed[0]) if placed else None
         return cls(placed, first_id, len(now.seats), len(now.rows), len(now.sorting.front()))

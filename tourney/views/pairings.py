@@ -7,7 +7,8 @@ from tourney.domain.match import Match, State
 from tourney.domain.names import unaccented
 from tourney.domain.offers import Offer
 from tourney.domain.player import Status
-from tourney.event.actions import Actions
+from tourney.event.office import Office
+from tourney.event.open_event import OpenEvent
 from tourney.views.crosstable import MARKS, mark_of
 from tourney.views.scores import Scores
 
@@ -47,11 +48,11 @@ class Pairings:
 NO_PAIRINGS = Pairings(0, [], [], [], [], None, Scores())
 
 
-def pairings_for(event: Actions, round_: int | None) -> Pairings:
+def pairings_for(event: OpenEvent, round_: int | None) -> Pairings:
     """By default the round being played, with slips only for the results still to come."""
-    number = round_ or event.current_round()
+    number = round_ or Office(event).current_round()
     listed = event.matches(number) if number else []
-    if round_ is None and event.offers(Offer.BRACKET):
+    if round_ is None and Office(event).offers(Offer.BRACKET):
         listed = event.matches()  # of several rounds at once
     seats = {
         player_id: Seat(name, match, opponent)
@@ -62,10 +63,10 @@ def pairings_for(event: Actions, round_: int | None) -> Pairings:
     # Whoever has gone on to a later match is listed with that.
     latest = (m for m in listed if not m.label or all(seats[p].match is m for p in (m.a_id, m.b_id) if p))
     matches = sorted(latest, key=_table_order)
-    skipping = {player_id for skipped, player_id in event.skipped() if skipped == number} - seats.keys()
+    skipping = {player_id for skipped, player_id in Office(event).skipped() if skipped == number} - seats.keys()
     seats |= {player.id: Seat(player.name, None) for player in event.players() if player.id in skipping}
     to_come = [match for match in matches if match.b and match.result is None]
-    to_come *= not (event.finished or event.between_stages)
+    to_come *= not (event.finished or Office(event).between_stages)
     return Pairings(
         round=number,
         by_table=matches,
@@ -77,11 +78,11 @@ def pairings_for(event: Actions, round_: int | None) -> Pairings:
     )
 
 
-def next_step(event: Actions) -> str:
+def next_step(event: OpenEvent) -> str:
     """What to do when no match is waiting for its result."""
     if event.finished:
         return "The event is finished, so there is nothing more to play."
-    if event.between_stages:
+    if Office(event).between_stages:
         return "This stage is over. Pair to start the next, then export again."
     if number := event.round:
         return f"Every result of round {number:,} is in. Pair the next round, then export again."

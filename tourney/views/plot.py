@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tourney.domain.arrays import Floats
 from tourney.domain.standing import Standing
-from tourney.views.progress import Course, Curve, scale
+from tourney.views.progress import Curve, ProgressPlot, scale
 from tourney.views.sheet import Basis
 
 PLOTTED_PLAYERS = 5
@@ -17,7 +17,7 @@ Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Panel:
+class PlotPanel:
     player: Standing | None  # None: the panel of the whole field
     lines: list[tuple[Curve, list[Point]]]
     band: list[Point]
@@ -26,13 +26,13 @@ class Panel:
     out_at: float | None = None
 
 
-def panels(course: Course, drawn: Basis) -> list[Panel]:
+def panels(course: ProgressPlot, drawn: Basis) -> list[PlotPanel]:
     if not course.moments:
         return []
     times, everyone = course.times, (0, len(course.progress.player_ids))
     field = [(curve, _path(times, curve.line, everyone)) for curve in course.field()]
     x_ticks = _round_ticks(times[-1])
-    found = [Panel(None, field, [], x_ticks, _y_ticks(everyone, everyone[1] // 2))]
+    found = [PlotPanel(None, field, [], x_ticks, _y_ticks(everyone, everyone[1] // 2))]
     curves = [(player, curve) for player in course.standings[:PLOTTED_PLAYERS] if (curve := course.of(player, drawn))]
     ends = scale(curve for _, curve in curves)
     y_ticks = _y_ticks(ends, sum(ends) / 2)
@@ -40,7 +40,7 @@ def panels(course: Course, drawn: Basis) -> list[Panel]:
         if curve.band and (line := _path(times, curve.line, ends)):
             low, high = (_path(times, bound, ends) for bound in curve.band)
             out_at = (out := course.out_at(player)) and _x(out, times[-1])
-            found.append(Panel(player, [(curve, line)], high + low[::-1], x_ticks, y_ticks, out_at))
+            found.append(PlotPanel(player, [(curve, line)], high + low[::-1], x_ticks, y_ticks, out_at))
     return found
 
 

@@ -38,7 +38,7 @@ def scale(players: Iterable[Curve]) -> tuple[int, int]:
 
 
 @dataclass(frozen=True)
-class Course:
+class ProgressPlot:
     standings: Standings
     progress: Progress
 

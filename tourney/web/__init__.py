@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from tourney.api import Event
 from tourney.domain.change import Change
 from tourney.domain.offers import Offer
+from tourney.event.office import Office
 from tourney.formats.format import ANONYMOUS
 from tourney.web.network import DEFAULT_PORT, ServingError, exposure, for_cards, lan_addresses
 
@@ -22,7 +23,7 @@ def start(event: Event, port: int = DEFAULT_PORT, lan_address: str | None = None
     """
     from tourney.web.server import Server  # The app starts without waiting for the web stack.
 
-    if anonymous and event.offers(Offer.ENTRIES) and not event.settings[ANONYMOUS]:
+    if anonymous and Office(event).offers(Offer.ENTRIES) and not event.settings[ANONYMOUS]:
         event.set(anonymous=True)
     return Server(event, port, lan_address)
 

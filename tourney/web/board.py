@@ -16,11 +16,12 @@ from tourney.domain.prizes import Award
 from tourney.domain.settings import Settings
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count
-from tourney.event.hall import OwnView
+from tourney.event.office import Office
+from tourney.event.phones import OwnView, Phones
 from tourney.formats.format import ANONYMOUS
 from tourney.views.bracket import waiting_words
 from tourney.views.bracket_figure import PROJECTOR, Figure
-from tourney.views.games import Games
+from tourney.views.games import GameLists
 from tourney.views.honours import prizes_sheet
 from tourney.views.html import isolated
 from tourney.views.leads import with_proved_ranks
@@ -45,7 +46,7 @@ class Board:
     standings: Standings
     pairings: Pairings | None  # None for a format without matches
     clock: Clock | None
-    games: Games | None  # in free order
+    games: GameLists | None  # in free order
     prizes: Sheet[Award]  # empty until the end
     stages: Stages
     ties: list[Tie]  # of the stage under way
@@ -53,14 +54,14 @@ class Board:
 
     @classmethod
     def read(cls, event: Event) -> "Board":
-        last_action = event.last_action()  # First, so that a write in between shows as a change.
+        last_action = Phones(event).last_action()  # First, so that a write in between shows as a change.
         settings, standings = event.settings, event.standings()
-        games = Games.read(event, _SUGGESTED, _LATEST) if event.offers(Offer.FREE_ORDER) else None
-        pairings = NO_PAIRINGS if games else pairings_for(event, None) if event.offers(Offer.MATCHES) else None
-        ties = event.brackets().get(standings.stage, []) if event.started else []
+        games = GameLists.read(event, _SUGGESTED, _LATEST) if Office(event).offers(Offer.FREE_ORDER) else None
+        pairings = NO_PAIRINGS if games else pairings_for(event, None) if Office(event).offers(Offer.MATCHES) else None
+        ties = Office(event).brackets().get(standings.stage, []) if Office(event).started else []
         clock = event.clock() if pairings and pairings.slips else None
-        prizes = prizes_sheet(event.awards(standings) if standings.finished else [], standings, public=True)
-        stages, closed = Stages(event.stages()), standings.finished and event.closed
+        prizes = prizes_sheet(Office(event).awards(standings) if standings.finished else [], standings, public=True)
+        stages, closed = Stages(event.stages()), standings.finished and Office(event).closed
         board = cls(last_action, settings, standings, pairings, clock, games, prizes, stages, ties, closed)
         board.page  # noqa: B018 - filled here, off the server's loop
         return board

@@ -12,6 +12,7 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.names import name_key, printable
 from tourney.domain.offers import Offer
 from tourney.domain.wording import count
+from tourney.event.office import Office
 from tourney.files.write import destination
 from tourney.store.phones import ServerRow
 from tourney.web import pages
@@ -24,7 +25,7 @@ _PURPOSES = {
 }
 
 
-class Card(NamedTuple):
+class LinkCard(NamedTuple):
     name: str
     link: str
     code: str  # an SVG image, as a data URI
@@ -40,11 +41,11 @@ def check_place(event: Event, out: Path) -> bool:
 def write(event: Event, out: Path, url: str, *names: str) -> Change:
     """`url` is the server's. By default there is a card for everyone who has not withdrawn."""
     replaced = check_place(event, out)
-    links, holder = event.links(*names), "judge" if event.offers(Offer.VOTES) else "player"
+    links, holder = event.links(*names), "judge" if Office(event).offers(Offer.VOTES) else "player"
     if not links:
         raise TourneyError(f"There are no {holder}s to make cards for. Add {holder}s first.")
     prefix = url.rstrip("/") + pages.PHONE_PATH
-    cards = [Card(name, links[name], _code(prefix + links[name])) for name in sorted(links, key=name_key)]
+    cards = [LinkCard(name, links[name], _code(prefix + links[name])) for name in sorted(links, key=name_key)]
     local = f"//{LOOPBACK}:" in url
     page = pages.render(
         "cards.html",
@@ -52,7 +53,7 @@ def write(event: Event, out: Path, url: str, *names: str) -> Change:
         prefix=prefix,
         title=event.settings.name,
         holder=holder,
-        purpose=next(words for offer, words in _PURPOSES.items() if event.offers(offer)),
+        purpose=next(words for offer, words in _PURPOSES.items() if Office(event).offers(offer)),
         local=local,
     )
     destination.write_whole(out, page.encode())

@@ -11,7 +11,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tourney.event.hall import LINK
+from tourney.event.links import LINK
 from tourney.web import pages
 from tourney.web.network import LOOPBACK
 

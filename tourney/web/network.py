@@ -10,6 +10,7 @@ from tourney.api import Event
 from tourney.domain.errors import TourneyError
 from tourney.domain.names import printable
 from tourney.domain.wording import listing
+from tourney.event.phones import Phones
 from tourney.store.phones import ServerRow
 
 DEFAULT_PORT = 8642
@@ -111,13 +112,13 @@ def _bound(address: str, port: int) -> socket.socket:
 
 def _running(event: Event) -> list[ServerRow]:
     """Those that phones can reach come first. One that crashed never said that it stopped, but its port is free."""
-    live = [server for server in event.servers() if server.running and _is_taken(server.port)]
+    live = [server for server in Phones(event).servers() if server.running and _is_taken(server.port)]
     return sorted(live, key=lambda server: server.lan_address is None)
 
 
 def for_cards(event: Event, port: int | None = None, lan_address: str | None = None) -> ServerRow | None:
     """The running server, or else the last, among those with this port and address if they are given."""
-    stopped = [server._replace(running=False) for server in event.servers()]
+    stopped = [server._replace(running=False) for server in Phones(event).servers()]
     for server in _running(event) + sorted(stopped, key=lambda server: server.lan_address is None):
         if port in (None, server.port) and lan_address in (None, server.lan_address):
             return server

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import HTMLResponse, Response
 
 from tourney.domain.errors import TourneyError
-from tourney.event.hall import UnknownLinkError
+from tourney.event.links import UnknownLinkError
 from tourney.views import html
 
 PHONE_PATH = "/p/"

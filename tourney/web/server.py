@@ -13,6 +13,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from tourney.api import Event
 from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
+from tourney.event.phones import Phones
 from tourney.files.allowance import allow_many_open_files
 from tourney.store.phones import ServerRow
 from tourney.web import cards, guard, network
@@ -78,7 +79,7 @@ class Server:
     def _note(self, running: bool) -> None:
         """So that another program's cards lead here. A file that cannot be written can still be shown."""
         with suppress(TourneyError):
-            self._event.note_server(ServerRow(self.port, self.lan_address, running))
+            Phones(self._event).note_server(ServerRow(self.port, self.lan_address, running))
 
 
 def _bounded_connection() -> type[H11Protocol]:

@@ -20,7 +20,9 @@ from tourney.api import Event
 from tourney.domain.errors import EventFileError, TourneyError
 from tourney.domain.judging import PICTURE_TYPE
 from tourney.domain.offers import Offer
-from tourney.event.hall import UnknownLinkError
+from tourney.event.links import UnknownLinkError
+from tourney.event.office import Office
+from tourney.event.phones import Phones
 from tourney.event.reports import Claim, OutOfDateError
 from tourney.web import guard, pages
 from tourney.web.board import Board, Boards
@@ -31,12 +33,12 @@ _NUMBER = re.compile("[0-9]{1,9}")
 _OF_A_RESULT = ("said", "own", "other", "drawn")
 
 
-class Form:
+class PostedForm:
     def __init__(self, body: bytes) -> None:
         self._fields = parse_qs(body.decode("ascii", "replace"))
 
     @classmethod
-    async def read(cls, request: Request) -> "Form":
+    async def read(cls, request: Request) -> "PostedForm":
         body = b""
         # Counted as it arrives, because a request need not say how long it is.
         async for chunk in request.stream():
@@ -85,10 +87,10 @@ class Site:
         self._clerk = ThreadPoolExecutor(1, "phones")
         self._scribe = ThreadPoolExecutor(1, "reports")
         routes = [Route("/", self._projector), Route(pages.PHONE_PATH + "{link}", self._phone, methods=["GET", "POST"])]
-        self._judged = event.offers(Offer.VOTES)
+        self._judged = Office(event).offers(Offer.VOTES)
         routes += [Route(pages.PHONE_PATH + "{link}/{digest}", self._picture)] * self._judged
         self._router = Router(routes, redirect_slashes=False)
-        self.app = guard.Guard(self._route, lan_address, partial(self._ask, event.working_links), self._judged)
+        self.app = guard.Guard(self._route, lan_address, partial(self._ask, Phones(event).working_links), self._judged)
 
     def close(self) -> None:
         self._clerk.shutdown(cancel_futures=True)
@@ -105,7 +107,7 @@ class Site:
         return await asyncio.get_running_loop().run_in_executor(self._scribe, action)
 
     async def _board(self) -> Board:
-        return await self._boards.as_of(await self._ask(self._event.last_action))
+        return await self._boards.as_of(await self._ask(Phones(self._event).last_action))
 
     async def _projector(self, request: Request) -> Response:
         board = await self._board()
@@ -116,7 +118,7 @@ class Site:
         if request.method != "POST":
             page = await self._phone_page(link)
             return _unless_seen(request, page, page)
-        form = await Form.read(request)
+        form = await PostedForm.read(request)
         try:
             await self._write(partial(self._submit, link, form))
         except (UnknownLinkError, EventFileError):
@@ -129,39 +131,41 @@ class Site:
         return RedirectResponse(pages.PHONE_PATH + link, 303)
 
     async def _picture(self, request: Request) -> Response:
-        picture = await self._ask(partial(self._event.picture_by_link, **request.path_params))
+        picture = await self._ask(partial(Phones(self._event).picture_by_link, **request.path_params))
         if picture is None:
             raise HTTPException(404)
         return Response(picture, media_type=PICTURE_TYPE)
 
-    def _submit(self, link: str, form: Form) -> None:
+    def _submit(self, link: str, form: PostedForm) -> None:
         started = time.monotonic()
         if self._judged:
-            self._event.vote_by_link(
+            Phones(self._event).vote_by_link(
                 link, form.number("pair"), form.text("stamp"), form.text("said"), bool(form.text("correct"))
             )
         elif form.text("take_back"):
-            self._event.take_back_by_link(link, form.number("match"), form.text("take_back"))
+            Phones(self._event).take_back_by_link(link, form.number("match"), form.text("take_back"))
         elif form.text("deny"):
-            self._event.take_back_by_link(link, form.number("match"), form.text("deny"), theirs=True)
+            Phones(self._event).take_back_by_link(link, form.number("match"), form.text("deny"), theirs=True)
         elif form.text("game"):
             if not form.text("opponent"):
                 raise TourneyError("Choose your opponent.")
-            self._event.report_game_by_link(link, form.number("opponent"), form.claim(), form.text("game"))
-        elif self._event.offers(Offer.MATCHES):
-            self._event.report_by_link(link, form.number("match"), form.claim(), form.text("stamp"))
+            Phones(self._event).report_game_by_link(link, form.number("opponent"), form.claim(), form.text("game"))
+        elif Office(self._event).offers(Offer.MATCHES):
+            Phones(self._event).report_by_link(link, form.number("match"), form.claim(), form.text("stamp"))
         else:
-            self._event.rank_by_link(link, *form.ranking(), form.text("stamp"))
+            Phones(self._event).rank_by_link(link, *form.ranking(), form.text("stamp"))
         # SQLite's lock has no queue: without gaps between the writes, an app in another process would never get it.
         time.sleep(min(time.monotonic() - started, _LONGEST_GAP_SECONDS))
 
-    async def _phone_page(self, link: str, refusal: str = "", refused: Form | None = None) -> bytes:
+    async def _phone_page(self, link: str, refusal: str = "", refused: PostedForm | None = None) -> bytes:
         if self._judged:
-            own = await self._write(partial(self._event.judge_view, link))  # It may hand out a pair.
+            own = await self._write(partial(Phones(self._event).judge_view, link))  # It may hand out a pair.
             result = await self._board() if own.finished else None
             here = pages.PHONE_PATH + link
             return pages.render("judge.html", view=own, board=result, here=here, refusal=refusal).encode()
-        view, last_action = await self._ask(lambda: (self._event.own_view(link), self._event.last_action()))
+        view, last_action = await self._ask(
+            lambda: (Phones(self._event).own_view(link), Phones(self._event).last_action())
+        )
         board = await self._boards.as_of(last_action)
         return pages.render("phone.html", board=board, view=view, refusal=refusal, refused=refused).encode()
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tourney.domain.bracket import Tie
 from tourney.domain.player import Status
 from tourney.domain.standing import Standing
-from tourney.event.hall import OwnView
+from tourney.event.phones import OwnView
 from tourney.views.places import Places
 
 _SOME_EVIDENCE = 0.01  # against a player, from which their fate is given as a percentage

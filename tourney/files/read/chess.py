@@ -11,7 +11,7 @@ from tourney.domain.dates import read_day
 from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import listing
 from tourney.files.read.chess_event import checked_particulars, system_of_pgn
-from tourney.files.read.ledger import BYE_NAMES, Ledger, Round, read_round
+from tourney.files.read.ledger import BYE_NAMES, ArchiveBuilder, Round, read_round
 from tourney.files.read.source import Source, by_line, quoted
 from tourney.files.read.trf import read_trf
 from tourney.files.read.values import (
@@ -69,7 +69,7 @@ def pgn_records(source: Source, text: str, line: int) -> Iterator[tuple[int, dic
 
 def _read_pgn(source: Source, text: str) -> Archive:
     """Only the tags and each game's last token are read, never the moves."""
-    ledger = Ledger(source)
+    ledger = ArchiveBuilder(source)
     events: dict[str, None] = {}
     said: dict[str, set[str]] = {tag: set() for tag in _OF_THE_EVENT}
     dates: dict[int, str] = {}  # by the game's line
@@ -138,7 +138,7 @@ def _games(source: Source, text: str, first_line: int = 1) -> Iterator[_Game]:
         yield game
 
 
-def _enter(ledger: Ledger, game: _Game, round_: Round) -> None:
+def _enter(ledger: ArchiveBuilder, game: _Game, round_: Round) -> None:
     source = ledger.source
     players = {}
     for colour in ("white", "black"):

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from tourney.domain import particulars
-from tourney.domain.archive import Plan, System
+from tourney.domain.archive import PastFormat, System
 from tourney.domain.dates import days_meant
 from tourney.domain.errors import TourneyError
 from tourney.domain.names import unaccented
@@ -32,9 +32,9 @@ def system_of_trf(code: str, description: str) -> System | None:
         return None
     if _ALL_PLAY_ALL.search(said):
         if times := _TIMES.search(said):
-            return System(Plan.ALL_PLAY_ALL, int(times[1]))
-        return System(Plan.ALL_PLAY_ALL, 2 if _TWICE.search(said) else 1)
-    return System(Plan.SWISS) if _SWISS.search(said) else None
+            return System(PastFormat.ALL_PLAY_ALL, int(times[1]))
+        return System(PastFormat.ALL_PLAY_ALL, 2 if _TWICE.search(said) else 1)
+    return System(PastFormat.SWISS) if _SWISS.search(said) else None
 
 
 def system_of_pgn(event_type: str, players: int, rounds: int) -> System | None:
@@ -42,7 +42,7 @@ def system_of_pgn(event_type: str, players: int, rounds: int) -> System | None:
     if event_type.casefold().partition(" ")[0] != "tourn":
         return system_of_trf("", event_type)
     cycles, left_over = divmod(rounds, max(rounds_for(players), 1))
-    return System(Plan.ALL_PLAY_ALL, cycles) if cycles and not left_over else None
+    return System(PastFormat.ALL_PLAY_ALL, cycles) if cycles and not left_over else None
 
 
 def checked_particulars(found: Mapping[Setting[Any], object]) -> dict[str, object]:

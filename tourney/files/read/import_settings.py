@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tourney import formats
-from tourney.domain.archive import Archive, Plan
+from tourney.domain.archive import Archive, PastFormat
 from tourney.domain.kinds import shown
 from tourney.domain.particulars import ROUND_DATES
 from tourney.domain.settings import Settings, spelled
@@ -15,7 +15,7 @@ from tourney.event.creation import new_settings
 from tourney.formats import borda, elimination, race, round_robin, swiss
 from tourney.formats.format import Format
 
-_FORMATS = {Plan.SWISS: swiss.FORMAT, Plan.ALL_PLAY_ALL: round_robin.FORMAT}
+_FORMATS = {PastFormat.SWISS: swiss.FORMAT, PastFormat.ALL_PLAY_ALL: round_robin.FORMAT}
 AIMS = {  # what the app offers to do with results from elsewhere
     "see who won, or play on as the file says": None,
     "play on as a Swiss": swiss.FORMAT.name,

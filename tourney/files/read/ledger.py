@@ -59,7 +59,7 @@ class _Entry:
     reported_as: str | None = None
 
 
-class Ledger:
+class ArchiveBuilder:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._players: list[Entrant] = []
@@ -229,35 +229,35 @@ class Ledger:
 
 
 @dataclass(slots=True)
-class Game:
+class CardEntry:
     opponent: int = 0  # 0: none
     colour: str = " "
     mark: str = " "
 
 
-NO_GAME = Game()
+NO_GAME = CardEntry()
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class PlayerCard:
     row: int
     name: str
     rating: int | None
-    games: list[Game]  # by round
+    games: list[CardEntry]  # by round
     attributes: Mapping[str, str] = field(default_factory=dict)
 
-    def game(self, round_: int) -> Game:
+    def game(self, round_: int) -> CardEntry:
         return self.games[round_ - 1] if round_ <= len(self.games) else NO_GAME
 
 
 def from_cards(
-    source: Source, cards: Mapping[int, Card], points: Mapping[str, float] = POINTS, has_rounds: bool = True
-) -> Ledger:
+    source: Source, cards: Mapping[int, PlayerCard], points: Mapping[str, float] = POINTS, has_rounds: bool = True
+) -> ArchiveBuilder:
     """Each game stands on both its players' cards, which go by the numbers that their opponents know them by."""
     rounds = max(len(card.games) for card in cards.values())
     if rounds * len(cards) > 2 * MAX_TABLE_ROWS:
         raise source.refusal(f"There are more than {MAX_TABLE_ROWS:,} games and byes. Keep only this event's.")
-    ledger = Ledger(source)
+    ledger = ArchiveBuilder(source)
     places = {}
     for player, card in cards.items():
         places[player] = ledger.player(card.name, card.row, guarded=True, id=str(player))
@@ -281,7 +281,7 @@ def from_cards(
     return ledger
 
 
-def _not_mutual(source: Source, cards: Mapping[int, Card], player: int, round_: int) -> InputFileError:
+def _not_mutual(source: Source, cards: Mapping[int, PlayerCard], player: int, round_: int) -> InputFileError:
     card = cards[player]
     opponent = card.game(round_).opponent
     if opponent not in cards or opponent == player:
@@ -294,7 +294,11 @@ def _not_mutual(source: Source, cards: Mapping[int, Card], player: int, round_: 
 
 
 def _enter(
-    ledger: Ledger, round_: int | None, sides: tuple[int, int], games: tuple[Game, Game], rows: tuple[int, int]
+    ledger: ArchiveBuilder,
+    round_: int | None,
+    sides: tuple[int, int],
+    games: tuple[CardEntry, CardEntry],
+    rows: tuple[int, int],
 ) -> None:
     source, marks = ledger.source, games[0].mark + games[1].mark
     if marks == "00" and games[0].colour != "W":  # Without colours, nothing says that it was played.

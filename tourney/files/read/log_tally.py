@@ -11,7 +11,7 @@ _LOOSE = 1 << 16  # entries, before they are added up
 _NO_GAMES = Counted._make([*np.zeros((4, 0), np.int64), np.zeros((0, 2)), np.zeros(0, np.int64)])
 
 
-class Tally:
+class LogTally:
     """Games whose first name is a side are kept apart from those of a log of winners and losers."""
 
     def __init__(self) -> None:

@@ -10,13 +10,13 @@ from tourney.domain.names import name_key
 from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import listing
 from tourney.files.cells import SPREADSHEET_ERROR, unguard
-from tourney.files.read.ledger import BYE_NAMES, Ledger, Round, read_round
+from tourney.files.read.ledger import BYE_NAMES, ArchiveBuilder, Round, read_round
 from tourney.files.read.log_clusters import Clusters
 from tourney.files.read.log_columns import LogColumns, header_for, header_score
 from tourney.files.read.log_groups import refusal_of_groups, sign_of_groups
 from tourney.files.read.log_results import LogResults
 from tourney.files.read.source import quoted
-from tourney.files.read.tables import HEADER_WINDOW, Row, Table
+from tourney.files.read.tables import HEADER_WINDOW, FileTable, Row
 from tourney.files.read.values import (
     SIDE_THAT_WON,
     is_unplayed,
@@ -35,7 +35,7 @@ AGAINST_ITSELF = "Left out, as both sides are the same."
 _SKIPS = {"skip", "skipped", "absent", "not paired", "z"}
 
 
-def read_log(table: Table, in_rounds: bool = False, cluster: str | None = None) -> Archive:
+def read_log(table: FileTable, in_rounds: bool = False, cluster: str | None = None) -> Archive:
     source = table.source
     place, header = log_header(table)
     columns = LogColumns(source, header, in_rounds=in_rounds)
@@ -43,14 +43,14 @@ def read_log(table: Table, in_rounds: bool = False, cluster: str | None = None) 
     if place is not None and (columns.state is None or columns.points is None):  # with both it is our own export
         table.leave_out(place, [*columns.used, clusters.place if clusters else None])
     rows = partial(iter, table) if place is None else partial(table.below, place)
-    log = _Log(Ledger(source), columns, clusters, rows)
+    log = _Log(ArchiveBuilder(source), columns, clusters, rows)
     for row in table.top[: place or 0]:
         if not log.take_heading(row):
             source.remark("Left out, above the header.", row.number)
     return log.archive()
 
 
-def log_header(table: Table) -> tuple[int | None, Row]:
+def log_header(table: FileTable) -> tuple[int | None, Row]:
     """Its place, which is None where the table has none and it is made up."""
     source = table.source
     if not table.top:
@@ -74,7 +74,7 @@ def log_header(table: Table) -> tuple[int | None, Row]:
 
 class _Log:
     def __init__(
-        self, ledger: Ledger, columns: LogColumns, clusters: Clusters | None, rows: Callable[[], Iterable[Row]]
+        self, ledger: ArchiveBuilder, columns: LogColumns, clusters: Clusters | None, rows: Callable[[], Iterable[Row]]
     ) -> None:
         self._ledger, self._source, self._columns, self._rows = ledger, ledger.source, columns, rows
         self._clusters = clusters

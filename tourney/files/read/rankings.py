@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from tourney.domain.bundle import HandIn, HandInError
 from tourney.domain.change import Change
 from tourney.domain.names import name_key
-from tourney.event.actions import Actions
+from tourney.event.office import Office
+from tourney.event.open_event import OpenEvent
 from tourney.files.cells import unguard
 from tourney.files.read.source import PathLike, Source, quoted
 from tourney.files.read.tables import (
     MOST_COLUMNS,
+    FileTable,
     Row,
-    Table,
     Vocabulary,
     header_word,
     read_table,
@@ -45,12 +46,12 @@ class _Found:
     rows: dict[str, int] = field(default_factory=dict)  # by entry
 
 
-def import_rankings(event: Actions, path: PathLike, *, correct: bool = False, encoding: str | None = None) -> Change:
+def import_rankings(event: OpenEvent, path: PathLike, *, correct: bool = False, encoding: str | None = None) -> Change:
     """Enter every ranking in a file as one action, or none of them. Bundles that are left blank stay open."""
     table = read_table(path, _header_score, encoding)
     found = _with_apostrophes_as_entered(_read(table), [player.name for player in event.players()])
     try:
-        change = event.rank_all([ranking.hand_in for ranking in found], correct=correct)
+        change = Office(event).rank_all([ranking.hand_in for ranking in found], correct=correct)
     except HandInError as refusal:
         faulty = found[refusal.position]
         raise table.source.refusal(str(refusal), faulty.rows.get(refusal.name or "", faulty.row)) from None
@@ -79,7 +80,7 @@ def _header_score(cells: Sequence[str]) -> int:
     return known if known > 1 and (columns["grader"] or columns["name"]) else 0
 
 
-def _read(table: Table) -> list[_Found]:
+def _read(table: FileTable) -> list[_Found]:
     source, header = table.source, table.header(_header_score)
     if header is None:
         rows, columns, grader = [*table], _HEADERS.columns(()), 0

@@ -12,7 +12,7 @@ from tourney.files.read.log_clusters import column_of_clusters
 from tourney.files.read.log_columns import header_score, name_columns
 from tourney.files.read.log_groups import refuse_teams, sign_of_groups
 from tourney.files.read.source import RECORDS, Source
-from tourney.files.read.tables import MOST_COLUMNS, Row, Table
+from tourney.files.read.tables import MOST_COLUMNS, FileTable, Row
 
 Record = Mapping[Any, Any]
 Key = tuple[Any, ...]  # the way down through nested objects
@@ -23,7 +23,7 @@ _DEEPEST = 3
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def records_table(source: Source, text: str, cluster: str | None = None) -> Table:
+def records_table(source: Source, text: str, cluster: str | None = None) -> FileTable:
     if is_list(text):
         found = partial(iter, [*json_records(source, text)])
     elif text.count("\n") > MAX_TABLE_ROWS:
@@ -39,7 +39,7 @@ def records_table(source: Source, text: str, cluster: str | None = None) -> Tabl
         for number, record in found():
             yield Row(number, tuple(read(_inner(record, key)).strip() for key, read in readers))
 
-    return Table(source, rows)
+    return FileTable(source, rows)
 
 
 def starts_a_log(start: bytes) -> bool:

@@ -10,13 +10,13 @@ from tourney.domain.look_alikes import spelt_twice
 from tourney.files.cells import unguard
 from tourney.files.read import log_columns
 from tourney.files.read.chess import is_trf, pgn_records, read_chess
-from tourney.files.read.ledger import NO_GAME, REEXPORT, Card, Game, from_cards, read_round
+from tourney.files.read.ledger import NO_GAME, REEXPORT, CardEntry, PlayerCard, from_cards, read_round
 from tourney.files.read.log_clusters import Clusters, names_a_column
 from tourney.files.read.match_log import read_log
 from tourney.files.read.records import is_records, records_table
 from tourney.files.read.roster_columns import HEADERS
 from tourney.files.read.source import PathLike, Source, content, quoted
-from tourney.files.read.tables import MOST_COLUMNS, Row, Table, as_table, header_key
+from tourney.files.read.tables import MOST_COLUMNS, FileTable, Row, as_table, header_key
 from tourney.files.read.values import check_room, read_name, read_rating
 
 _NUMBER_HEADERS = ("no", "nr", "sno", "snr", "rk", "rg", "rank", "pos", "place", "number", "pair", "")
@@ -92,11 +92,11 @@ def _clustered_by_tag(
     return replace(archive, matches=matches, remarks=source.remarks)
 
 
-def results_table(source: Source, found: str | bytes) -> Table:
+def results_table(source: Source, found: str | bytes) -> FileTable:
     return as_table(source, found, _header_score)
 
 
-def chart_header(table: Table) -> int | None:
+def chart_header(table: FileTable) -> int | None:
     """None unless the table is a crosstable."""
     header = table.header(_header_score)
     return None if header is None or log_columns.header_score(table.top[header].cells) else header
@@ -118,7 +118,7 @@ def _game_columns(cells: Sequence[str]) -> list[int]:
     return sorted(numbered, key=numbered.__getitem__) if whole else []
 
 
-def _read_chart(table: Table, header: int) -> Archive:
+def _read_chart(table: FileTable, header: int) -> Archive:
     """A crosstable has one player a row, and a column for each round or for each opponent."""
     source, labels = table.source, table.top[header].cells
     name, columns = _name_column(labels), _game_columns(labels)
@@ -136,7 +136,7 @@ def _read_chart(table: Table, header: int) -> Archive:
     )
     is_grid = is_grid and all(labels[place].isdecimal() for place in columns)
     cards = [
-        Card(
+        PlayerCard(
             row.number,
             read_name(source, unguard(row.cell(name)), row.number, guarded=row.cell(name).startswith("'")),
             read_rating(source, row.cell(rating), row.number),
@@ -152,14 +152,14 @@ def _read_chart(table: Table, header: int) -> Archive:
     return from_cards(source, by_number, has_rounds=not is_grid).archive()
 
 
-def _game(source: Source, row: Row, place: int) -> Game:
+def _game(source: Source, row: Row, place: int) -> CardEntry:
     text = "".join(unguard(row.cell(place)).casefold().split())
     if text in _ALONE:
-        return Game(mark=_ALONE[text])
+        return CardEntry(mark=_ALONE[text])
     if (found := _OPPONENT_FIRST.fullmatch(text)) and found[3] in _MARKS:
-        return Game(int(found[1]), "W" if found[2] == "w" else "B", _MARKS[found[3]])
+        return CardEntry(int(found[1]), "W" if found[2] == "w" else "B", _MARKS[found[3]])
     if (found := _LETTER_FIRST.fullmatch(text)) and found[1] in _LETTERS:
-        return Game(int(found[2]), mark=_LETTERS[found[1]])
+        return CardEntry(int(found[2]), mark=_LETTERS[found[1]])
     raise source.refusal(
         f"{quoted(row.cell(place))} is not a game in a crosstable. Write the opponent's number, the colour and the "
         "result, as in 3w1 or 2b½, or W 3, D 2 or bye.",
@@ -167,20 +167,20 @@ def _game(source: Source, row: Row, place: int) -> Game:
     )
 
 
-def _against_each(source: Source, row: Row, seat: int, columns: Sequence[int]) -> list[Game]:
+def _against_each(source: Source, row: Row, seat: int, columns: Sequence[int]) -> list[CardEntry]:
     """A grid has no rounds, so a game takes a place that is the same on both cards. "1 ½" is two games."""
     size = len(columns)
-    games: list[Game] = []
+    games: list[CardEntry] = []
     for other, place in enumerate(columns):
         for cycle, text in enumerate(unguard(row.cell(place)).split() if other != seat else ()):
             if text not in _MARKS or cycle > 9:
                 raise source.refusal(f"{quoted(row.cell(place))} is not 1, ½, 0, + or -. {REEXPORT}", row.number)
             games += [NO_GAME] * ((cycle + 1) * size - len(games))
-            games[cycle * size + (seat + other) % size] = Game(other + 1, mark=_MARKS[text])
+            games[cycle * size + (seat + other) % size] = CardEntry(other + 1, mark=_MARKS[text])
     return games
 
 
-def _numbered(cards: Sequence[Card], rows: Sequence[Row], columns: Sequence[int]) -> dict[int, Card]:
+def _numbered(cards: Sequence[PlayerCard], rows: Sequence[Row], columns: Sequence[int]) -> dict[int, PlayerCard]:
     """Opponents go by starting number, by rank or by row: whichever makes the most games mutual."""
     listed = ([row.cell(place).rstrip(".") for row in rows] for place in columns)
     ways = [
@@ -189,7 +189,7 @@ def _numbered(cards: Sequence[Card], rows: Sequence[Row], columns: Sequence[int]
         if all(number.isdecimal() and len(number) < 7 for number in numbers)
     ]
 
-    def mutual(way: dict[int, Card]) -> int:
+    def mutual(way: dict[int, PlayerCard]) -> int:
         return sum(
             game.opponent in way and way[game.opponent].game(round_).opponent == player
             for player, card in way.items()

@@ -21,8 +21,8 @@ from tourney.files.read.roster_columns import Columns, WhichColumn, has_unknown_
 from tourney.files.read.source import PathLike, Source, content, quoted
 from tourney.files.read.tables import (
     HEADER_WINDOW,
+    FileTable,
     Row,
-    Table,
     as_table,
     columns_left_out,
     header_key,
@@ -38,14 +38,14 @@ from tourney.files.read.values import (
     told_apart,
 )
 
-__all__ = ["Roster", "WhichColumn", "parse_roster", "read_roster"]
+__all__ = ["RosterFile", "WhichColumn", "parse_roster", "read_roster"]
 _NUMBERED = re.compile(r"[#(]?(\d{1,5})(?:[.):]\s*(?=\D)|[.):]\s+|\s+[-–—]\s+|[.)]$)")
 _COUNTED = re.compile(r"#?(\d{1,5})\s+")
 _BULLET = re.compile(r"[-*–—+]\s+(?:\[[ xX]\]\s+)?|[•·◦▪●‣]\s*")
 
 
 @dataclass(frozen=True, slots=True)
-class Roster:
+class RosterFile:
     entrants: tuple[Entrant, ...]
     duplicates: tuple[str, ...]  # repeats within the file, left out
     columns: tuple[str, ...]  # what `column` could be; empty for a plain list
@@ -70,7 +70,7 @@ def read_roster(
     encoding: str | None = None,
     attributes: Sequence[Attribute] = (),
     contacts: bool = False,
-) -> Roster:
+) -> RosterFile:
     """`column` is a header or a number from 1; two with a + between are joined.
 
     Other columns fill the format's own `attributes`, or others. Contact details are read only with `contacts`.
@@ -85,7 +85,7 @@ def read_roster(
             if contacts
             else tuple(replace(p, attributes=without_contacts(p.attributes)) for p in event.players)
         )
-        roster = Roster(entrants, (), (), None, remarks, (), [key.replace("_", " ") for key in private], contacts)
+        roster = RosterFile(entrants, (), (), None, remarks, (), [key.replace("_", " ") for key in private], contacts)
     else:
         table = as_table(source, found, header_score, MAX_ROSTER_ROWS)
         roster = _roster(table, column, attributes, contacts, typed=Path(path).suffix.lower() != ".csv")
@@ -94,11 +94,13 @@ def read_roster(
 
 def parse_roster(
     text: str, column: str | None = None, attributes: Sequence[Attribute] = (), contacts: bool = False
-) -> Roster:
+) -> RosterFile:
     return _roster(parse_table(text, header_score, MAX_ROSTER_ROWS), column, attributes, contacts, typed=True)
 
 
-def _roster(table: Table, column: str | None, attributes: Sequence[Attribute], contacts: bool, typed: bool) -> Roster:
+def _roster(
+    table: FileTable, column: str | None, attributes: Sequence[Attribute], contacts: bool, typed: bool
+) -> RosterFile:
     source = table.source
     header, body = _header_and_body(table, column, typed)
     if not without_footer(source, body, _ends_in_footer):
@@ -109,8 +111,8 @@ def _roster(table: Table, column: str | None, attributes: Sequence[Attribute], c
     if pairs := [f"{quoted(names[a])} / {quoted(names[b])}" for a, b in look_alikes(names, one_letter=False)]:
         source.remark(f"Entered apart, but possibly the same: {listing(pairs)}. If so, remove one.")
     if header is None and len(columns.choices) == 1:
-        return Roster(entrants, duplicates, (), None, source.remarks)
-    return Roster(
+        return RosterFile(entrants, duplicates, (), None, source.remarks)
+    return RosterFile(
         entrants,
         duplicates,
         columns.choices,
@@ -122,7 +124,7 @@ def _roster(table: Table, column: str | None, attributes: Sequence[Attribute], c
     )
 
 
-def _header_and_body(table: Table, column: str | None, typed: bool) -> tuple[Row | None, list[Row]]:
+def _header_and_body(table: FileTable, column: str | None, typed: bool) -> tuple[Row | None, list[Row]]:
     if column is None and (names := _names_on_one_line(table)):
         return None, names
     listed = _is_list(table, typed)
@@ -152,7 +154,7 @@ def _without_title(source: Source, rows: Sequence[Row]) -> Sequence[Row]:
     return rows[place:]
 
 
-def _unknown_header(table: Table, column: str | None) -> int | None:
+def _unknown_header(table: FileTable, column: str | None) -> int | None:
     """Headers in other words: the row that holds the chosen one, or words on top of numbers."""
     top = table.top[:HEADER_WINDOW]
     if column is not None and not column.strip().isdecimal():
@@ -227,7 +229,7 @@ def _attributes(source: Source, row: Row, columns: Columns, contacts: bool) -> d
     return values
 
 
-def _is_list(table: Table, typed: bool) -> bool:
+def _is_list(table: FileTable, typed: bool) -> bool:
     """True when each line is one name, commas and all. `typed` says that it was not saved as CSV."""
     if table.text is None or table.delimiter is None:
         return all(len(row.filled) == 1 and row.cells[0] for row in table.rows)
@@ -247,7 +249,7 @@ def _is_list(table: Table, typed: bool) -> bool:
     return table.delimiter == "," and (typed or spaced) and all(len(row.cells) <= 3 for row in split)
 
 
-def _names_on_one_line(table: Table) -> list[Row]:
+def _names_on_one_line(table: FileTable) -> list[Row]:
     """ "Ada, Bram, Chen" is three players, where "Halvorsen, Ingrid" is one."""
     if len(table.rows) != 1 or header_score(table.rows[0].cells) > 1:
         return []

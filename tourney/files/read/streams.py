@@ -32,7 +32,7 @@ from tourney.files.read.records import (
 )
 from tourney.files.read.results import as_archive, chart_header, results_table
 from tourney.files.read.source import PathLike, Source, in_pieces, too_large
-from tourney.files.read.tables import Row, Table
+from tourney.files.read.tables import FileTable, Row
 
 _ROWS_A_BLOCK = 4096
 _PLAIN = Row(1, ("a", "b", "result"))
@@ -97,7 +97,7 @@ def stream_rows(source: Source, rows: Iterable[Any], cluster: str | None) -> Str
     return _of_records(source, checked(), cluster) if by_key else Stream(_PLAIN, blocks)
 
 
-def _of_table(table: Table, start: str | bytes, rest: Iterator[str], cluster: str | None) -> Stream:
+def _of_table(table: FileTable, start: str | bytes, rest: Iterator[str], cluster: str | None) -> Stream:
     source = table.source
 
     def as_a_whole() -> Stream:

@@ -54,7 +54,7 @@ class Row:
         return [cell for cell in self.cells if cell]
 
 
-class Table:
+class FileTable:
     """Titles and header included, empty rows left out. Each pass parses `rows` anew, and keeps none in memory."""
 
     def __init__(
@@ -113,7 +113,7 @@ class Table:
         rows = _rows(self.source, records, MAX_TABLE_ROWS, after)
         return self._under(header.cells, rows), after + len(records)
 
-    def as_lines(self) -> "Table":
+    def as_lines(self) -> "FileTable":
         """The same text with one cell a line, for when its commas belong to names."""
         return self if self.text is None else _split(self.source, self.text, None, MAX_TABLE_ROWS)
 
@@ -165,19 +165,19 @@ def header_word(label: str) -> str:
     return header_key(label).replace(" ", "")
 
 
-def read_table(path: PathLike, score: HeaderScore = lambda _: 0, encoding: str | None = None) -> Table:
+def read_table(path: PathLike, score: HeaderScore = lambda _: 0, encoding: str | None = None) -> FileTable:
     """`score` counts the headers that the caller knows in a row. It settles the delimiter or the sheet."""
     return as_table(*content(path, encoding), score)
 
 
-def parse_table(text: str, score: HeaderScore = lambda _: 0, max_rows: int = MAX_TABLE_ROWS) -> Table:
+def parse_table(text: str, score: HeaderScore = lambda _: 0, max_rows: int = MAX_TABLE_ROWS) -> FileTable:
     source = Source("The pasted text")
     if len(text) > MAX_FILE_BYTES:
         raise too_large(source)
     return as_table(source, tidy(text), score, max_rows)
 
 
-def as_table(source: Source, found: str | bytes, score: HeaderScore, max_rows: int = MAX_TABLE_ROWS) -> Table:
+def as_table(source: Source, found: str | bytes, score: HeaderScore, max_rows: int = MAX_TABLE_ROWS) -> FileTable:
     if isinstance(found, str):
         return _text_table(source, found, score, max_rows)
     from tourney.files.read.workbook import UNSAVED, sheets
@@ -196,10 +196,10 @@ def as_table(source: Source, found: str | bytes, score: HeaderScore, max_rows: i
     _, chosen, records = max(filled, key=lambda sheet: sheet[0], default=(0, "", list))
     if len(filled) > 1:
         source.remark(f"Only the sheet {quoted(chosen)} was read. For another, save that sheet as CSV.")
-    return Table(source, lambda: map(plain, _rows(source, records(), max_rows)))
+    return FileTable(source, lambda: map(plain, _rows(source, records(), max_rows)))
 
 
-def _text_table(source: Source, text: str, score: HeaderScore, max_rows: int) -> Table:
+def _text_table(source: Source, text: str, score: HeaderScore, max_rows: int) -> FileTable:
     for end in range(MAX_LINE_LENGTH, len(text), MAX_LINE_LENGTH):
         if text.find("\n", end - MAX_LINE_LENGTH, end) < 0:
             raise source.refusal(_TOO_LONG, text.count("\n", 0, end) + 1)
@@ -214,9 +214,9 @@ def _text_table(source: Source, text: str, score: HeaderScore, max_rows: int) ->
     return _split(source, text, _delimiter(*_sample(text, score)), max_rows)
 
 
-def _split(source: Source, text: str, delimiter: str | None, max_rows: int) -> Table:
+def _split(source: Source, text: str, delimiter: str | None, max_rows: int) -> FileTable:
     cut = partial(_records, source, text, delimiter or _ONE_CELL)
-    return Table(source, lambda: _rows(source, cut(), max_rows), delimiter, text)
+    return FileTable(source, lambda: _rows(source, cut(), max_rows), delimiter, text)
 
 
 def _delimiter(sample: str, candidates: str) -> str | None:

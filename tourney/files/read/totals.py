@@ -20,17 +20,17 @@ from tourney.domain.result import Result
 from tourney.domain.rounds import NO_CLUSTER, Code, Counted
 from tourney.domain.wording import count, listing
 from tourney.files.cells import unguard
-from tourney.files.read.ledger import Ledger
+from tourney.files.read.ledger import ArchiveBuilder
 from tourney.files.read.log_clusters import Clusters, column_of_clusters, names_a_column
 from tourney.files.read.log_columns import LogColumns, header_score
 from tourney.files.read.log_results import LogResults, names_in
-from tourney.files.read.log_tally import Tally, reseated
+from tourney.files.read.log_tally import LogTally, reseated
 from tourney.files.read.match_log import AGAINST_ITSELF, NOBODY, log_header
 from tourney.files.read.records import as_cell
 from tourney.files.read.source import PathLike, Source, quoted
 from tourney.files.read.streams import Block, Stream, stream_file, stream_rows
-from tourney.files.read.tables import Row, Table, columns_left_out, header_word
-from tourney.ratings.leaderboard import Totals
+from tourney.files.read.tables import FileTable, Row, columns_left_out, header_word
+from tourney.ratings.leaderboard import LogTotals
 from tourney.stats.meetings import fraction_sums
 
 Logs = PathLike | Iterable[Any]
@@ -47,7 +47,7 @@ _REMEMBERED = 1 << 14  # cells, before they are tidied away
 
 def read_totals(
     logs: Logs, where: Where = (), *, strict: bool = False, encoding: str | None = None, cluster: str | None = None
-) -> Totals:
+) -> LogTotals:
     """A row whose result cannot be read is left out and reported, or if `strict` refused."""
     conditions, files = _conditions(where), _files(logs)
     sums, readers = _Sums(), []
@@ -76,7 +76,7 @@ def read_totals(
     games, sided = reseated(games, sided, seat)
     names = [names[player] for player in kept]
     title = printable(Path(files[0]).stem) if files else "Leaderboard"
-    return Totals(
+    return LogTotals(
         ", ".join([title, *(printable(f"{column}={value}") for column, value in conditions)]),
         names,
         games,
@@ -154,10 +154,10 @@ class _Codes(dict[Cell, int], Generic[Cell]):
 
 class _Sums:
     def __init__(self) -> None:
-        self.ledger = Ledger(Source(""))
+        self.ledger = ArchiveBuilder(Source(""))
         self.keys = _Codes[str](lambda _: len(self.keys))  # of names, which namesakes share
         self.key_of: list[int] = []  # by player
-        self.tally = Tally()
+        self.tally = LogTally()
 
 
 class _Reader:
@@ -167,7 +167,7 @@ class _Reader:
         self._sums, self._stream, self._strict = sums, stream, strict
         self.source = source = sums.ledger.source
         if not header_score(stream.header.cells):
-            log_header(Table(source, lambda: iter([stream.header] * bool(stream.header.cells))))  # It says why not.
+            log_header(FileTable(source, lambda: iter([stream.header] * bool(stream.header.cells))))  # It says why not.
         self.columns = columns = LogColumns(source, stream.header, totals=True)
         self._results = LogResults(source, columns, tuple)
         self._wanted: dict[int, _Choice] = {}

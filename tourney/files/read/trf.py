@@ -13,7 +13,7 @@ from tourney.domain.contacts import is_contact
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import listing
 from tourney.files.read.chess_event import particulars_of_trf, system_of_trf
-from tourney.files.read.ledger import NO_GAME, POINTS, REEXPORT, Card, Game, from_cards
+from tourney.files.read.ledger import NO_GAME, POINTS, REEXPORT, CardEntry, PlayerCard, from_cards
 from tourney.files.read.source import Source, by_line, quoted
 from tourney.files.read.values import check_room, number, read_name, read_rating
 from tourney.files.trf_names import FULL_NAME, plain_name
@@ -51,7 +51,7 @@ _Records = dict[str, list[tuple[int, str]]]  # by code: each line's number and i
 
 def read_trf(source: Source, text: str, contacts: bool) -> Archive:
     """TRF-16 has one fixed-width line a player, and each game on both lines."""
-    cards: dict[int, Card] = {}
+    cards: dict[int, PlayerCard] = {}
     stated: dict[int, float | None] = {}
     records: _Records = {}
     for line, match in by_line(source, _RECORD, text):
@@ -106,7 +106,7 @@ def read_trf(source: Source, text: str, contacts: bool) -> Archive:
     )
 
 
-def _restore_names(text: str, cards: dict[int, Card]) -> None:
+def _restore_names(text: str, cards: dict[int, PlayerCard]) -> None:
     """Our own reports have a comment for each name that its columns could not hold. An edited name stands."""
     for player, name in FULL_NAME.findall(text):
         card = cards.get(int(player))
@@ -131,7 +131,7 @@ def _take_each(records: _Records, code: str, read: Callable[[str], Value | None]
 
 
 def _adjustments(
-    text: str, cards: dict[int, Card], place: dict[int, int], points: dict[str, float]
+    text: str, cards: dict[int, PlayerCard], place: dict[int, int], points: dict[str, float]
 ) -> list[PastAdjustment] | None:
     """Points apart from any game; or with a kind of result, what that is worth in place of the usual."""
     if found := _EXTRA.fullmatch(text.ljust(18)):
@@ -193,7 +193,7 @@ def _points_system(source: Source, records: _Records) -> dict[str, float]:
     return POINTS | {"U": given.get("1", 1.0)} | given
 
 
-def _take_absences(source: Source, records: _Records, cards: dict[int, Card]) -> dict[tuple[int, int], str]:
+def _take_absences(source: Source, records: _Records, cards: dict[int, PlayerCard]) -> dict[tuple[int, int], str]:
     """Those of rounds that are paired go onto the cards. Returns the marks of the others, by round and player."""
     paired = max(
         (n for card in cards.values() for n, game in enumerate(card.games, 1) if game.opponent or game.mark == "U"),
@@ -218,7 +218,7 @@ def _take_absences(source: Source, records: _Records, cards: dict[int, Card]) ->
         if not found or not int(found[2]) or not all(int(player) in cards for player in found[3].split()):
             source.remark("Record 240 (byes) was left out, as it does not name a round and its players.", line)
             continue
-        round_, bye = int(found[2]), Game(mark=found[1] or "Z")
+        round_, bye = int(found[2]), CardEntry(mark=found[1] or "Z")
         for player in map(int, found[3].split()):
             card = cards[player]
             if round_ > paired:
@@ -232,7 +232,7 @@ def _take_absences(source: Source, records: _Records, cards: dict[int, Card]) ->
     return ahead
 
 
-def _card(source: Source, record: str, line: int, contacts: bool) -> tuple[int, Card, float | None]:
+def _card(source: Source, record: str, line: int, contacts: bool) -> tuple[int, PlayerCard, float | None]:
     """The player's number, their card and their stated points."""
     if len(record) > _ROUND_WIDTH * 10_000:
         raise source.refusal(f"The line is far too long. {REEXPORT}", line)
@@ -255,10 +255,10 @@ def _card(source: Source, record: str, line: int, contacts: bool) -> tuple[int, 
     name = read_name(source, name.strip(), line)
     fields = {key: record[span].strip() for key, span in _ABOUT.items() if contacts or not is_contact(key)}
     about = {key: text for key, text in fields.items() if text.strip("0-/. ")}
-    return player, Card(line, name, read_rating(source, rating, line), games, about), number(points)
+    return player, PlayerCard(line, name, read_rating(source, rating, line), games, about), number(points)
 
 
-def _fields(record: str) -> tuple[int, str, str, list[Game]] | None:
+def _fields(record: str) -> tuple[int, str, str, list[CardEntry]] | None:
     """None unless the gaps between fields are where they belong: a shifted line would misread."""
     padded = record.ljust(_FIRST_ROUND)
     player, rating, points = padded[4:8].strip(), padded[48:52].strip(), padded[80:84].strip()
@@ -270,10 +270,17 @@ def _fields(record: str) -> tuple[int, str, str, list[Game]] | None:
     found = _ROUND.findall(rounds + " " * (-len(rounds) % _ROUND_WIDTH))
     if len(found) * _ROUND_WIDTH < len(rounds):
         return None
-    return int(player), rating, points, [Game(int(other.strip() or 0), colour, mark) for other, colour, mark in found]
+    return (
+        int(player),
+        rating,
+        points,
+        [CardEntry(int(other.strip() or 0), colour, mark) for other, colour, mark in found],
+    )
 
 
-def _check_points(source: Source, card: Card, stated: float | None, points: dict[str, float], extra: float) -> None:
+def _check_points(
+    source: Source, card: PlayerCard, stated: float | None, points: dict[str, float], extra: float
+) -> None:
     total = sum(points[game.mark] for game in card.games)
     ahead = points[card.games[-1].mark] if card.games and not card.games[-1].opponent else 0
     # Programs differ on whether the line counts extra points, and a bye that is entered ahead.

@@ -17,7 +17,8 @@ from tourney.domain.offers import Offer
 from tourney.domain.player import Player
 from tourney.domain.season import Season
 from tourney.domain.wording import count, listing
-from tourney.event.judging import Judging
+from tourney.event.office import Office
+from tourney.event.open_event import OpenEvent
 from tourney.files.cells import guard
 from tourney.files.read.rankings import UNJUDGED_MARK
 from tourney.files.read.source import quoted
@@ -48,7 +49,7 @@ class Writer:
     what: str
     extension: str
     label: str
-    write: Callable[[Judging, Round], Text | Sheet[Any] | tuple[bytes, Sequence[str]]]
+    write: Callable[[OpenEvent, Round], Text | Sheet[Any] | tuple[bytes, Sequence[str]]]
     needs: Offer | None = None
     takes_round: bool = False
     called: str = ""  # if not by `what`
@@ -58,28 +59,29 @@ class Writer:
     def subject(self) -> str:
         return f"the {self.called or self.what.replace('-', ' ')}"
 
-    def content(self, event: Judging, round_: Round) -> tuple[bytes, Sequence[str]]:
+    def content(self, event: OpenEvent, round_: Round) -> tuple[bytes, Sequence[str]]:
         """The file, and what to tell the organizer about it."""
-        title, own = event.format.title.capitalize(), "votes" if event.offers(Offer.VOTES) else "bundles"
+        title, own = (
+            Office(event).format.title.capitalize(),
+            "votes" if Office(event).offers(Offer.VOTES) else "bundles",
+        )
         if self not in (offered := writers_of(event)):
-            cause = _NO_ROUNDS if event.offers(Offer.FREE_ORDER) else f"{title} has {own}, not matches"
+            cause = _NO_ROUNDS if Office(event).offers(Offer.FREE_ORDER) else f"{title} has {own}, not matches"
             if self.needs in _OF_ENTRIES:
                 cause = f"Only {_OF_ENTRIES[self.needs]} has {self.subject}"
             elif self.needs in (Offer.BRACKET, Offer.FIXTURES):
-                cause = (
-                    f"This {'stage' if len(event.stages()) > 1 else 'event'} ({event.format.name}) has no {self.what}"
-                )
+                cause = f"This {'stage' if len(event.stages()) > 1 else 'event'} ({Office(event).format.name}) has no {self.what}"
             others = [writer.what for writer in offered if writer.extension == self.extension]
             raise ExportError(f"{cause}. Choose {listing(others, 9, 'or') if others else 'another kind of file'}.")
         if round_ is not None:
-            if not event.offers(Offer.ROUNDS):
-                cause = _NO_ROUNDS if event.offers(Offer.FREE_ORDER) else f"{title} has no rounds"
+            if not Office(event).offers(Offer.ROUNDS):
+                cause = _NO_ROUNDS if Office(event).offers(Offer.FREE_ORDER) else f"{title} has no rounds"
                 raise ExportError(f"{cause}. Leave the round out.")
             if not self.takes_round:
                 raise ExportError(f"An export of {self.subject} covers every round. Leave the round out.")
             event.matches(round_)  # refuses a round that is not there
         written = self.write(event, round_)
-        first_step = [next_step(event)] if event.offers(Offer.ROUNDS) and not event.round else []
+        first_step = [next_step(event)] if Office(event).offers(Offer.ROUNDS) and not event.round else []
         first_step *= self.needs not in (Offer.BRACKET, Offer.FIXTURES)  # They are worth having before the draw.
         if isinstance(written, Sheet):  # Without the mark, Excel reads UTF-8 as the local code page.
             return as_csv(written).encode("utf-8-sig"), (*first_step, *written.warnings)
@@ -87,8 +89,8 @@ class Writer:
         return content.encode() if isinstance(content, str) else content, (*first_step, *remarks)
 
 
-def writers_of(event: Judging) -> list[Writer]:
-    return [writer for writer in WRITERS if writer.needs is None or event.offers(writer.needs)]
+def writers_of(event: OpenEvent) -> list[Writer]:
+    return [writer for writer in WRITERS if writer.needs is None or Office(event).offers(writer.needs)]
 
 
 def writer_for(out: Path, what: str | None) -> Writer:
@@ -138,34 +140,34 @@ def _cell(value: object) -> str:
     return str(value).removesuffix(".0")
 
 
-def _page(what: str, event: Judging, round_: Round) -> Text:
+def _page(what: str, event: OpenEvent, round_: Round) -> Text:
     from tourney.files.write.pages import render  # Jinja is slow to import
 
     return render(event, what, round_)
 
 
-def _fixtures(event: Judging, _: Round) -> Text:
+def _fixtures(event: OpenEvent, _: Round) -> Text:
     from tourney.files.write.pages import fixtures
 
     return fixtures(event)
 
 
-def _matches(event: Judging, round_: Round) -> Sheet[Any]:
-    skips = [skip for skip in event.skipped() if round_ in (None, skip[0])]
-    return match_log(event.matches(round_, all=True), skips, event.players(), event.offers(Offer.ROUNDS))
+def _matches(event: OpenEvent, round_: Round) -> Sheet[Any]:
+    skips = [skip for skip in Office(event).skipped() if round_ in (None, skip[0])]
+    return match_log(event.matches(round_, all=True), skips, event.players(), Office(event).offers(Offer.ROUNDS))
 
 
-def _crosstable(event: Judging, _: Round) -> Sheet[Any]:
+def _crosstable(event: OpenEvent, _: Round) -> Sheet[Any]:
     standings = event.standings()
     most = min(_SPREADSHEET_COLUMNS, _CROSSTABLE_CELLS // max(len(standings), 1))
-    table = by_round(standings, event.matches(all=True), event.skipped(), range(1, standings.round + 1)[-most:])
+    table = by_round(standings, event.matches(all=True), Office(event).skipped(), range(1, standings.round + 1)[-most:])
     cut = f"Only the last {count(most, 'round')} fit a spreadsheet. The matches export has all."
     return table.sheet([cut] * (standings.round > most))
 
 
-def _players(event: Judging, _: Round) -> Sheet[Any]:
+def _players(event: OpenEvent, _: Round) -> Sheet[Any]:
     players = event.players()
-    return replace(players_sheet(players, event.format), warnings=_keep_private(players))
+    return replace(players_sheet(players, Office(event).format), warnings=_keep_private(players))
 
 
 def _keep_private(players: Sequence[Player]) -> list[str]:
@@ -173,26 +175,26 @@ def _keep_private(players: Sequence[Player]) -> list[str]:
     return [f"It holds contact details ({listing(keys)}), so keep it private."] * bool(keys)
 
 
-def _prizes(event: Judging, _: Round) -> Sheet[Any]:
+def _prizes(event: OpenEvent, _: Round) -> Sheet[Any]:
     standings = event.standings()
-    return prizes_sheet(event.awards(standings), standings)
+    return prizes_sheet(Office(event).awards(standings), standings)
 
 
-def _workbook(event: Judging, _: Round) -> tuple[bytes, Sequence[str]]:
+def _workbook(event: OpenEvent, _: Round) -> tuple[bytes, Sequence[str]]:
     """It is made to be passed on, so it has no contact details."""
     from tourney.files.write.workbook import as_xlsx
 
     standings, players = event.standings(), event.players()
     public = [replace(p, attributes=without_contacts(p.attributes)) for p in players]
     sheets: dict[str, Sheet[Any]] = {"Standings": standings_sheet(standings)}
-    if event.offers(Offer.MATCHES):
+    if Office(event).offers(Offer.MATCHES):
         sheets["Matches"] = _matches(event, None)
-    elif event.offers(Offer.VOTES):
+    elif Office(event).offers(Offer.VOTES):
         sheets |= {"Votes": vote_log(event.votes()), "Judges": judges_sheet(event.judges())}
     elif event.assigned_bundles():
         sheets["Rankings"] = _rankings(event, None)
-    sheets["Players"] = players_sheet(public, event.format)
-    if awards := event.awards(standings):
+    sheets["Players"] = players_sheet(public, Office(event).format)
+    if awards := Office(event).awards(standings):
         sheets["Prizes"] = prizes_sheet(awards, standings, public=True)
     content, cut = as_xlsx(sheets)
     private = ["Contact details are left out. The CSV of the players has them."] * (public != players)
@@ -200,42 +202,42 @@ def _workbook(event: Judging, _: Round) -> tuple[bytes, Sequence[str]]:
     return content, [*standings.notes, *cut, *private, *secret]
 
 
-def _event_json(event: Judging, _: Round) -> Text:
-    text = event_text(event.dump())
+def _event_json(event: OpenEvent, _: Round) -> Text:
+    text = event_text(Office(event).dump())
     warning = f"At over {MAX_FILE_BYTES >> 20} MB it is too large to import. To move the event, copy its own file."
     return text, [warning] * (len(text.encode()) > MAX_FILE_BYTES) + _keep_private(event.players())
 
 
-def _trf(event: Judging, _: Round) -> Text:
+def _trf(event: OpenEvent, _: Round) -> Text:
     from tourney.files.write.trf import report
 
     return report(event)
 
 
-def _standings_json(event: Judging, _: Round) -> Text:
+def _standings_json(event: OpenEvent, _: Round) -> Text:
     return indented(records.standings_record(event.standings())), ()
 
 
-def _matches_json(event: Judging, round_: Round) -> Text:
+def _matches_json(event: OpenEvent, round_: Round) -> Text:
     return indented([*map(records.match_record, event.matches(round_, all=True))]), ()
 
 
-def _bundles_json(event: Judging, _: Round) -> Text:
+def _bundles_json(event: OpenEvent, _: Round) -> Text:
     return indented([*map(records.bundle_record, _assigned(event))]), ()
 
 
-def _votes_json(event: Judging, _: Round) -> Text:
+def _votes_json(event: OpenEvent, _: Round) -> Text:
     return indented([*map(records.pair_record, event.votes())]), ()
 
 
-def _bundles_page(anonymous: bool, event: Judging, _: Round) -> Text:
+def _bundles_page(anonymous: bool, event: OpenEvent, _: Round) -> Text:
     from tourney.views.html import render
 
     handouts, remarks, nameless = _handouts(event, anonymous)
     return render("paper/bundles.html", settings=event.settings, handouts=handouts, anonymous=nameless), remarks
 
 
-def _bundles_form(anonymous: bool, event: Judging, _: Round) -> Sheet[Any]:
+def _bundles_form(anonymous: bool, event: OpenEvent, _: Round) -> Sheet[Any]:
     """The places are left blank, so that no grader sees another's ranking."""
     handouts, remarks, nameless = _handouts(event, anonymous)
     names = [*(("sheet", "code") if nameless else ("grader", "entry")), "place", "title", "link"]
@@ -248,7 +250,7 @@ def _bundles_form(anonymous: bool, event: Judging, _: Round) -> Sheet[Any]:
     return data_sheet(names, rows, (how, *remarks))
 
 
-def _rankings(event: Judging, _: Round) -> Sheet[Any]:
+def _rankings(event: OpenEvent, _: Round) -> Sheet[Any]:
     rows: list[Sequence[object]] = []
     for bundle in _assigned(event):
         rows += [(bundle.grader, entry.name, place) for place, entry in enumerate(bundle.ranking or (), 1)]
@@ -257,7 +259,7 @@ def _rankings(event: Judging, _: Round) -> Sheet[Any]:
     return data_sheet(("grader", "entry", "place"), rows)
 
 
-def _key(event: Judging, _: Round) -> Sheet[Any]:
+def _key(event: OpenEvent, _: Round) -> Sheet[Any]:
     bundles = _assigned(event)
     sheets = {bundle.grader_id: bundle.sheet for bundle in bundles}
     codes = {entry.id: entry.code for bundle in bundles for entry in bundle.entries}
@@ -265,13 +267,13 @@ def _key(event: Judging, _: Round) -> Sheet[Any]:
     return data_sheet(("name", "sheet", "code", "title", "link"), rows)
 
 
-def _handouts(event: Judging, anonymous: bool) -> tuple[list[Bundle], Sequence[str], bool]:
+def _handouts(event: OpenEvent, anonymous: bool) -> tuple[list[Bundle], Sequence[str], bool]:
     if anonymous or event.settings[ANONYMOUS]:
         return *anonymous_handouts(_assigned(event)), True
     return _assigned(event), (), False
 
 
-def _assigned(event: Judging) -> list[Bundle]:
+def _assigned(event: OpenEvent) -> list[Bundle]:
     if not (bundles := event.assigned_bundles()):
         raise ExportError("There are no bundles yet. Assign them with bundles, then export again.")
     return bundles

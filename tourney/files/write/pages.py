@@ -9,7 +9,8 @@ from tourney.domain import wording
 from tourney.domain.audience import ForOrganizer
 from tourney.domain.offers import Offer
 from tourney.domain.standing import Standing, Standings
-from tourney.event.judging import Judging
+from tourney.event.office import Office
+from tourney.event.open_event import OpenEvent
 from tourney.files.write.destination import ExportError
 from tourney.formats.format import ANONYMOUS
 from tourney.ratings.leaderboard import Leaderboard
@@ -22,7 +23,7 @@ from tourney.views.judging import judges_sheet
 from tourney.views.leaderboard import Forest, Grid, leaderboard_sheet, scale_of
 from tourney.views.lists import side_headings
 from tourney.views.pairings import Pairings, next_step, pairings_for
-from tourney.views.progress import Course
+from tourney.views.progress import ProgressPlot
 from tourney.views.scores import Scores
 from tourney.views.sheet import Basis, Sheet
 from tourney.views.stages import Stages
@@ -43,11 +44,15 @@ _MOST_PLOTTED = 50
 Context = dict[str, Any]
 
 
-def render(event: Judging, what: str, round_: int | None) -> tuple[str, tuple[str, ...]]:
+def render(event: OpenEvent, what: str, round_: int | None) -> tuple[str, tuple[str, ...]]:
     """The page, and sentences on what it lacks. `what` is report, standings, pairings, slips, bracket or prizes."""
     left_out: dict[str, str] = {}
     context: Context = dict.fromkeys(("standings", "panels", "pairings", "graders", "prizes"))
-    context |= {"settings": event.settings, "format": event.format, "in_rounds": event.offers(Offer.ROUNDS)}
+    context |= {
+        "settings": event.settings,
+        "format": Office(event).format,
+        "in_rounds": Office(event).offers(Offer.ROUNDS),
+    }
     context |= {"with_pairings": what in ("report", "pairings"), "with_slips": what in ("report", "slips")}
     if what == "prizes":
         return _prize_list(event)
@@ -61,25 +66,27 @@ def render(event: Judging, what: str, round_: int | None) -> tuple[str, tuple[st
             for stage in stages.begun[:-1]
         ]
         context |= {"standings": standings, "sheet": sheet, "proofs": standings.guaranteed_bounds and proofs}
-        if standings.has_results and (awards := event.awards(standings)):
+        if standings.has_results and (awards := Office(event).awards(standings)):
             context["prizes"] = prizes_sheet(awards, standings, public=True)
         if len(standings) > MOST_PLAYERS:
             left_out["standings"] = (
-                f"The standings show the first {MOST_PLAYERS:,} of {len(standings):,} {event.format.entrant[1]}. "
+                f"The standings show the first {MOST_PLAYERS:,} of {len(standings):,} {Office(event).format.entrant[1]}. "
                 "Export them as CSV for everyone."
             )
         if standings.round:
             context |= _crosstable(event, stages, standings, left_out)
-            context["panels"] = plot.panels(Course(standings, event.progress(_PLOTTED_ROUNDS)), at_the_end(standings))
-        if what == "report" and event.offers(Offer.BUNDLES):
+            context["panels"] = plot.panels(
+                ProgressPlot(standings, Office(event).progress(_PLOTTED_ROUNDS)), at_the_end(standings)
+            )
+        if what == "report" and Office(event).offers(Offer.BUNDLES):
             context["graders"] = graders_sheet(event.assigned_bundles()[:MOST_PLAYERS], standings)
-        if what == "report" and event.offers(Offer.VOTES):
+        if what == "report" and Office(event).offers(Offer.VOTES):
             context["graders"] = judges_sheet(event.judges(), public=True)
         if standings.votes and any(isinstance(note, ForOrganizer) and note.names for note in standings.notes):
             remarks.append("A note on it names a judge, so read it before you pass it on.")
         if event.settings[ANONYMOUS] and not event.finished:
             remarks.append("Grading is anonymous and still open, so keep this page from the graders.")
-    if what not in ("standings", "bracket") and event.offers(Offer.ROUNDS):
+    if what not in ("standings", "bracket") and Office(event).offers(Offer.ROUNDS):
         context["pairings"] = pairings = pairings_for(event, round_)
         if what == "report":
             _limit(pairings, left_out)
@@ -100,16 +107,16 @@ def leaderboard(board: Leaderboard) -> tuple[str, list[str]]:
     return html.render("paper/leaderboard.html", **context), left_out
 
 
-def _prize_list(event: Judging) -> tuple[str, tuple[str, ...]]:
+def _prize_list(event: OpenEvent) -> tuple[str, tuple[str, ...]]:
     standings = event.standings()
-    sheet = prizes_sheet(event.awards(standings), standings, public=True)
-    first_step = [next_step(event)] if event.offers(Offer.ROUNDS) and not event.round else []
+    sheet = prizes_sheet(Office(event).awards(standings), standings, public=True)
+    first_step = [next_step(event)] if Office(event).offers(Offer.ROUNDS) and not event.round else []
     prizes = replace(sheet, warnings=[*sheet.warnings, *first_step])
     return html.render("paper/prize_list.html", settings=event.settings, prizes=prizes), tuple(sheet.warnings)
 
 
-def fixtures(event: Judging) -> tuple[str, list[str]]:
-    matches, whole = event.fixtures(MOST_FIXTURES)
+def fixtures(event: OpenEvent) -> tuple[str, list[str]]:
+    matches, whole = Office(event).fixtures(MOST_FIXTURES)
     if not matches:
         raise ExportError("The event ended before any round was drawn, so it has no fixtures.")
     remarks = [f"Only the rounds up to {matches[-1].round:,} fit. Export the list again later."] * (not whole)
@@ -126,16 +133,16 @@ def fixtures(event: Judging) -> tuple[str, list[str]]:
     return html.render("paper/fixtures.html", scores=scores, **context), remarks[: not whole]
 
 
-def _brackets(event: Judging, stages: Stages, what: str, left_out: dict[str, str]) -> list[tuple[str, list[Figure]]]:
+def _brackets(event: OpenEvent, stages: Stages, what: str, left_out: dict[str, str]) -> list[tuple[str, list[Figure]]]:
     drawn = []
-    for number, ties in event.brackets().items() if what in ("report", "standings", "bracket") else ():
+    for number, ties in Office(event).brackets().items() if what in ("report", "standings", "bracket") else ():
         if what != "bracket" and len(ties) > MOST_TABLES:
             left_out["bracket"] = "The bracket is too large for this page. Export it on its own."
         elif ties:
             title = f"Stage {number}: the bracket" if len(stages.all) > 1 else "The bracket"
             drawn.append((title + ", as it would be" * (not any(tie.match for tie in ties)), PAPER.figures(ties)))
     if what == "bracket" and not drawn:
-        event.require(Offer.BRACKET)
+        Office(event).require(Offer.BRACKET)
         raise ExportError("A bracket needs two players. Add them, then export again.")
     return drawn
 
@@ -144,7 +151,7 @@ def _within_limits(sheet: Sheet[Standing]) -> Sheet[Standing]:
     return replace(sheet, rows=sheet.rows[:MOST_PLAYERS])
 
 
-def _crosstable(event: Judging, stages: Stages, standings: Standings, left_out: dict[str, str]) -> Context:
+def _crosstable(event: OpenEvent, stages: Stages, standings: Standings, left_out: dict[str, str]) -> Context:
     """A column for each round while that can be read, and otherwise one for each opponent."""
     players, last = len(standings), standings.round
     context: Context = {"by_round": None, "by_opponent": None}
@@ -163,7 +170,7 @@ def _crosstable(event: Judging, stages: Stages, standings: Standings, left_out: 
             )
         across = -(-len(rounds) // -(-len(rounds) // _ROUNDS_ACROSS))  # blocks of equal width
         blocks = [rounds[start : start + across] for start in range(0, len(rounds), across)]
-        return context | {"by_round": by_round(standings, matches, event.skipped(), rounds), "blocks": blocks}
+        return context | {"by_round": by_round(standings, matches, Office(event).skipped(), rounds), "blocks": blocks}
     shown = standings[: players if players <= _PLAYERS_ACROSS else _PLAYERS_ACROSS_WHEN_CUT]
     among = "" if len(shown) == players else f" among the first {len(shown)} of {players:,} players"
     if in_rounds:

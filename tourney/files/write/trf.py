@@ -12,7 +12,7 @@ from tourney.domain.rounds import NOBODY
 from tourney.domain.settings import Settings
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import count, listing
-from tourney.event.actions import Actions
+from tourney.event.open_event import OpenEvent, session_of
 from tourney.files.trf_names import NAME_WIDTH, full_name_comment, in_ascii, plain_name
 from tourney.files.write.destination import ExportError
 from tourney.files.write.trf_event import particular_lines, what_lacks
@@ -28,9 +28,9 @@ _NO_BIRTH_DATE = "There is no birth date, which a roster or an import keeps only
 _NAMED = 12  # of the players whom a shortcoming concerns
 
 
-def report(event: Actions) -> tuple[str, list[str]]:
+def report(event: OpenEvent) -> tuple[str, list[str]]:
     """Every stage's games, with the first one's starting numbers and points system."""
-    with event.reading() as ledger:
+    with session_of(event).reading() as ledger:
         stages = [stage for stage in ledger.stages if isinstance(stage, Rounds)]
         players, rounds = event.players(), ledger.read.last_round()
         if len(players) > _MOST_PLAYERS or rounds > _MOST_ROUNDS:

@@ -10,11 +10,11 @@ from tourney.domain.errors import SettingError
 from tourney.domain.kinds import SWITCH, one_of, whole_number
 from tourney.domain.limits import MAX_VOTES
 from tourney.domain.settings import Changes, Setting, Settings
-from tourney.formats.entries import Outcome
+from tourney.formats.entries import EntryRanking
 from tourney.formats.format import ANONYMOUS, JudgingFormat, Preset
 from tourney.formats.judged import choosing, favourite
 from tourney.formats.judged import votes as model
-from tourney.formats.judged.choosing import Lines, Turn
+from tourney.formats.judged.choosing import JudgesTurn, Lines
 from tourney.formats.judged.votes import Votes
 from tourney.scoring.tier_sizes import check_choice, check_sizes, tier_sizes
 
@@ -52,7 +52,7 @@ def lines(settings: Settings, entries: int) -> Lines:
     return np.cumsum(tier_sizes(settings, entries) or [1, entries - 1])[:-1].tolist()  # type: ignore[no-any-return]
 
 
-def next_pair(settings: Settings, votes: Votes, turn: Turn) -> tuple[int, int] | None:
+def next_pair(settings: Settings, votes: Votes, turn: JudgesTurn) -> tuple[int, int] | None:
     """It rests on the seed and on what has happened, so asking again cannot bring another."""
     if settings[GOAL] == FAVOURITE:
         return favourite.choose(votes, turn, np.random.default_rng([settings.seed, 0]).permutation(votes.entries))
@@ -60,7 +60,7 @@ def next_pair(settings: Settings, votes: Votes, turn: Turn) -> tuple[int, int] |
     return choosing.choose(votes, turn, lines(settings, int(turn.staying.sum())), rng)
 
 
-def rank(settings: Settings, votes: Votes, staying: Ints) -> Outcome:
+def rank(settings: Settings, votes: Votes, staying: Ints) -> EntryRanking:
     outcome = model.rank(votes, staying, np.random.default_rng([settings.seed, 2]))
     if settings[GOAL] == FAVOURITE:
         return replace(outcome, order=favourite.in_order(votes, staying, outcome.order), estimates=None)

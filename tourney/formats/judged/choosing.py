@@ -20,7 +20,7 @@ Lines = Sequence[int] | None  # the places after which the order matters; None f
 
 
 @dataclass(frozen=True)
-class Turn:
+class JudgesTurn:
     """One judge asks for a pair. Each array of pairs has a row for a and one for b."""
 
     judge: int
@@ -43,7 +43,7 @@ class Turn:
         return found
 
 
-def choose(votes: Votes, turn: Turn, lines: Lines, rng: np.random.Generator) -> tuple[int, int] | None:
+def choose(votes: Votes, turn: JudgesTurn, lines: Lines, rng: np.random.Generator) -> tuple[int, int] | None:
     """Of the pairs that are owed most showings, the one that says most about the order across the lines."""
     if not (possible := turn.with_a_partner()).any():
         return None

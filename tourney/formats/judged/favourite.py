@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourney.domain.arrays import Ints, Mask
-from tourney.formats.judged.choosing import Turn
+from tourney.formats.judged.choosing import JudgesTurn
 from tourney.formats.judged.votes import Votes
 
 
@@ -37,7 +37,7 @@ class Sorting:
         return front
 
 
-def choose(votes: Votes, turn: Turn, lot: Ints) -> tuple[int, int] | None:
+def choose(votes: Votes, turn: JudgesTurn, lot: Ints) -> tuple[int, int] | None:
     """Those with the fewest wins meet first, which keeps the later knockouts short."""
     sorting = Sorting(votes, turn.allowed)
     while len(front := sorting.settle()):

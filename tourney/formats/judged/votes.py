@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
-from tourney.formats.entries import NEUTRAL_SCORE, SURELY_AT_RANDOM, Outcome, by_score, estimates_for
+from tourney.formats.entries import NEUTRAL_SCORE, SURELY_AT_RANDOM, EntryRanking, by_score, estimates_for
 from tourney.stats.logistic import blur, logistic
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths, fit_strengths
@@ -90,7 +90,7 @@ def worth(times_a: Ints, times_b: Ints, taste: float = _USUAL_TASTE) -> Floats:
     return weights
 
 
-def rank(votes: Votes, staying: Ints, rng: np.random.Generator) -> Outcome:
+def rank(votes: Votes, staying: Ints, rng: np.random.Generator) -> EntryRanking:
     """Of the entries in `staying`, numbered in its order. Votes on the others still link them."""
     trust, agreement, disagrees = _beside_the_rest(votes)
     trust = trust[votes.judge]
@@ -101,7 +101,7 @@ def rank(votes: Votes, staying: Ints, rng: np.random.Generator) -> Outcome:
     order = np.concatenate([first := order[judged[order] > 0][:1], order[~np.isin(order, first)]])
     score = np.where(judged > 0, strengths.scores(np.ones(len(staying), bool))[0].round(9), NEUTRAL_SCORE)
     estimates = estimates_for(order, judged, strengths, agreement, disagrees, rng)
-    return Outcome(order, score, judged, replace(estimates, taste=taste))
+    return EntryRanking(order, score, judged, replace(estimates, taste=taste))
 
 
 def quick_fit(votes: Votes) -> Strengths:

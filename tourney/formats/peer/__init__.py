@@ -13,7 +13,7 @@ from tourney.domain.kinds import whole_number
 from tourney.domain.limits import MAX_PLAYERS
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.wording import count
-from tourney.formats.entries import Outcome
+from tourney.formats.entries import EntryRanking
 from tourney.formats.format import ANONYMOUS, GradingFormat, Preset
 from tourney.formats.peer.ranking import Rankings, by_model, by_scores
 from tourney.scoring.tier_sizes import check_choice, check_sizes
@@ -138,7 +138,7 @@ def draw_bundles(settings: Settings, entries: int) -> Ints:
     return assign(entries, bundle_size(settings, entries), np.random.default_rng([settings.seed, 1]))
 
 
-def rank(settings: Settings, entries: int, rankings: Rankings) -> Outcome:
+def rank(settings: Settings, entries: int, rankings: Rankings) -> EntryRanking:
     return _RULES[str(settings.bounds)](entries, rankings, np.random.default_rng([settings.seed, 2]))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
-from tourney.formats.entries import NEUTRAL_SCORE, SURELY_AT_RANDOM, Outcome, by_score, estimates_for
+from tourney.formats.entries import NEUTRAL_SCORE, SURELY_AT_RANDOM, EntryRanking, by_score, estimates_for
 from tourney.stats import gaussian
 from tourney.stats.posterior import ELO
 from tourney.stats.rankings import PADDING, Qualities, fit_qualities
@@ -17,7 +17,7 @@ _REFERENCE_ENTRIES = 400  # a larger field is stood in for by this many, evenly 
 Rankings = Sequence[Sequence[int]]  # each lists entries, best first, and may be of any length
 
 
-def by_scores(entries: int, rankings: Rankings, rng: np.random.Generator) -> Outcome:
+def by_scores(entries: int, rankings: Rankings, rng: np.random.Generator) -> EntryRanking:
     """The paper's scores of k - 1 down to 0, as a share of the most, and averaged.
 
     With every ranking whole that is the order of the paper's sums. A short or missing ranking leaves
@@ -30,10 +30,10 @@ def by_scores(entries: int, rankings: Rankings, rng: np.random.Generator) -> Out
     judged = _times_judged(entries, table)
     total = np.bincount(table[real], shares[real], entries)
     score = np.where(judged > 0, total / np.maximum(judged, 1), NEUTRAL_SCORE).round(12)
-    return Outcome(by_score(score, rng), score, judged)
+    return EntryRanking(by_score(score, rng), score, judged)
 
 
-def by_model(entries: int, rankings: Rankings, rng: np.random.Generator) -> Outcome:
+def by_model(entries: int, rankings: Rankings, rng: np.random.Generator) -> EntryRanking:
     table, compares = _comparing(rankings)
     qualities, judged = fit_qualities(entries, table), _times_judged(entries, table)
     score = _share_beaten(qualities).round(9)
@@ -43,7 +43,7 @@ def by_model(entries: int, rankings: Rankings, rng: np.random.Generator) -> Outc
     agreement, disagrees = np.full(len(rankings), np.nan), np.zeros(len(rankings), bool)
     agreement[compares] = qualities.agreement
     disagrees[compares] = (qualities.at_random > SURELY_AT_RANDOM) & (qualities.agreement <= 0.5)
-    return Outcome(order, score, judged, estimates_for(order, judged, strengths, agreement, disagrees, rng))
+    return EntryRanking(order, score, judged, estimates_for(order, judged, strengths, agreement, disagrees, rng))
 
 
 def _comparing(rankings: Rankings) -> tuple[Ints, Mask]:

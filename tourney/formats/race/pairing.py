@@ -110,20 +110,20 @@ def leaving_room(wanted: Pairs, left: Ints, unwelcome: Mask, later_rounds: int) 
 
     Returns `wanted`, unless it rules out full later rounds that another pairing allows.
     """
-    search = _Search(left)
+    search = _PairingSearch(left)
     later_rounds = min(later_rounds, int(left.sum(axis=1).min()) - 1, len(left))
     search.count(wanted, -1)
     if search.can_fill(later_rounds) or search.steps > _MOST_STEPS:
         return wanted
     for avoided in (unwelcome.tolist(), None):
-        search = _Search(left)
+        search = _PairingSearch(left)
         for pairs in search.full_rounds(search.everyone, avoided):
             if search.can_fill(later_rounds):
                 return pairs
     return wanted
 
 
-class _Search:
+class _PairingSearch:
     def __init__(self, left: Ints) -> None:
         self.left: list[list[int]] = left.tolist()
         self.everyone = list(range(len(left)))

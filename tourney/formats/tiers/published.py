@@ -24,7 +24,7 @@ USUAL_BATCHES = 5
 
 
 @dataclass(frozen=True)
-class Schedule:
+class BatchPlan:
     """SRank's plan. Entry r of each is for the end of batch r, and entry 0 for the start."""
 
     pulls: tuple[int, ...]  # T_r: each unplaced player's pulls so far
@@ -32,12 +32,12 @@ class Schedule:
 
 
 @lru_cache(maxsize=32)
-def srank_schedule(players: int, budget: int, batches: int) -> Schedule:
+def srank_schedule(players: int, budget: int, batches: int) -> BatchPlan:
     """T_r = ⌊n^(r/R) T / (n^(1+1/R) R)⌋ and n_r = ⌊n / n^(r/R)⌋, in whole numbers so that the floors are exact."""
     power = budget**batches
     pulls = [_root(power * players**r, batches) // (players * batches) for r in range(batches)]
     unplaced = [_root(players ** (batches - r), batches) for r in range(batches)]
-    return Schedule((0, *pulls), (*unplaced, 0))
+    return BatchPlan((0, *pulls), (*unplaced, 0))
 
 
 def brank_margin(batch: int) -> float:
@@ -125,7 +125,7 @@ class SRank(_InBatches):
         self.allowance = settings[BUDGET] or 0  # what was left of the budget when the evidence began
 
     @property
-    def schedule(self) -> Schedule:
+    def schedule(self) -> BatchPlan:
         players = max(self.players, 1)
         affordable = max(self.allowance // players, 1)
         batches = min(self.settings[BATCHES] or USUAL_BATCHES, affordable)

@@ -10,7 +10,7 @@ from tourney.domain.audience import ForOrganizer
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing
 from tourney.formats import peer
-from tourney.formats.entries import Outcome
+from tourney.formats.entries import EntryRanking
 from tourney.stages.entries import EntriesSnapshot
 from tourney.stages.stage import Stage
 
@@ -25,7 +25,7 @@ class PeerSnapshot(EntriesSnapshot):
     awaited: list[int]
 
     @cached_property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> EntryRanking:
         number = {self.roster.rows[seat].id: position for position, seat in enumerate(self.seats)}
         rankings = (tuple(number[entry] for entry in order if entry in number) for order in self.rankings.values())
         return _rank(self.settings, len(self.seats), tuple(rankings))

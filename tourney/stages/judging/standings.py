@@ -10,14 +10,14 @@ import numpy as np
 
 from tourney.domain.arrays import Ints
 from tourney.domain.audience import ForOrganizer, with_advice
-from tourney.domain.judging import Choice, Judge, Pair, Presence
+from tourney.domain.judging import Judge, Pair, Presence, VoteChoice
 from tourney.domain.names import name_key, printable
 from tourney.domain.placing import announcement
 from tourney.domain.settings import Settings
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing, odds
 from tourney.formats import judged
-from tourney.formats.entries import Outcome
+from tourney.formats.entries import EntryRanking
 from tourney.formats.judged import FAVOURITE, GOAL, VOTES
 from tourney.formats.judged.choosing import FAIR_SHOWINGS, prospect
 from tourney.formats.judged.favourite import Sorting
@@ -25,7 +25,7 @@ from tourney.formats.judged.votes import Votes
 from tourney.stages.entries import EntriesSnapshot
 from tourney.store.judging import ConflictRow, JudgeRow, PairRow, VoteRow
 
-_SCORES = {Choice.A.value: 1.0, Choice.TIE.value: 0.5, Choice.B.value: 0.0}
+_SCORES = {VoteChoice.A.value: 1.0, VoteChoice.TIE.value: 0.5, VoteChoice.B.value: 0.0}
 # Below these, more votes are said to change little: the chance of another leader, the share of the entries that would
 # rise a tier, and the average move as a share of the field.
 _LITTLE_UPSET, _LITTLE_CROSSING, _LITTLE_MOVEMENT = 0.1, 0.01, 0.03
@@ -36,7 +36,7 @@ _STRONG_TASTE = 0.2
 
 # The same votes are fitted for the verdict, the standings and the list of judges.
 @lru_cache(maxsize=2)
-def _rank(settings: Settings, votes: Votes, staying: tuple[int, ...]) -> Outcome:
+def _rank(settings: Settings, votes: Votes, staying: tuple[int, ...]) -> EntryRanking:
     return judged.rank(settings, votes, np.array(staying))
 
 
@@ -85,7 +85,7 @@ class JudgingSnapshot(EntriesSnapshot):
         )
 
     @cached_property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> EntryRanking:
         return _rank(self.settings, self.votes, tuple(self.seats))
 
     @cached_property
@@ -107,13 +107,13 @@ class JudgingSnapshot(EntriesSnapshot):
 
     def pair(self, row: PairRow | VoteRow) -> Pair:
         judge, name = printable(self.judges[self.number_of[row.judge_id]].name), self.roster.name_of
-        choice = Choice(row.choice) if isinstance(row, VoteRow) else None
+        choice = VoteChoice(row.choice) if isinstance(row, VoteRow) else None
         return Pair(row.id, judge, name(row.a_id), name(row.b_id), row.a_id, row.b_id, choice, row.id in self.counted)
 
     def panel(self) -> list[Judge]:
         """Without what takes a fit."""
         votes = Counter(row.judge_id for row in self.counted.values())
-        skips = Counter(row.judge_id for row in self.rows if row.choice == Choice.SKIP)
+        skips = Counter(row.judge_id for row in self.rows if row.choice == VoteChoice.SKIP)
         held = {} if self.ending else {row.judge_id: self.pair(row) for row in reversed(self.open_pairs)}
         conflicts: dict[int, list[str]] = {judge.id: [] for judge in self.judges}
         for judge_id, entry_id in sorted(self.barred):
@@ -208,7 +208,7 @@ class JudgingSnapshot(EntriesSnapshot):
         return notes
 
     def _often_skipped(self, not_by: set[int]) -> list[str]:
-        rows = (row for row in self.rows if row.choice == Choice.SKIP and row.judge_id not in not_by)
+        rows = (row for row in self.rows if row.choice == VoteChoice.SKIP and row.judge_id not in not_by)
         skips = Counter(id_ for row in rows for id_ in (row.a_id, row.b_id))
         judged = self.votes.by_entry()
         return [self.roster.names[s] for s in self.seats if skips[self.roster.rows[s].id] > max(judged[s], 2)]

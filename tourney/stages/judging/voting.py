@@ -7,13 +7,13 @@ import numpy as np
 
 from tourney.domain.arrays import Ints
 from tourney.domain.errors import TourneyError
-from tourney.domain.judging import Choice, Pair, Presence
+from tourney.domain.judging import Pair, Presence, VoteChoice
 from tourney.domain.kinds import is_whole
 from tourney.domain.limits import MAX_VOTES
 from tourney.domain.names import name_key
 from tourney.domain.wording import quoted
 from tourney.formats import judged
-from tourney.formats.judged.choosing import Turn
+from tourney.formats.judged.choosing import JudgesTurn
 from tourney.stages.judging import JudgingStage
 from tourney.stages.judging.standings import JudgingSnapshot
 from tourney.store.judging import JudgeRow, PairRow, VoteRow
@@ -45,7 +45,7 @@ def hand_out(stage: JudgingStage, judge: JudgeRow) -> Pair | None:
     return now.pair(stage.read.judging.hand_out(judge.id, *now.roster.ids[[*chosen]].tolist()))
 
 
-def _turn(now: JudgingSnapshot, judge: JudgeRow) -> Turn:
+def _turn(now: JudgingSnapshot, judge: JudgeRow) -> JudgesTurn:
     def seats(rows: Iterable[PairRow | VoteRow]) -> Ints:
         return now.roster.seats([entry for row in rows for entry in (row.a_id, row.b_id)]).reshape(-1, 2).T
 
@@ -53,10 +53,10 @@ def _turn(now: JudgingSnapshot, judge: JudgeRow) -> Turn:
     barred = np.isin(now.roster.ids, [entry for judge_id, entry in now.barred if judge_id == judge.id])
     latest = max((rows[-1].id for rows in (now.rows, now.handed_out) if rows), default=0)
     in_hand = [row for row in now.open_pairs if row.id > latest - _TURNS_TO_ANSWER * len(now.judges)]
-    skipped = [row for row in own[-_SKIPS_LAST:] if row.choice == Choice.SKIP]
-    seen = [row.b_id for row in own if row.choice != Choice.SKIP and now.settings[judged.FLOOR]]
+    skipped = [row for row in own[-_SKIPS_LAST:] if row.choice == VoteChoice.SKIP]
+    seen = [row.b_id for row in own if row.choice != VoteChoice.SKIP and now.settings[judged.FLOOR]]
     carried = now.roster.seat_of[seen[-1]] if seen else None
-    return Turn(
+    return JudgesTurn(
         now.number_of[judge.id], staying, staying & ~barred, seats(own), seats(skipped), seats(in_hand), carried
     )
 
@@ -72,19 +72,19 @@ def pair_numbered(stage: JudgingStage, pair_id: object) -> Pair:
     raise TourneyError(f"Pair {pair_id} has lapsed: an entry or its judge has left, or has a conflict. Take the next.")
 
 
-def choice_of(pair: Pair, winner: object) -> Choice:
+def choice_of(pair: Pair, winner: object) -> VoteChoice:
     """An entry that is called "tie" goes before the word."""
     if winner is None:
-        return Choice.TIE
-    words = {"tie": Choice.TIE, "draw": Choice.TIE, "skip": Choice.SKIP}
+        return VoteChoice.TIE
+    words = {"tie": VoteChoice.TIE, "draw": VoteChoice.TIE, "skip": VoteChoice.SKIP}
     if (
-        choice := (words | {name_key(pair.a): Choice.A, name_key(pair.b): Choice.B}).get(name_key(str(winner)))
+        choice := (words | {name_key(pair.a): VoteChoice.A, name_key(pair.b): VoteChoice.B}).get(name_key(str(winner)))
     ) is None:
         raise TourneyError(f"{quoted(winner)} is not in {pair.judge}'s pair, which is {pair.a} and {pair.b}.")
     return choice
 
 
-def vote(stage: JudgingStage, pair_id: int, choice: Choice, correct: bool) -> str:
+def vote(stage: JudgingStage, pair_id: int, choice: VoteChoice, correct: bool) -> str:
     pair = pair_numbered(stage, pair_id)
     if pair.choice is None:
         stage.refuse_if_finished("record this vote")

@@ -11,7 +11,7 @@ from tourney import formats
 from tourney.domain.errors import TourneyError
 from tourney.domain.wording import odds
 from tourney.formats.format import Format, Preset
-from tourney.simulation.planner import Plan, Row
+from tourney.simulation.planner import Plan, PlanRow
 from tourney.tui.dialogs.dialog import CANCEL, Dialog, prose
 from tourney.tui.keys import Key, bind
 from tourney.tui.widgets.table import Table
@@ -28,7 +28,7 @@ class Way:
     def question(self) -> str:
         return f"{self.format.question} {self.preset.remark}".strip()
 
-    def estimate(self, plan: Plan | None) -> Row | None:
+    def estimate(self, plan: Plan | None) -> PlanRow | None:
         return next((row for row in (plan.rows if plan else ()) if row.label == self.preset.label), None)
 
 
@@ -119,7 +119,7 @@ class ChooseFormat(Dialog[Way | None]):
         self._advice.update(Content(f"Simulating events like yours {'■' * done}{'·' * (20 - done)} You need not wait."))
 
     def _columns(self) -> Sequence[Column[Way]]:
-        def figure(of: Callable[[Row], int]) -> Callable[[Way], Cell]:
+        def figure(of: Callable[[PlanRow], int]) -> Callable[[Way], Cell]:
             return lambda way: (
                 [(f"{of(row):,}", "" if row.fits else "bad")] if (row := way.estimate(self._plan)) else ""
             )

@@ -13,7 +13,8 @@ from tourney.api import Event
 from tourney.domain.anonymity import without_names
 from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
-from tourney.domain.judging import Choice, Pair, Showing
+from tourney.domain.judging import Pair, Showing, VoteChoice
+from tourney.event.jury import Jury
 from tourney.formats.format import ANONYMOUS
 from tourney.tui.dialogs.dialog import CLOSE, Dialog
 from tourney.tui.keys import Key, bind
@@ -32,7 +33,7 @@ COMPARING_KEYS = (
 )
 
 
-class Side(Vertical):
+class ComparedEntry(Vertical):
     def __init__(self) -> None:
         super().__init__()
         self._picture, self._words = Picture(), Static()
@@ -61,7 +62,7 @@ class Compare(Dialog[None]):
     def __init__(self, event: Event, judge: str, act: Act) -> None:
         self.event, self.judge, self.act = event, judge, act
         self.pair: Pair | None = None
-        self.sides, self.status = (Side(), Side()), Static(classes="status")
+        self.sides, self.status = (ComparedEntry(), ComparedEntry()), Static(classes="status")
         self._taken = 0  # votes, since it was opened
         super().__init__(f"{judge}: which is better?", self.status, Horizontal(*self.sides))
 
@@ -80,8 +81,8 @@ class Compare(Dialog[None]):
 
     async def show(self, *entries: tuple[int, str]) -> None:
         def read(entry_id: int, code: str) -> tuple[Showing, bytes]:
-            showing = self.event.showing(entry_id)
-            picture = self.event.picture(showing.picture) if showing.picture else b""
+            showing = Jury(self.event).showing(entry_id)
+            picture = Jury(self.event).picture(showing.picture) if showing.picture else b""
             return without_names(showing, code) if self.event.settings[ANONYMOUS] else showing, picture
 
         for side, letter, (entry_id, sign) in zip(self.sides, "AB", entries, strict=False):
@@ -95,7 +96,7 @@ class Compare(Dialog[None]):
         if (pair := self.pair) is None:
             return
         try:
-            change = await self.act(lambda event: event.choose(pair.id, Choice(choice)))
+            change = await self.act(lambda event: Jury(event).choose(pair.id, VoteChoice(choice)))
         except TourneyError:
             await self.load()  # It may have been answered on the phone, or have lapsed.
             raise

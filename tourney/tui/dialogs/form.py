@@ -80,7 +80,7 @@ class _More(Widget, can_focus=True):
 
 
 @dataclass(frozen=True)
-class Field:
+class FormField:
     name: str
     label: str
     value: object = None
@@ -91,7 +91,7 @@ class Field:
     begun: bool = False  # The value is the start of what is being typed, and no default to type over.
 
     @classmethod
-    def of(cls, declared: Setting[Any] | Attribute, value: object = None) -> "Field":
+    def of(cls, declared: Setting[Any] | Attribute, value: object = None) -> "FormField":
         choices = declared.kind.choices
         value = value or (choices[0] if choices else value)
         return cls(
@@ -103,7 +103,9 @@ class Field:
         return shown(self.value)
 
 
-def changed(declared: Iterable[Setting[Any] | Attribute], fields: Sequence[Field], typed: Values) -> dict[str, object]:
+def changed(
+    declared: Iterable[Setting[Any] | Attribute], fields: Sequence[FormField], typed: Values
+) -> dict[str, object]:
     """The new values, of those fields that were touched."""
     before = {field.name: field.text for field in fields}
     return {each.name: each.kind.parse(typed[each.name]) for each in declared if typed[each.name] != before[each.name]}
@@ -115,11 +117,11 @@ class Form(Dialog[Values]):
     def __init__(
         self,
         title: str,
-        fields: Sequence[Field],
+        fields: Sequence[FormField],
         then: Callable[[Values], Awaitable[None]],
         verb: str = "save",
         text: str = "",
-        more: Sequence[Field] = (),
+        more: Sequence[FormField] = (),
     ) -> None:
         """`more` are fields that stay out of sight until they are asked for."""
         super().__init__(title, *[prose(text)] * bool(text), then=then)
@@ -163,7 +165,7 @@ class Form(Dialog[Values]):
         await self.answer({field.name: widget.value.strip() for widget, field in self._fields.items()})
 
     @staticmethod
-    def _widget(field: Field) -> LineInput | Toggle:
+    def _widget(field: FormField) -> LineInput | Toggle:
         if field.choices:
             return Toggle(field.text, field.choices)
         line = LineInput(field.text, field.blank, _PathSuggester() if field.is_path else None)
@@ -178,7 +180,7 @@ def typed_path(text: str) -> Path:
 
 
 def file_form(title: str, verb: str, example: str, hint: str, then: Callable[[Path], Awaitable[None]]) -> Form:
-    field = Field("path", "File", blank=example, hint=hint, is_path=True)
+    field = FormField("path", "File", blank=example, hint=hint, is_path=True)
     return Form(title, [field], lambda values: then(named_path(values["path"])), verb)
 
 

@@ -7,9 +7,11 @@ from textual.content import Content
 
 from tourney.api import Event
 from tourney.domain.errors import TourneyError
+from tourney.event.jury import Jury
+from tourney.event.open_event import session_of
 from tourney.tui.dialogs.compare import LEFT, RIGHT, SCROLL, UNDO, Compare
 from tourney.tui.keys import Key, bind, in_turn
-from tourney.tui.panes.hall import HallPane, Server
+from tourney.tui.panes.hall import HallPane, RunningServer
 from tourney.tui.widgets.bars import KeyBar
 from tourney.views.judging import Picked
 
@@ -27,11 +29,11 @@ class Pick(Compare, inherit_bindings=False):
     BINDINGS = bind([*_ASKING, *SCROLL, _DONE, _GO_ON])
 
     def __init__(self, event: Event, when_done: Callable[[], object] = lambda: None) -> None:
-        super().__init__(event, event.panel()[0].name, lambda action: asyncio.to_thread(action, event))
+        super().__init__(event, Jury(event).panel()[0].name, lambda action: asyncio.to_thread(action, event))
         self.heading = event.settings.name
         self._when_done = when_done
         self._wanted = 1  # places
-        self._server: Server | None = None
+        self._server: RunningServer | None = None
         self._revision: object = None
 
     def on_mount(self) -> None:  # type: ignore[override]
@@ -52,7 +54,7 @@ class Pick(Compare, inherit_bindings=False):
             await self.show(*[(picked.first_id, "★ ")] if picked.first_id else ())
         self.status.update(Content(picked.question if self.pair else picked.answer))
         self.query_one(KeyBar).keys = _ASKING if self.pair else (_DONE, *[_GO_ON] * (not picked.whole), UNDO)
-        self._revision = self.event.revision
+        self._revision = session_of(self.event).revision
 
     def ran_out(self) -> None:
         """What is settled stays on show."""
@@ -83,8 +85,8 @@ class Pick(Compare, inherit_bindings=False):
         url = await asyncio.to_thread(hosting.own_page, self.event, self._server.url, self.judge)
         self.app.open_url(url)
         self.status.update(Content(f"On this computer only: {url}"))
-        self._revision = self.event.revision
+        self._revision = session_of(self.event).revision
 
     def _follow_the_browser(self) -> None:
-        if self._server is not None and self._revision != self.event.revision:
+        if self._server is not None and self._revision != session_of(self.event).revision:
             in_turn(self.app, self.load)

@@ -15,7 +15,7 @@ from tourney.domain.errors import InputFileError
 from tourney.domain.names import name_key
 from tourney.domain.player import Entrant
 from tourney.domain.wording import count, listing
-from tourney.files.read.roster import Roster, WhichColumn
+from tourney.files.read.roster import RosterFile, WhichColumn
 from tourney.tui.dialogs.dialog import CANCEL, Dialog, prose
 from tourney.tui.dialogs.form import LineInput
 from tourney.tui.keys import Key, bind, in_turn
@@ -60,21 +60,21 @@ class AddPlayers(Dialog[str]):
         in_turn(self.app, lambda: self.answer(event.text))
 
 
-class RosterPreview(Dialog[Roster]):
+class RosterPreview(Dialog[RosterFile]):
     BINDINGS = bind([_ADD, _NEXT_COLUMN, _CONTACTS, _ENCODING, Key("left", "column(-1)")])
 
     def __init__(
         self,
-        read: Callable[..., Roster],
+        read: Callable[..., RosterFile],
         entered: Container[str],
-        then: Callable[[Roster], Awaitable[None]],
+        then: Callable[[RosterFile], Awaitable[None]],
         kept: Sequence[Attribute],
     ) -> None:
         """`entered` holds the keys of the names that the event already has."""
         self._read = partial(read, attributes=kept)
         self._kept = kept
         self._entered = entered
-        self._roster: Roster | None = None
+        self._roster: RosterFile | None = None
         self._columns: tuple[str, ...] = ()
         self._column: str | None = None
         self._chosen: str | None = None  # by the organizer

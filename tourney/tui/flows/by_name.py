@@ -8,6 +8,8 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match
 from tourney.domain.offers import Offer
 from tourney.domain.player import Player, Status
+from tourney.event.office import Office
+from tourney.event.open_event import session_of
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.find import Find, FindFixture, FindMatch, Found
 from tourney.tui.flows import matches
@@ -30,7 +32,7 @@ async def new_game(desk: Desk) -> None:
         _require_playing(b)
         await matches.ask_result(desk, Match.between(a.id, a.name, b.id, b.name))
 
-    await desk.read(lambda event: event.refuse_if_finished("enter a game"))
+    await desk.read(lambda event: Office(event).refuse_if_finished("enter a game"))
     if len(players := await desk.read(Event.players)) < 2:
         raise TourneyError("A game needs two players. Press a to add them.")
     await desk.ask(Find("Who just played?", players, [], ask_opponent))
@@ -48,11 +50,11 @@ async def whose_matches(desk: Desk) -> None:
 
 async def matches_of(desk: Desk, name: str) -> None:
     def read(event: Event) -> tuple[Player, list[Match]]:
-        with event.reading():
+        with session_of(event).reading():
             own = [match for match in event.matches_of(name) if match.b is not None]
             player = next(player for player in event.players() if player.name == name)
-            suggests = event.offers(Offer.FREE_ORDER) and player.status != Status.WITHDRAWN
-            suggested = event.suggested_matches(_SUGGESTED, name) if suggests else []
+            suggests = Office(event).offers(Offer.FREE_ORDER) and player.status != Status.WITHDRAWN
+            suggested = Office(event).suggested_matches(_SUGGESTED, name) if suggests else []
         return player, [*(m for m in own if m.result is None), *suggested, *(m for m in reversed(own) if m.result)]
 
     player, listed = await desk.read(read)
@@ -70,7 +72,7 @@ async def fixtures(desk: Desk) -> None:
             )
         await matches.menu(desk, match)
 
-    listed, whole = await desk.read(lambda event: event.fixtures(_MOST_FIXTURES))
+    listed, whole = await desk.read(lambda event: Office(event).fixtures(_MOST_FIXTURES))
     sheet = fixtures_sheet(listed, side_headings(desk.floor.settings), desk.floor.scores)
     await desk.ask(FindFixture("Fixtures" if whole else f"Fixtures up to round {listed[-1].round}", sheet, open_))
 

@@ -7,7 +7,7 @@ from tourney.domain.clock import Ticking
 from tourney.domain.kinds import typed_number
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Option
-from tourney.tui.dialogs.form import Field, Form, Values
+from tourney.tui.dialogs.form import Form, FormField, Values
 
 
 async def menu(desk: Desk) -> None:
@@ -39,7 +39,7 @@ async def _begin(desk: Desk) -> None:
     async def save(values: Values) -> None:
         await desk.act(lambda event: event.start_clock(typed_number(values["minutes"]) or 0))
 
-    field = Field("minutes", "Minutes", hint="For this round and the later ones.")
+    field = FormField("minutes", "Minutes", hint="For this round and the later ones.")
     await desk.ask(Form("Start a round clock", [field], save, "start"))
 
 
@@ -47,5 +47,5 @@ async def _extend(desk: Desk) -> None:
     async def save(values: Values) -> None:
         await desk.act(lambda event: event.extend_clock(typed_number(values["minutes"])))
 
-    field = Field("minutes", "Minutes", 5, hint="For this round alone. -5 takes five off.")
+    field = FormField("minutes", "Minutes", 5, hint="For this round alone. -5 takes five off.")
     await desk.ask(Form("Extend the round", [field], save, "extend"))

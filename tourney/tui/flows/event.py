@@ -12,10 +12,11 @@ from tourney.domain.particulars import PARTICULARS
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count
+from tourney.event.office import Office
 from tourney.files.write.export import Writer, writers_of
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Confirm, Finish, Option
-from tourney.tui.dialogs.form import Field, Form, Values, changed
+from tourney.tui.dialogs.form import Form, FormField, Values, changed
 from tourney.tui.flows import prizes, rulings, stages
 from tourney.tui.flows.saving import save_as
 
@@ -54,7 +55,9 @@ async def settings(desk: Desk) -> None:
         return setting is not Settings.name, setting.changes is not Changes.UNTIL_START or before[setting] is None
 
     before = desk.floor.settings
-    changeable = [setting for setting in await desk.read(Event.changeable) if setting not in PARTICULARS]
+    changeable = [
+        setting for setting in await desk.read(lambda event: Office(event).changeable()) if setting not in PARTICULARS
+    ]
     await _edit(desk, "Settings", sorted(changeable, key=place))
 
 
@@ -67,7 +70,7 @@ async def _edit(desk: Desk, title: str, declared: Sequence[Setting[Any]]) -> Non
         if changes := changed(declared, fields, values):
             await desk.act(lambda event: event.set(**changes))
 
-    fields = [Field.of(setting, desk.floor.settings[setting]) for setting in declared]
+    fields = [FormField.of(setting, desk.floor.settings[setting]) for setting in declared]
     await desk.ask(Form(title, fields, save))
 
 
@@ -91,7 +94,10 @@ async def finish(desk: Desk) -> None:
 async def add_round(desk: Desk) -> None:
     number = max(desk.floor.stages.limit or 0, desk.floor.last_round) + 1
     rounds = number - desk.floor.stages.after
-    buys = await desk.read(Event.one_more_round) or "One more round adds a little evidence, and may change the order."
+    buys = (
+        await desk.read(lambda event: Office(event).one_more_round())
+        or "One more round adds a little evidence, and may change the order."
+    )
     add = partial(desk.act, lambda event: event.set(rounds=rounds))
     await desk.ask(Confirm(f"Add round {number}?", buys, "add the round", add))
 
@@ -118,7 +124,7 @@ async def show_finish(desk: Desk) -> None:
 
 
 async def _ways_on(desk: Desk) -> list[Option]:
-    ended_by = await desk.read(Event.stage_ended_by)
+    ended_by = await desk.read(lambda event: Office(event).stage_ended_by())
     if ended_by == EndedBy.ORGANIZER:
         return [Option("o", "Reopen and play on", partial(desk.act, Event.reopen))]
     if ended_by == EndedBy.LIMIT and desk.floor.last_round == desk.floor.stages.limit:

@@ -12,7 +12,7 @@ from tourney.domain.wording import count
 from tourney.files.write.leaderboard import write_leaderboard
 from tourney.ratings.leaderboard import Leaderboard
 from tourney.tui.dialogs.dialog import CLOSE, Dialog, ask, prose
-from tourney.tui.dialogs.form import Field, Form, Values, named_path
+from tourney.tui.dialogs.form import Form, FormField, Values, named_path
 from tourney.tui.flows import logs
 from tourney.tui.flows.saving import ask_where
 from tourney.tui.keys import Key
@@ -32,19 +32,19 @@ async def begin(app: App[Any]) -> None:
         board = await asyncio.to_thread(
             api.leaderboard, log, anchor=anchor, where=where, as_evidence=vouched, cluster=values["cluster"] or None
         )
-        await ask(app, Board(board, log))
+        await ask(app, LeaderboardScreen(board, log))
 
     fields = [
-        Field("path", "Log", blank="votes.csv", hint="CSV, a workbook, JSON Lines, PGN or TRF.", is_path=True),
-        Field("where", "Only rows with", blank="all rows", hint="Such as language=German. Put ; between several."),
-        Field("anchor", "Anchor", blank="the average is 1500", hint="Fixes one player's Elo, as in Ada=1200."),
+        FormField("path", "Log", blank="votes.csv", hint="CSV, a workbook, JSON Lines, PGN or TRF.", is_path=True),
+        FormField("where", "Only rows with", blank="all rows", hint="Such as language=German. Put ; between several."),
+        FormField("anchor", "Anchor", blank="the average is 1500", hint="Fixes one player's Elo, as in Ada=1200."),
         logs.EVIDENCE,
         logs.CLUSTER,
     ]
     await ask(app, Form("A leaderboard from a log", fields, rank, "rank"))
 
 
-class Board(Dialog[None]):
+class LeaderboardScreen(Dialog[None]):
     def __init__(self, board: Leaderboard, log: Path) -> None:
         self._board, self._log = board, log
         self._sheets = {basis: leaderboard_sheet(board, basis) for basis in (Basis.ESTIMATE, Basis.GUARANTEE)}

@@ -14,16 +14,17 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import typed_number
 from tourney.domain.match import Suggestion
 from tourney.domain.offers import Offer
+from tourney.event.office import Office
 from tourney.files.write.leaderboard import write_batch
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Option, Step
 from tourney.tui.dialogs.dialog import CLOSE, Dialog, ask, prose
-from tourney.tui.dialogs.form import Field, Form, Values, named_path
+from tourney.tui.dialogs.form import Form, FormField, Values, named_path
 from tourney.tui.flows import roster
 
 _EVIDENCE = "A log can rule players out only if no game was left out of it because of its result."
-EVIDENCE = Field("evidence", "Count as evidence", "no", hint=_EVIDENCE, choices=("no", "yes"))
-CLUSTER = Field(
+EVIDENCE = FormField("evidence", "Count as evidence", "no", hint=_EVIDENCE, choices=("no", "yes"))
+CLUSTER = FormField(
     "cluster",
     "Cluster by",
     blank="a column such as prompt",
@@ -73,17 +74,17 @@ async def load(desk: Desk) -> None:
 
     # Another log may take this one's place in the form, so the organizer vouches each time.
     fields = [
-        Field(
+        FormField(
             "path",
             "File",
-            await desk.read(Event.last_log),
+            await desk.read(lambda event: Office(event).last_log()),
             "games.csv",
             "CSV, a workbook, JSON Lines, TRF or PGN.",
             is_path=True,
         ),
         *[EVIDENCE] * desk.offers(Offer.FREE_ORDER),
-        Field("unknown", "Unknown names", _UNKNOWN[0], hint="← → changes this.", choices=_UNKNOWN),
-        Field(
+        FormField("unknown", "Unknown names", _UNKNOWN[0], hint="← → changes this.", choices=_UNKNOWN),
+        FormField(
             "grown",
             "Grown or new",
             next(iter(_GROWN)),
@@ -106,8 +107,10 @@ async def save_batch(
         tell(str(await asyncio.to_thread(write_batch, found, games, named_path(values["path"]))))
 
     fields = [
-        Field("size", "Comparisons", 100, hint="The leader meets each rival as often as it takes to tell them apart."),
-        Field(
+        FormField(
+            "size", "Comparisons", 100, hint="The leader meets each rival as often as it takes to tell them apart."
+        ),
+        FormField(
             "path",
             "Save as",
             beside.with_name(f"{beside.stem}-next.csv"),

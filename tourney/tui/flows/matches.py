@@ -12,11 +12,12 @@ from tourney.domain.offers import Offer
 from tourney.domain.player import Status
 from tourney.domain.result import Outcome, parse_result
 from tourney.domain.wording import count, listing
+from tourney.event.office import Office
 from tourney.formats import setting_named
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Confirm, Option
 from tourney.tui.dialogs.find import Find, Found
-from tourney.tui.dialogs.form import Field, Form, Values
+from tourney.tui.dialogs.form import Form, FormField, Values
 from tourney.tui.flows import clock, logs
 from tourney.tui.flows import players as player_flows
 from tourney.tui.flows.event import add_round
@@ -32,8 +33,8 @@ async def next_round(desk: Desk) -> None:
         waiting = sum(match.is_open for match in event.pair())
         if event.round == before:
             raise TourneyError(
-                f"Round {event.current_round()} still needs {count(waiting, 'result')}. "
-                "For a match that cannot be played, press f." + " To draw ahead, press m." * event.draws_ahead()
+                f"Round {Office(event).current_round()} still needs {count(waiting, 'result')}. "
+                "For a match that cannot be played, press f." + " To draw ahead, press m." * Office(event).draws_ahead()
             )
         return Change.of(f"Round {event.round} is drawn", f"Not here, so not paired: {listing(away)}." * bool(away))
 
@@ -55,7 +56,7 @@ async def draw_bracket(desk: Desk) -> None:
     await desk.browse(None)
     if desk.floor.started and not desk.floor.finished:
         raise TourneyError("Each match appears by itself once its players are known. If one cannot be played, press f.")
-    draw = partial(desk.act, Event.draw)
+    draw = partial(desk.act, lambda event: Office(event).draw())
     away = [player.name for player in await desk.read(Event.players) if player.status == Status.ABSENT]
     if away and not desk.floor.started:
         text = f"{count(len(away), 'player')} will not be in the bracket, and cannot join later: {listing(away, 12)}."
@@ -92,7 +93,7 @@ async def _draw_ahead(desk: Desk) -> None:
                 first = event.round + 1
                 last = whole(typed_number(values["round"]), "The round", first, MAX_ROUNDS)
                 event.pair()
-                event.pair(ahead=last - event.current_round())
+                event.pair(ahead=last - Office(event).current_round())
             if event.round < first:
                 raise TourneyError(f"Round {first} cannot be drawn: the event ends before it, or too few are here.")
             drawn = f"Round {first} is" if event.round == first else f"Rounds {first} to {event.round} are"
@@ -102,20 +103,20 @@ async def _draw_ahead(desk: Desk) -> None:
 
     text = "Players can then meet in any order. Enter holidays first: a round that is drawn cannot be skipped."
     usual = min(desk.floor.last_round + 4, desk.floor.stages.limit or MAX_ROUNDS)
-    await desk.ask(Form("Draw rounds ahead", [Field("round", "Up to round", usual)], save, "draw", text))
+    await desk.ask(Form("Draw rounds ahead", [FormField("round", "Up to round", usual)], save, "draw", text))
 
 
 def _book_all(event: Event) -> Change:
     with event.batch():
-        before = len(event.unplayed())
+        before = len(Office(event).unplayed())
         event.pair()
-        if not (booked := len(event.unplayed()) - before):
+        if not (booked := len(Office(event).unplayed()) - before):
             raise TourneyError("No useful match is left for those who are free, or no table is.")
     return Change(f"Booked {count(booked, 'match', 'matches')}")
 
 
 async def book(desk: Desk, match: Match) -> None:
-    await desk.act(lambda event: event.book_pair(match.a, match.b or "", match.reason))
+    await desk.act(lambda event: Office(event).book_pair(match.a, match.b or "", match.reason))
 
 
 def _check_out_all(event: Event) -> Change:

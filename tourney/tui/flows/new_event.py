@@ -26,25 +26,25 @@ from tourney.tui.dialogs.choice import Choice, Option
 from tourney.tui.dialogs.choose_format import ChooseFormat, Way
 from tourney.tui.dialogs.choose_kind import ChooseKind
 from tourney.tui.dialogs.dialog import ask
-from tourney.tui.dialogs.form import Field, Form, Values, typed_path
+from tourney.tui.dialogs.form import Form, FormField, Values, typed_path
 
 _OCCASION = [
-    Field("name", "Name", blank="Tournament"),
-    Field("players", "Players expected", blank="not sure", hint="A rough number will do. The names come later."),
-    Field.of(Settings.tables),
-    Field("minutes", "Minutes a match", hint="With the hours, this gives the number of rounds."),
-    Field("hours", "Hours in all", blank="as long as it takes"),
-    Field("rounds", "Or: rounds", blank="as many as fit", hint="If you already know how many there will be."),
+    FormField("name", "Name", blank="Tournament"),
+    FormField("players", "Players expected", blank="not sure", hint="A rough number will do. The names come later."),
+    FormField.of(Settings.tables),
+    FormField("minutes", "Minutes a match", hint="With the hours, this gives the number of rounds."),
+    FormField("hours", "Hours in all", blank="as long as it takes"),
+    FormField("rounds", "Or: rounds", blank="as many as fit", hint="If you already know how many there will be."),
 ]
 # A form is kinder than a flag: it takes a percentage, and one field for the tiers or the top.
 _IN_THE_FORM = {
-    "confidence": Field(
+    "confidence": FormField(
         "confidence", "How sure, in %", 95, hint="At 95, at most 1 event in 20 certifies the wrong player."
     ),
-    "tiers": replace(Field.of(Settings.tiers), hint=f"{Settings.tiers.help} One number, such as 8, means a top 8."),
+    "tiers": replace(FormField.of(Settings.tiers), hint=f"{Settings.tiers.help} One number, such as 8, means a top 8."),
 }
-_RANK_IF_FREE = replace(Field.of(Settings.rank_by, "strength"), label="If free, rank by")
-_CUT = Field("take", "Top cut", blank="no cut", hint="So many go on to a knockout, evenly from any groups.")
+_RANK_IF_FREE = replace(FormField.of(Settings.rank_by, "strength"), label="If free, rank by")
+_CUT = FormField("take", "Top cut", blank="no cut", hint="So many go on to a knockout, evenly from any groups.")
 _ROUNDS_FOR_A_GUARANTEE = 100
 
 
@@ -76,13 +76,18 @@ class NewEvent:
         later = [each for each in playoff.own_settings if can_cut and each not in format_.own_settings]
         filled = {**kind.settings, **kind.after_the_cut}
         fields = {
-            each.name: _IN_THE_FORM.get(each.name) or Field.of(each, filled.get(each.name, each.default))
+            each.name: _IN_THE_FORM.get(each.name) or FormField.of(each, filled.get(each.name, each.default))
             for each in (*own, *later)
         }
         cut = [replace(_CUT, value=kind.cut)] * can_cut
         first = [_OCCASION[0], *(fields.pop(name) for name in kind.asked), *cut * bool(kind.cut)]
         of_playoff = [replace(fields.pop(each.name), label=f"… {each.label.lower()}") for each in later]
-        more = [*fields.values(), *cut * (not kind.cut), *of_playoff, Field("file", "Save as", blank="after its name")]
+        more = [
+            *fields.values(),
+            *cut * (not kind.cut),
+            *of_playoff,
+            FormField("file", "Save as", blank="after its name"),
+        ]
 
         async def create(values: Values) -> None:
             self._name = clean_name(values["name"] or kind.title)
@@ -147,11 +152,12 @@ class NewEvent:
     async def _ask_details(self, way: Way, typed: Values | None = None) -> None:
         known = {"rounds": self._rounds, "round_minutes": self._round_minutes, **way.preset.settings}
         fields = [
-            _IN_THE_FORM.get(each.name) or Field.of(each, known.get(each.name, each.default)) for each in _asked(way)
+            _IN_THE_FORM.get(each.name) or FormField.of(each, known.get(each.name, each.default))
+            for each in _asked(way)
         ]
         if Settings.schedule in _asked(way):
             fields = [_RANK_IF_FREE if field.name == _RANK_IF_FREE.name else field for field in fields]
-        fields.append(Field("file", "Save as", free_path(self._name), hint="One file holds the whole event."))
+        fields.append(FormField("file", "Save as", free_path(self._name), hint="One file holds the whole event."))
         fields = [replace(field, value=typed[field.name]) for field in fields] if typed else fields
         title = f"New event, 3 of 3: {way.preset.label.lower()}"
         await ask(self._app, Form(title, fields, partial(self._take_details, way), "create", way.question))
@@ -224,7 +230,7 @@ def _setting(setting: Setting[Any], values: Values) -> Any:
     return None if value is None else setting.checked(value)
 
 
-def _number(values: Values, field: Field) -> float | None:
+def _number(values: Values, field: FormField) -> float | None:
     value = typed_number(values[field.name].replace(",", "."))
     if value is not None and not (isinstance(value, int | float) and 0 < value < 1e6):
         raise SettingError(f"“{field.label}” needs a number above 0, or nothing.")

@@ -11,10 +11,12 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import typed_number
 from tourney.domain.offers import Offer
 from tourney.domain.player import Player, Status
+from tourney.event.jury import Jury
+from tourney.event.office import Office
 from tourney.tui.desk import Action, Desk
 from tourney.tui.dialogs.choice import Choice, Option
 from tourney.tui.dialogs.detail import Detail
-from tourney.tui.dialogs.form import Field, Form, Values, changed, file_form
+from tourney.tui.dialogs.form import Form, FormField, Values, changed, file_form
 from tourney.tui.flows import rulings
 from tourney.tui.flows.roster import offer_seat, weigh_evidence
 from tourney.views.bundles import placings_sheet
@@ -34,12 +36,12 @@ async def run(desk: Desk, player_id: int, flow: str) -> None:
 
 async def detail(desk: Desk, player: Player) -> None:
     def results(event: Event) -> Sheet[Any]:
-        if event.offers(Offer.BUNDLES):
+        if Office(event).offers(Offer.BUNDLES):
             return placings_sheet(event.assigned_bundles(), player.id)
-        if event.offers(Offer.VOTES):
+        if Office(event).offers(Offer.VOTES):
             return votes_sheet([vote for vote in event.votes()[::-1] if player.id in (vote.a_id, vote.b_id)])
         matches = event.matches_of(player.name)[::-1]
-        return own_matches_sheet(matches, player.id, desk.floor.scores, event.offers(Offer.ROUNDS), standings)
+        return own_matches_sheet(matches, player.id, desk.floor.scores, Office(event).offers(Offer.ROUNDS), standings)
 
     for standing in (standings := await desk.fresh_standings()):
         if standing.id == player.id:
@@ -52,7 +54,7 @@ async def menu(desk: Desk, player: Player) -> None:
     options = [Option("e", f"Edit {editable}, club and more…", partial(edit, desk, player))]
     if desk.offers(Offer.VOTES):
         options.append(Option("p", "Give it a picture or a text…", partial(attach, desk, player)))
-    if player.id in await desk.read(Event.file_names):
+    if player.id in await desk.read(lambda event: Jury(event).file_names()):
         options.append(Option("d", "Remove its picture and text", partial(desk.act, lambda event: event.detach(name))))
     gone = player.status == Status.WITHDRAWN
     playing = not gone and not desk.floor.finished and desk.offers(Offer.SKIPPING)
@@ -100,10 +102,12 @@ async def edit(desk: Desk, player: Player) -> None:
 
         await desk.act(apply)
 
-    name = Field("name", "Name", player.name)
-    attributes = await desk.read(lambda event: event.attributes(spare=True))
-    fields = [Field.of(attribute, attribute.of(player)) for attribute in attributes]
-    fields.append(Field("another attribute", "Another", blank="school=Riverside", hint="Any name, an = and its value."))
+    name = FormField("name", "Name", player.name)
+    attributes = await desk.read(lambda event: Office(event).attributes(spare=True))
+    fields = [FormField.of(attribute, attribute.of(player)) for attribute in attributes]
+    fields.append(
+        FormField("another attribute", "Another", blank="school=Riverside", hint="Any name, an = and its value.")
+    )
     # An entry is opened for its title far more often than for its name.
     fields.insert(len(desk.format.attributes) if desk.offers(Offer.ENTRIES) else 0, name)
     await desk.ask(Form(f"Edit {desk.format.entrant[0]}", fields, save))
@@ -171,7 +175,9 @@ async def _holiday(desk: Desk, player: Player) -> None:
         await desk.act(lambda event: event.skip(player.name, first, through=last, cancel=cancel))
 
     fields = [
-        Field("first", "From round", desk.floor.last_round + 1, hint="Naming one round that they skip cancels that."),
-        Field("last", "To round", blank="only that one", hint="The last round that they miss."),
+        FormField(
+            "first", "From round", desk.floor.last_round + 1, hint="Naming one round that they skip cancels that."
+        ),
+        FormField("last", "To round", blank="only that one", hint="The last round that they miss."),
     ]
     await desk.ask(Form(f"{player.name} is away", fields, save))

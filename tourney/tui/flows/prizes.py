@@ -7,8 +7,9 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import typed_number
 from tourney.domain.only import typed_conditions
 from tourney.domain.prizes import Award
+from tourney.event.office import Office
 from tourney.tui.desk import Action, Desk
-from tourney.tui.dialogs.form import Field, Form, Values
+from tourney.tui.dialogs.form import Form, FormField, Values
 from tourney.tui.dialogs.sheet import RowOption, SheetDialog
 from tourney.tui.flows.saving import save_as
 from tourney.views.honours import prizes_sheet
@@ -21,7 +22,7 @@ async def show(desk: Desk, told: str = "") -> None:
         await _act(desk, lambda event: event.remove_prize(award.title))
 
     standings = await desk.fresh_standings()
-    awards = await desk.read(lambda event: event.awards(standings))
+    awards = await desk.read(lambda event: Office(event).awards(standings))
     options = [
         RowOption[Award]("a", "add", lambda _: _add(desk)),
         RowOption[Award]("x", "remove", remove),
@@ -40,9 +41,9 @@ async def _add(desk: Desk) -> None:
         await _act(desk, lambda event: event.add_prize(values["title"], only, places))
 
     fields = [
-        Field("title", "Title", blank="Best junior", hint="It comes after the others, so add the greatest first."),
-        Field("only", "Only for", blank="everyone", hint="Such as category=U18, or club=Oslo and rating<1600."),
-        Field("places", "Places", 1, hint="With 3, there is a first, a second and a third."),
+        FormField("title", "Title", blank="Best junior", hint="It comes after the others, so add the greatest first."),
+        FormField("only", "Only for", blank="everyone", hint="Such as category=U18, or club=Oslo and rating<1600."),
+        FormField("places", "Places", 1, hint="With 3, there is a first, a second and a third."),
     ]
     await desk.ask(Form("Add a prize", fields, save, "add"))
 

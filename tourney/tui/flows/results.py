@@ -6,6 +6,7 @@ from tourney.api import Event
 from tourney.domain.change import Change
 from tourney.domain.errors import EventFileError, TourneyError
 from tourney.domain.match import Match
+from tourney.event.office import Office
 from tourney.tui.desk import Action, Desk, StaleError
 from tourney.tui.dialogs.dialog import Dialog
 from tourney.tui.keystrokes import Stroke
@@ -21,7 +22,7 @@ async def key_in(desk: Desk, match: Match, result: str, stroke: Stroke | None = 
         return
 
     def enter(event: Event) -> Change:
-        change, stroke.keyed = event.key_in(match, result)
+        change, stroke.keyed = Office(event).key_in(match, result)
         return change
 
     await (desk.act(enter) if match.suggested else as_seen(desk, match, desk.act(enter)))
@@ -47,7 +48,7 @@ async def as_seen(desk: Desk, match: Match, attempt: Awaitable[object]) -> None:
         raise
     except TourneyError as refusal:
         await desk.reload()
-        if match == await desk.read(lambda event: event.match(match.id)):
+        if match == await desk.read(lambda event: Office(event).match(match.id)):
             raise
         if isinstance(desk.app.screen, Dialog):
             desk.app.screen.action_close()

@@ -11,8 +11,10 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.names import free_name, name_key
 from tourney.domain.offers import Offer
 from tourney.domain.wording import count
+from tourney.event.jury import Jury
+from tourney.event.office import Office
 from tourney.files.read.exhibits import read_works
-from tourney.files.read.roster import Roster, parse_roster, read_roster
+from tourney.files.read.roster import RosterFile, parse_roster, read_roster
 from tourney.files.read.values import typed_entrant
 from tourney.formats import setting_named
 from tourney.tui.desk import Desk
@@ -83,7 +85,7 @@ async def _from_file(desk: Desk, path: Path) -> None:
     if _is_folder_of_works(desk, path):
         found = await desk.patiently(lambda _: read_works([path]))
         await desk.confirm(
-            "Add these files?", "add them", lambda e: e.enter_works(found.works).with_remarks(*found.remarks)
+            "Add these files?", "add them", lambda e: Jury(e).enter_works(found.works).with_remarks(*found.remarks)
         )
     else:
         await _preview(desk, partial(read_roster, path))
@@ -102,9 +104,11 @@ async def offer_seat(desk: Desk, name: str) -> None:
     await desk.ask(Confirm("Play this round?", text, "seat them", partial(desk.act, lambda event: event.seat(name))))
 
 
-async def _preview(desk: Desk, read: Callable[..., Roster]) -> None:
-    async def enter(roster: Roster) -> None:
-        await weigh_evidence(desk, lambda keep: desk.act(lambda e: e.add_new(roster.entrants, keep_evidence=keep)))
+async def _preview(desk: Desk, read: Callable[..., RosterFile]) -> None:
+    async def enter(roster: RosterFile) -> None:
+        await weigh_evidence(
+            desk, lambda keep: desk.act(lambda e: Office(e).add_new(roster.entrants, keep_evidence=keep))
+        )
 
     await desk.ask(await RosterPreview(read, await _entered(desk), enter, desk.format.attributes).load())
 

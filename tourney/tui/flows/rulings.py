@@ -9,19 +9,22 @@ from tourney.domain.contacts import is_contact
 from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import typed_number
 from tourney.domain.player import Player
+from tourney.event.office import Office
 from tourney.stages.rounds.rulings import Powers, Ruling
 from tourney.tui.desk import Action, Desk
 from tourney.tui.dialogs.choice import Option
 from tourney.tui.dialogs.find import Find, Found
-from tourney.tui.dialogs.form import Field, Form, Values
+from tourney.tui.dialogs.form import Form, FormField, Values
 from tourney.tui.dialogs.sheet import RowOption, SheetDialog
 from tourney.views.sheet import Column, Sheet
 
-_THROUGH = Field("through", "Through round", blank="to the end", hint="Rounds that are already drawn do not change.")
+_THROUGH = FormField(
+    "through", "Through round", blank="to the end", hint="Rounds that are already drawn do not change."
+)
 
 
 async def menu_options(desk: Desk) -> list[Option]:
-    powers = await desk.read(Event.powers)
+    powers = await desk.read(lambda event: Office(event).powers())
     redraw = partial(desk.confirm, "Pair this round again?", "pair again", Event.redraw)
     untouched = desk.floor.open_matches and not any(match.result for match in desk.floor.matches)
     return [
@@ -31,7 +34,7 @@ async def menu_options(desk: Desk) -> list[Option]:
 
 
 async def player_options(desk: Desk, player: Player) -> list[Option]:
-    powers = await desk.read(Event.powers)
+    powers = await desk.read(lambda event: Office(event).powers())
     return [
         *[Option("y", "Give a bye on request, such as half a point…", partial(_bye, desk, player))] * powers.byes,
         *[Option("p", "Give bonus or penalty points…", partial(_adjust, desk, player))] * powers.points,
@@ -43,12 +46,12 @@ async def show(desk: Desk, told: str = "") -> None:
     async def cancel(ruling: Ruling | None) -> None:
         if ruling is None:
             raise TourneyError("There is nothing to cancel.")
-        await _act(desk, lambda event: event.drop_ruling(ruling))
+        await _act(desk, lambda event: Office(event).drop_ruling(ruling))
 
     async def whom(title: str, flow: Callable[[Desk, Player], Awaitable[None]]) -> None:
         await desk.ask(Find(title, await desk.read(Event.players), [], lambda found: flow(desk, found.player)))
 
-    powers, rulings = await desk.read(lambda event: (event.powers(), event.rulings()))
+    powers, rulings = await desk.read(lambda event: (Office(event).powers(), Office(event).rulings()))
     apart = [
         RowOption[Ruling]("c", "clubs apart", lambda _: _apart_by(desk)),
         RowOption[Ruling]("a", "two apart", lambda _: whom("Keep whom apart?", _apart_from)),
@@ -74,8 +77,10 @@ async def _bye(desk: Desk, player: Player) -> None:
     is_late = floor.last_round == floor.shown_round and floor.open_matches and floor.last_round not in seated
     usual = floor.last_round if is_late else floor.last_round + 1
     fields = [
-        Field("round", "Round", usual, hint="One to come, or one that was drawn without them."),
-        Field("points", "Points", desk.floor.settings.draw_points, hint="Usually those of a draw. 0 takes a bye back."),
+        FormField("round", "Round", usual, hint="One to come, or one that was drawn without them."),
+        FormField(
+            "points", "Points", desk.floor.settings.draw_points, hint="Usually those of a draw. 0 takes a bye back."
+        ),
     ]
     await desk.ask(Form(f"A bye for {player.name}", fields, save, "give it"))
 
@@ -85,8 +90,8 @@ async def _adjust(desk: Desk, player: Player) -> None:
         await _act(desk, lambda event: event.adjust(player.name, typed_number(values["points"]), values["reason"]))
 
     fields = [
-        Field("points", "Points", blank="-1", hint="1 is a bonus, and -1 a penalty."),
-        Field("reason", "Reason", hint="Everyone sees it under the standings."),
+        FormField("points", "Points", blank="-1", hint="1 is a bonus, and -1 a penalty."),
+        FormField("reason", "Reason", hint="Everyone sees it under the standings."),
     ]
     await desk.ask(Form(f"Bonus or penalty for {player.name}", fields, save, "give it"))
 
@@ -107,10 +112,14 @@ async def _apart_by(desk: Desk) -> None:
     async def save(values: Values) -> None:
         await _act(desk, lambda event: event.keep_apart(by=values["by"], through=typed_number(values["through"])))
 
-    keys = [each.name for each in await desk.read(Event.attributes) if not (each.own_column or is_contact(each.name))]
+    keys = [
+        each.name
+        for each in await desk.read(lambda event: Office(event).attributes())
+        if not (each.own_column or is_contact(each.name))
+    ]
     if not keys:
         raise TourneyError("Nobody has a club yet. On the Players tab, e gives a player one.")
-    by = Field(
+    by = FormField(
         "by", "Those of the same", CLUB.name if CLUB.name in keys else keys[0], choices=keys, hint="← → changes this."
     )
     await desk.ask(Form("Keep apart", [by, _THROUGH], save, "keep apart"))

@@ -13,7 +13,7 @@ from tourney.domain.change import Change
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Confirm
 from tourney.tui.dialogs.dialog import ask
-from tourney.tui.dialogs.form import Field, Form, Values, named_path
+from tourney.tui.dialogs.form import Form, FormField, Values, named_path
 
 
 async def save_as(desk: Desk, title: str, ending: str, write: Callable[[Event, Path], Change]) -> None:
@@ -35,4 +35,4 @@ async def ask_where(
         else:
             await save(out)
 
-    await ask(app, Form(title, [Field("path", "Save as", name, hint=hint, is_path=True)], named))
+    await ask(app, Form(title, [FormField("path", "Save as", name, hint=hint, is_path=True)], named))

@@ -3,22 +3,25 @@
 from functools import partial
 
 from tourney.api import Event
+from tourney.domain.change import Change
 from tourney.domain.errors import EventFileError, TourneyError
 from tourney.domain.match import Match
 from tourney.domain.result import as_score, parse_result
 from tourney.domain.wording import listing
+from tourney.event.keyed import Keyed
+from tourney.event.office import Office
 from tourney.tui.desk import Desk, StaleError
 from tourney.tui.dialogs.choice import Choice, Option
 from tourney.tui.dialogs.dialog import Dialog
-from tourney.tui.dialogs.form import Field, Form, Values
+from tourney.tui.dialogs.form import Form, FormField, Values
 from tourney.tui.flows import results
-from tourney.tui.keystrokes import OTHER_DIGITS, SEPARATORS, Run, Stroke
+from tourney.tui.keystrokes import OTHER_DIGITS, SEPARATORS, KeyRun, Stroke
 
 
 async def catch(desk: Desk, stroke: Stroke, selected: Match | None) -> bool:
     """Whether this key shows that the digits before it began a score, which is then opened."""
     digits = desk.keystrokes.digits
-    if not digits or stroke.character not in SEPARATORS | OTHER_DIGITS or not Run([*digits], stroke).first_reading():
+    if not digits or stroke.character not in SEPARATORS | OTHER_DIGITS or not KeyRun([*digits], stroke).first_reading():
         return False
     while isinstance(desk.app.screen, Dialog):  # Those digits brought it up.
         await desk.app.pop_screen()
@@ -29,11 +32,11 @@ async def catch(desk: Desk, stroke: Stroke, selected: Match | None) -> bool:
 async def score(desk: Desk, selected: Match | None, key: str = "") -> None:
     """`key` is the one that was typed of it just now."""
     run = desk.keystrokes.begin_score()
-    await _Typing(desk, run if key else Run([], run.opener), selected).open(key)
+    await _Typing(desk, run if key else KeyRun([], run.opener), selected).open(key)
 
 
 class _Typing:
-    def __init__(self, desk: Desk, run: Run, selected: Match | None) -> None:
+    def __init__(self, desk: Desk, run: KeyRun, selected: Match | None) -> None:
         self._desk, self._run, self._selected = desk, run, selected
         self._shown = run.first_reading()
         self._begun = ""
@@ -44,7 +47,7 @@ class _Typing:
         await self._keep_to(self._shown)
         self._begun = self._run.text(self._shown) + key
         order = f"{match.a}'s score comes first, and any drawn games last: 1-1-1. A share: 0.7."
-        field = Field("score", "Score", self._begun, "2-1", begun=True)
+        field = FormField("score", "Score", self._begun, "2-1", begun=True)
         await self._desk.ask(Form("Type a score", [field], self._save, text=f"{results.heading(match)}\n{order}"))
 
     async def _save(self, values: Values) -> None:
@@ -98,7 +101,7 @@ class _Typing:
         for stroke in reversed(digits[len(digits) - reading :]):
             if (keyed := stroke.keyed) is not None and stroke.match is not None:
                 try:
-                    await desk.act(partial(Event.take_back, entered=keyed))
+                    await desk.act(partial(_take_back, keyed))
                 except EventFileError:
                     raise
                 except TourneyError as refusal:
@@ -125,6 +128,10 @@ class _Typing:
 
 def _as_it_is_now(match: Match, event: Event) -> Match:
     """One that a key's result had led to has a new id, once that was taken back and entered again."""
-    if event.match(match.id) is not None:
+    if Office(event).match(match.id) is not None:
         return match
     return next((each for each in reversed(event.matches_of(match.a)) if each.b_id == match.b_id), match)
+
+
+def _take_back(keyed: Keyed, event: Event) -> Change:
+    return Office(event).take_back(keyed)

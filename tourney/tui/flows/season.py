@@ -14,7 +14,7 @@ from tourney.domain.names import printable
 from tourney.domain.season import SeasonStanding
 from tourney.files.write.export import write_season
 from tourney.tui.dialogs.dialog import ask
-from tourney.tui.dialogs.form import Field, Form, Values, named_path
+from tourney.tui.dialogs.form import Form, FormField, Values, named_path
 from tourney.tui.dialogs.sheet import RowOption, SheetDialog
 from tourney.tui.flows.saving import ask_where
 from tourney.views.honours import season_sheet
@@ -38,8 +38,8 @@ async def begin(app: App[Any]) -> None:
         await show()
 
     fields = [
-        Field("files", "Events", "*.tourney", hint="A folder, or a name with * for any text.", is_path=True),
-        Field("best", "Best", blank="all count", hint="With 5, only each player's best five events count."),
-        Field("points", "Points by place", blank="the points scored", hint="From the first down, such as 10,7,5."),
+        FormField("files", "Events", "*.tourney", hint="A folder, or a name with * for any text.", is_path=True),
+        FormField("best", "Best", blank="all count", hint="With 5, only each player's best five events count."),
+        FormField("points", "Points by place", blank="the points scored", hint="From the first down, such as 10,7,5."),
     ]
     await ask(app, Form("A season's table", fields, add_up, "add up"))

@@ -10,18 +10,19 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import typed_number
 from tourney.domain.player import Status
 from tourney.domain.settings import Settings
+from tourney.event.office import Office
 from tourney.formats.format import MatchFormat
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.between import BetweenStages
 from tourney.tui.dialogs.choice import Choice, Option
-from tourney.tui.dialogs.form import Field, Form, Values
+from tourney.tui.dialogs.form import Form, FormField, Values
 from tourney.tui.widgets.cells import clipped
 from tourney.views.lists import stage_rounds
 from tourney.views.stages import heading
 
 _OPTION_WIDTH = 58
 _USUAL_CUTS = (8, 4, 2)
-_TAKE = Field("take", "How many go on", hint="The best of the stage before, evenly from any groups.")
+_TAKE = FormField("take", "How many go on", hint="The best of the stage before, evenly from any groups.")
 
 
 async def menu(desk: Desk) -> None:
@@ -48,7 +49,10 @@ async def add(desk: Desk) -> None:
         shared = [each for each in (Settings.rounds, Settings.best_of) if each in format_.shared_settings]
         asked = [each for each in dict.fromkeys([*format_.needs, *own, *shared]) if each.asked]
         carried = {Settings.best_of: before.best_of, Settings.evidence: before.evidence}
-        fields = [replace(_TAKE, value=usual), *(Field.of(each, carried.get(each) or each.default) for each in asked)]
+        fields = [
+            replace(_TAKE, value=usual),
+            *(FormField.of(each, carried.get(each) or each.default) for each in asked),
+        ]
         text = f"{format_.question} {format_.presets[0].remark}"
         await desk.ask(Form(f"Stage {last.number + 1}: {format_.name}", fields, save, "add", text))
 
@@ -67,7 +71,7 @@ async def add(desk: Desk) -> None:
 
 async def _change_cut(desk: Desk) -> None:
     async def save(values: Values) -> None:
-        await desk.act(lambda event: event.set_take(typed_number(values["take"])))
+        await desk.act(lambda event: Office(event).set_take(typed_number(values["take"])))
 
     if (stage := desk.floor.stages.following) is not None:
         await desk.ask(Form(heading(stage), [replace(_TAKE, value=stage.take)], save))
@@ -75,7 +79,7 @@ async def _change_cut(desk: Desk) -> None:
 
 async def start(desk: Desk) -> None:
     desk.follow_play()
-    await desk.act(Event.draw)
+    await desk.act(lambda event: Office(event).draw())
 
 
 async def show_between(desk: Desk, ways_back: list[Option]) -> None:
@@ -84,7 +88,7 @@ async def show_between(desk: Desk, ways_back: list[Option]) -> None:
     if following is None or not desk.floor.stages.between:
         return
     try:
-        remarks: list[str] = [*(await desk.rehearse(Event.draw)).says(About.REMARK)]
+        remarks: list[str] = [*(await desk.rehearse(lambda event: Office(event).draw())).says(About.REMARK)]
     except TourneyError as obstacle:
         remarks = [str(obstacle)]
     options = [Option("n", f"start the top {following.take:,}", partial(start, desk)), *ways_back]

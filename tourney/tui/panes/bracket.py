@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import ClassVar
 
-from tourney.api import Event
 from tourney.domain.bracket import Tie
 from tourney.domain.match import Match
 from tourney.domain.offers import Offer
 from tourney.domain.wording import count
+from tourney.event.office import Office
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.find import Found
 from tourney.tui.flows import matches as flows
@@ -74,7 +74,7 @@ class BracketPane(Pane):
         self._drawn_for = 0  # the width
 
     async def catch_up(self) -> None:
-        if (ties := await self.desk.read(Event.bracket)) != self._ties:
+        if (ties := await self.desk.read(lambda event: Office(event).bracket())) != self._ties:
             self._ties, self._drawn_for = ties, 0
         self.on_resize()
 

@@ -9,6 +9,7 @@ from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.offers import Offer
 from tourney.domain.wording import count
+from tourney.event.office import Office
 from tourney.files.read.rankings import import_rankings
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Confirm, Option
@@ -129,7 +130,9 @@ class BundlesPane(ResultsPane):
 
     async def _assign(self) -> None:
         async def go_ahead() -> None:
-            self.desk.tell(f"{await self.desk.act(Event.assign)} Press x to print or export them.")
+            self.desk.tell(
+                f"{await self.desk.act(lambda event: Office(event).assign())} Press x to print or export them."
+            )
 
         bundles = await self.desk.rehearse(Event.bundles)
         text = (

@@ -17,12 +17,15 @@ from tourney.domain.anonymity import Hidden
 from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.offers import Offer
+from tourney.event.jury import Jury
+from tourney.event.office import Office
+from tourney.event.phones import Phones
 from tourney.event.reports import Report
 from tourney.formats.format import ANONYMOUS
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Confirm, Option
 from tourney.tui.dialogs.find import Find, Found
-from tourney.tui.dialogs.form import Field, Form, Values
+from tourney.tui.dialogs.form import Form, FormField, Values
 from tourney.tui.dialogs.sheet import RowOption, SheetDialog
 from tourney.tui.flows.saving import save_as
 from tourney.tui.keys import Key, bind
@@ -32,7 +35,7 @@ from tourney.views.hidden import hidden_sheet
 from tourney.views.reports import reports_sheet
 
 
-class Server(Protocol):
+class RunningServer(Protocol):
     url: str
     lan_address: str | None
 
@@ -44,7 +47,7 @@ class Hosting(Protocol):
 
     def lan_addresses(self) -> list[str]: ...
     def exposure(self, address: str) -> str: ...
-    def start(self, event: Event, port: int, lan_address: str | None) -> Server: ...
+    def start(self, event: Event, port: int, lan_address: str | None) -> RunningServer: ...
     def write_cards(self, event: Event, out: Path, *names: str) -> Change: ...
     def own_page(self, event: Event, url: str, name: str) -> str: ...
 
@@ -72,7 +75,7 @@ class HallPane(Pane):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.table: Table[Report] = Table()
-        self.server: Server | None = None
+        self.server: RunningServer | None = None
         self._port = self.hosting.DEFAULT_PORT if self.hosting else 0
         self._address = Static()
         self._reports: list[Report] = []
@@ -187,7 +190,7 @@ class HallPane(Pane):
 
     async def _has_an_address(self) -> bool:
         """The server may be another program's."""
-        return self.hosting is not None and bool(await self.desk.read(Event.servers))
+        return self.hosting is not None and bool(await self.desk.read(lambda event: Phones(event).servers()))
 
     async def _choose_where(self) -> None:
         if (hosting := self.hosting) is None:
@@ -206,7 +209,7 @@ class HallPane(Pane):
             options.append(Option("a", label, partial(self._set_anonymous, not hidden)))
         text = "" if addresses else "This computer is on no network, so phones cannot reach it."
         if self.desk.offers(Offer.ENTRIES):
-            text = f"{text} {await self.desk.read(Event.outlook) or ''}".strip()
+            text = f"{text} {await self.desk.read(lambda event: Office(event).outlook()) or ''}".strip()
         await self.desk.ask(Choice("Serve to whom?", options, text))
 
     async def _choose_port(self) -> None:
@@ -217,7 +220,7 @@ class HallPane(Pane):
             await self._choose_where()
 
         hint = "Cards that are already printed work only on the port they were made for."
-        await self.desk.ask(Form("Port", [Field("port", "Port", self._port, hint=hint)], save))
+        await self.desk.ask(Form("Port", [FormField("port", "Port", self._port, hint=hint)], save))
 
     async def _set_anonymous(self, anonymous: bool) -> None:
         await self.desk.act(lambda event: event.set(anonymous=anonymous))
@@ -242,7 +245,10 @@ class HallPane(Pane):
             await then(found.player.name)
 
         if self.desk.offers(Offer.VOTES):
-            options = [Option("", judge.name, partial(then, judge.name)) for judge in await self.desk.read(Event.panel)]
+            options = [
+                Option("", judge.name, partial(then, judge.name))
+                for judge in await self.desk.read(lambda event: Jury(event).panel())
+            ]
             if not options:
                 raise TourneyError("There are no judges yet. Add them on the Judges tab.")
             await self.desk.ask(Choice(title, options))

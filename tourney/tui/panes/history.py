@@ -3,6 +3,7 @@
 from tourney.api import Event
 from tourney.domain.change import Action, Change
 from tourney.domain.errors import TourneyError
+from tourney.event.open_event import session_of
 from tourney.tui.desk import Desk
 from tourney.tui.keys import Key, bind
 from tourney.tui.panes.pane import Pane
@@ -35,7 +36,7 @@ class HistoryPane(Pane):
 
         def undo(event: Event) -> Change:
             with event.batch():
-                if event.revision != seen:
+                if session_of(event).revision != seen:
                     raise TourneyError("The event has changed again. Look at the history, then try once more.")
                 return event.undo()
 

@@ -11,10 +11,13 @@ from textual.widgets import Static
 
 from tourney.api import Event
 from tourney.domain import judging
+from tourney.domain.change import Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.judging import Judge, Pair, Presence
 from tourney.domain.offers import Offer
 from tourney.domain.wording import count
+from tourney.event.jury import Jury
+from tourney.event.office import Office
 from tourney.files.read.roster import parse_roster
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.choice import Choice, Option
@@ -71,7 +74,7 @@ class JudgesPane(ResultsPane):
         yield self._notes
 
     async def catch_up(self) -> None:
-        self._judges = await self.desk.read(Event.panel)
+        self._judges = await self.desk.read(lambda event: Jury(event).panel())
         self._show()
 
     def show_standings(self) -> None:
@@ -104,7 +107,7 @@ class JudgesPane(ResultsPane):
 
     async def action_vote(self) -> None:
         name = self._selected().name
-        await self.desk.read(lambda event: event.refuse_if_finished("vote"))
+        await self.desk.read(lambda event: Office(event).refuse_if_finished("vote"))
         if await self.desk.read(lambda event: event.next_pair(name)) is None:
             raise TourneyError(f"{name} has no pair to judge. It takes two entries that they have not yet compared.")
         await self.desk.ask(Compare(self.desk.event, name, self.desk.act))
@@ -151,12 +154,14 @@ class JudgesPane(ResultsPane):
         if vote is None:
             raise TourneyError("There is no vote to correct.")
 
-        def option(key: str, choice: judging.Choice, label: str) -> Option:
-            correct = partial(Event.choose, pair_id=vote.id, choice=choice, correct=True)
+        def option(key: str, choice: judging.VoteChoice, label: str) -> Option:
+            def correct(event: Event) -> Change:
+                return Jury(event).choose(vote.id, choice, correct=True)
+
             return Option(key, label, partial(self.desk.confirm, "Correct this vote?", "correct it", correct))
 
         labels = (f"{vote.a} is better", f"{vote.b} is better", "They are level", "A skip, which does not count")
-        await self.desk.ask(Choice(f"Pair {vote.id}", [*map(option, "12ts", judging.Choice, labels)]))
+        await self.desk.ask(Choice(f"Pair {vote.id}", [*map(option, "12ts", judging.VoteChoice, labels)]))
 
     async def _assess(self) -> None:
         with suppress(TourneyError):  # The event screen reports trouble with the file.

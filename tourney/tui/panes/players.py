@@ -12,6 +12,8 @@ from tourney.domain.only import Only, typed_conditions
 from tourney.domain.player import Player, Status
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count
+from tourney.event.jury import Jury
+from tourney.event.office import Office
 from tourney.tui.desk import Desk
 from tourney.tui.dialogs.only import ChooseSome, Some
 from tourney.tui.keys import ATTACH, CHECK, DESCRIBE, DETAIL, EDIT, FILTER, OPTIONS, SWITCH_BARS, WITHDRAW, Key, bind
@@ -46,7 +48,7 @@ class PlayersPane(PlayerRowsPane):
 
     async def catch_up(self) -> None:
         known = {player.id for player in self._players}
-        self._players, files = await self.desk.read(lambda event: (event.players(), event.file_names()))
+        self._players, files = await self.desk.read(lambda event: (event.players(), Jury(event).file_names()))
         self.table.show(players_sheet(self._players, self.desk.format, files), identity=lambda player: player.id)
         if known and len(self._players) == len(known) + 1:
             self.table.select(lambda player: player.id not in known)
@@ -85,7 +87,7 @@ class StandingsPane(PlayerRowsPane):
             self.show_standings()
             self.table.move_to(0)
 
-        players, attributes = await self.desk.read(lambda event: (event.players(), event.attributes()))
+        players, attributes = await self.desk.read(lambda event: (event.players(), Office(event).attributes()))
         await self.desk.ask(
             ChooseSome(self._of_stage or await self.desk.fresh_standings(), players, attributes, choose)
         )

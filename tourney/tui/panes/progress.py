@@ -7,6 +7,7 @@ from textual.content import Content
 from tourney.domain.errors import TourneyError
 from tourney.domain.offers import Offer
 from tourney.domain.standing import Standing
+from tourney.event.office import Office
 from tourney.stages.rounds.progress import Progress
 from tourney.tui.desk import Desk
 from tourney.tui.keys import DETAIL, SWITCH_BARS, Key
@@ -14,7 +15,7 @@ from tourney.tui.panes.pane import PlayerRowsPane
 from tourney.tui.widgets.cells import shortened
 from tourney.tui.widgets.plots import Pen, Plot
 from tourney.tui.widgets.table import Table
-from tourney.views.progress import Course, Curve, scale
+from tourney.views.progress import Curve, ProgressPlot, scale
 from tourney.views.sheet import Basis, Column, Sheet
 from tourney.views.short_names import told_apart
 from tourney.views.standings import RANK
@@ -60,7 +61,7 @@ class ProgressPane(PlayerRowsPane):
     async def _trace(self) -> None:
         try:
             while self._traced != (revision := self.desk.standings_revision) and self.display:
-                self._progress, self._traced = await self.desk.read(lambda event: event.progress()), revision
+                self._progress, self._traced = await self.desk.read(lambda event: Office(event).progress()), revision
                 self._plot()
         except TourneyError as refusal:
             self.desk.tell(str(refusal), "refusal")
@@ -69,7 +70,7 @@ class ProgressPane(PlayerRowsPane):
 
     def _plot(self) -> None:
         standings = self.desk.standings
-        if not standings or not (course := Course(standings, self._progress)).moments:
+        if not standings or not (course := ProgressPlot(standings, self._progress)).moments:
             first = "round 1 is complete" if self.desk.offers(Offer.ROUNDS) else "the first game is in"
             for plot, title in ((self._field, f"The plots begin when {first}"), (self._bounds, "")):
                 plot.show("", (), (), (0, 1))
@@ -84,7 +85,7 @@ class ProgressPane(PlayerRowsPane):
         self._show(self._bounds, course, _TITLES[drawn], curves, scale(curve for curve, _ in curves))
 
     def _show(
-        self, plot: Plot, course: Course, title: str, curves: list[tuple[Curve, Pen]], ends: tuple[int, int]
+        self, plot: Plot, course: ProgressPlot, title: str, curves: list[tuple[Curve, Pen]], ends: tuple[int, int]
     ) -> None:
         room = max(20, self.size.width // 5)
         plot.show(course.unit, course.times, curves, ends)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tourney.domain.bracket import Tie
 from tourney.tui.widgets.cells import fitted, shortened
-from tourney.views.bracket import ACROSS, CHAMPION, Card, Line, Part, lay_out
+from tourney.views.bracket import ACROSS, CHAMPION, BracketBox, Line, Part, lay_out
 from tourney.views.sheet import Piece
 from tourney.views.short_names import told_apart
 
@@ -19,7 +19,7 @@ _TONES = {"won": "strong", "lost": "muted", "in": "", "unknown": "muted"}
 
 class Drawing(NamedTuple):
     lines: list[list[Piece]]
-    places: list[tuple[int, int, Card]]  # each card's line, after that of its part's beginning
+    places: list[tuple[int, int, BracketBox]]  # each card's line, after that of its part's beginning
 
 
 def draw(ties: Sequence[Tie], width: int) -> Drawing:

@@ -22,7 +22,7 @@ _TONES = {Basis.ESTIMATE: "guess", Basis.GUARANTEE: "primary"}
 _STROKES = {Basis.ESTIMATE: "╌╌○╌", Basis.GUARANTEE: "┣━●┫"}  # the left end, the line, the dot and the right end
 
 
-class Slot(NamedTuple, Generic[Row]):
+class FittedColumn(NamedTuple, Generic[Row]):
     """A column at the width that it has been given."""
 
     heading: list[Piece]
@@ -30,7 +30,7 @@ class Slot(NamedTuple, Generic[Row]):
     basis: Basis
 
 
-def lay_out(sheet: Sheet[Row], width: int, headed: bool) -> list[Slot[Row]]:
+def lay_out(sheet: Sheet[Row], width: int, headed: bool) -> list[FittedColumn[Row]]:
     """Columns join in order of priority. Text that can be cut shares what they leave, and the bar gets the rest."""
     columns, rows, drawn = sheet.shown, sheet.rows, sheet.bar
     ample = max(12, width // 3)
@@ -62,11 +62,13 @@ def lay_out(sheet: Sheet[Row], width: int, headed: bool) -> list[Slot[Row]]:
             slots.append(_bar_slot(sheet, column, column.bar, max(_LEAST_BAR + room, 0)))
         if taken:
             heading = fitted([(_heading(sheet, column), "muted")], taken, column.align)
-            slots.append(Slot(heading, partial(_cell, shown, taken, _told_apart(shown, rows, taken)), column.basis))
+            slots.append(
+                FittedColumn(heading, partial(_cell, shown, taken, _told_apart(shown, rows, taken)), column.basis)
+            )
     return slots
 
 
-def banner_line(sheet: Sheet[Row], slots: Sequence[Slot[Row]]) -> list[Piece]:
+def banner_line(sheet: Sheet[Row], slots: Sequence[FittedColumn[Row]]) -> list[Piece]:
     """Over the headings, it says which columns are estimates and which belong to the guarantee."""
     pieces: list[Piece] = []
     for basis, run in groupby(slots, attrgetter("basis")):
@@ -103,7 +105,7 @@ def _told_apart(column: Column[Row], rows: Sequence[Row], width: int) -> dict[st
     return told_apart(map(column.text, rows), width - 2 * bool(column.mark), shortened)
 
 
-def _bar_slot(sheet: Sheet[Row], column: Column[Row], bar: Bar[Row], width: int) -> Slot[Row]:
+def _bar_slot(sheet: Sheet[Row], column: Column[Row], bar: Bar[Row], width: int) -> FittedColumn[Row]:
     """Its heading is a scale, like "0     score     1"."""
     label, (first, last) = _heading(sheet, column, bar.short or bar.label), bar.ends
     between = width - len(first + last)
@@ -114,7 +116,7 @@ def _bar_slot(sheet: Sheet[Row], column: Column[Row], bar: Bar[Row], width: int)
         tone = "muted" if sheet.faded(row) else _TONES[column.basis]
         return fitted(_drawn_span(bar.span(row), width, _STROKES[column.basis], tone), width)
 
-    return Slot(fitted([(scale, "muted")], width), cell, column.basis)
+    return FittedColumn(fitted([(scale, "muted")], width), cell, column.basis)
 
 
 def shortened(text: str, width: int) -> str:

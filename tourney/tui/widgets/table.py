@@ -15,7 +15,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from tourney.tui.keys import Key, bind
-from tourney.tui.widgets.cells import GAP, Slot, banner_line, fitted, lay_out
+from tourney.tui.widgets.cells import GAP, FittedColumn, banner_line, fitted, lay_out
 from tourney.views.sheet import TONES, Piece, Row, Sheet
 
 MARGIN = 2  # holds the cursor's mark, which shows without colour too
@@ -53,7 +53,7 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         self.empty = empty
         self.can_focus = cursor
         self._sheet = Sheet[Row]((), ())
-        self._slots: tuple[int, Sequence[Slot[Row]]] | None = None  # and the width that they were laid out for
+        self._slots: tuple[int, Sequence[FittedColumn[Row]]] | None = None  # and the width that they were laid out for
         self._headed = header
         self._menu = menu
         self._has_cursor = cursor
@@ -170,12 +170,12 @@ class Table(ScrollView, Generic[Row], can_focus=True):
             return [("▸ ", "accent"), *pieces[1:]], True
         return pieces, False
 
-    def _laid_out(self, width: int) -> Sequence[Slot[Row]]:
+    def _laid_out(self, width: int) -> Sequence[FittedColumn[Row]]:
         if self._slots is None or self._slots[0] != width:
             self._slots = width, lay_out(self._sheet, width - MARGIN - 1, self._headed)
         return self._slots[1]
 
-    def _line(self, width: int, cell_of: Callable[[Slot[Row]], list[Piece]]) -> list[Piece]:
+    def _line(self, width: int, cell_of: Callable[[FittedColumn[Row]], list[Piece]]) -> list[Piece]:
         pieces: list[Piece] = [(" " * MARGIN, "")]
         for slot in self._laid_out(width):
             pieces += [*cell_of(slot), (" " * GAP, "")]
