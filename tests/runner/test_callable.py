@@ -7,14 +7,14 @@ import pytest
 
 import tourney
 from tests.playing import NAMES, by_ladder, in_order, play_out
-from tourney.runner import MatchFailedError, Status, StoppedBy, Watcher, run_callable
+from tourney.runner import MatchFailedError, RunStatus, RunWatcher, StoppedBy, run_callable
 from tourney.runner.limits import as_seconds, shown_time
 from tourney.runner.schedule import AHEAD_PER_JOB
 
 PATIENCE = 20  # only so that a broken run fails instead of hanging
 
 
-class Listener(Watcher):
+class Listener(RunWatcher):
     def __init__(self, interval=float("inf")):
         self.interval, self.news, self.statuses = interval, [], []
 
@@ -243,7 +243,7 @@ def test_progress_names_the_leader_and_who_is_out(monkeypatch):
 def test_progress_counts_the_placed_where_there_are_tiers():
     standings = new(3).standings()
     tiered = replace(standings, tiers=[1, 2], players=[replace(standings[0], placed_in_round=4), *standings[1:]])
-    assert str(Status(5, 4, tiered, None, 5400)) == "Round 5, 1 of 3 placed, stops in 1h30m, 4 matches"
+    assert str(RunStatus(5, 4, tiered, None, 5400)) == "Round 5, 1 of 3 placed, stops in 1h30m, 4 matches"
 
 
 @pytest.mark.parametrize(("text", "seconds"), [("8h", 28800), ("1h30m", 5400), ("2d", 172800), ("0.5s", 0.5)])

@@ -9,7 +9,7 @@ import pytest
 import tourney
 from tests.runner.waiting import all_gone, needs_signals, python
 from tests.systems import WINDOWS, not_on_windows
-from tourney.runner import MatchFailedError, StoppedBy, Watcher, run_command
+from tourney.runner import MatchFailedError, RunWatcher, StoppedBy, run_command
 from tourney.runner.games import match_seed
 from tourney.runner.referees import KEPT_BYTES
 
@@ -91,7 +91,7 @@ def test_a_failure_is_never_a_result(duel, script, fault):
 
 
 def test_stderr_is_shown_short_and_printable(duel):
-    watcher, news = Watcher(), []
+    watcher, news = RunWatcher(), []
     watcher.say = news.append
     with pytest.raises(MatchFailedError):
         run_script(

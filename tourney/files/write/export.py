@@ -70,7 +70,8 @@ class Writer:
             if self.needs in _OF_ENTRIES:
                 cause = f"Only {_OF_ENTRIES[self.needs]} has {self.subject}"
             elif self.needs in (Offer.BRACKET, Offer.FIXTURES):
-                cause = f"This {'stage' if len(event.stages()) > 1 else 'event'} ({Office(event).format.name}) has no {self.what}"
+                whole = "stage" if len(event.stages()) > 1 else "event"
+                cause = f"This {whole} ({event.settings.format}) has no {self.what}"
             others = [writer.what for writer in offered if writer.extension == self.extension]
             raise ExportError(f"{cause}. Choose {listing(others, 9, 'or') if others else 'another kind of file'}.")
         if round_ is not None:

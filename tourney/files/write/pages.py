@@ -70,7 +70,8 @@ def render(event: OpenEvent, what: str, round_: int | None) -> tuple[str, tuple[
             context["prizes"] = prizes_sheet(awards, standings, public=True)
         if len(standings) > MOST_PLAYERS:
             left_out["standings"] = (
-                f"The standings show the first {MOST_PLAYERS:,} of {len(standings):,} {Office(event).format.entrant[1]}. "
+                f"The standings show the first {MOST_PLAYERS:,} of {len(standings):,} "
+                f"{Office(event).format.entrant[1]}. "
                 "Export them as CSV for everyone."
             )
         if standings.round:
