@@ -7,7 +7,7 @@ from tourney.domain.audience import ForOrganizer, in_a_row, with_advice
 from tourney.domain.match import State
 from tourney.domain.placing import announcement
 from tourney.domain.player import Status
-from tourney.domain.standing import Honour, Standings
+from tourney.domain.standing import EndedBy, Honour, Standings
 from tourney.domain.wording import count, listing, more_rounds, odds
 from tourney.formats.contest import Contest
 from tourney.store.queries import MatchRow
@@ -25,7 +25,7 @@ def summed_up(
         else:
             summary = _under_way(standings, contest)
         summary = in_a_row(summary, _upper_tiers(standings))
-    elif standings.honour is Honour.JOINT:
+    elif standings.ended_by is EndedBy.ORGANIZER and standings.winners and not standings.certified:
         summary = in_a_row(announcement(standings), summary)
     return replace(standings, summary=summary)
 
