@@ -12,8 +12,8 @@ from pathlib import Path
 
 from benchmarks.page import PAGE, ROOT
 
-TESTS = [f"tests/event/test_{name}.py" for name in ("protections", "leagues")]
-TESTS += [f"tests/formats/test_{name}.py" for name in ("cycles", "tight", "tiers", "published", "tiers_published")]
+TESTS = [f"tests/evidence/test_{name}.py" for name in ("protections", "cycles", "tight", "published")]
+TESTS += [f"tests/formats/test_{name}.py" for name in ("leagues", "tiers", "tiers_published")]
 
 # The protection, then a piece of code that stands once in the package, and what replaces it.
 REMOVALS = [

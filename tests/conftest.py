@@ -1,8 +1,13 @@
 import random
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+import tourney
+from tests.playing import NAMES
+from tests.variants import VARIANTS
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -19,3 +24,31 @@ def path(tmp_path):
 def _the_same_seeds_every_time(monkeypatch):
     """For events that are given none, as in the app."""
     monkeypatch.setattr("tourney.event.creation.secrets", SimpleNamespace(randbelow=random.Random(0).randrange))
+
+
+@pytest.fixture(params=VARIANTS)
+def variant(request):
+    return request.param
+
+
+@pytest.fixture
+def closer():
+    with ExitStack() as stack:
+        yield stack.enter_context
+
+
+@pytest.fixture
+def create(path, closer):
+    """An event on disk with this many players."""
+    return lambda players, **settings: closer(tourney.create(path, players=NAMES[:players], **{"seed": 1} | settings))
+
+
+@pytest.fixture
+def start(create, variant):
+    """Like `create`, once under each rule."""
+    return lambda players, **settings: create(players, **VARIANTS[variant] | settings)
+
+
+@pytest.fixture
+def reopen(path, closer):
+    return lambda **options: closer(tourney.open(path, **options))

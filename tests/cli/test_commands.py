@@ -8,9 +8,9 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from tests.event.variants import VARIANTS
 from tests.playing import AWKWARD_NAMES, in_order
 from tests.systems import not_on_windows
+from tests.variants import VARIANTS
 
 
 def fields(record, names):

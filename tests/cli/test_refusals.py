@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.event.variants import edit_by_hand
 from tests.systems import WINDOWS
+from tests.variants import edit_by_hand
 
 HUGE = "9" * 400
 TOO_LONG = "There is no" if WINDOWS else "cannot be opened"  # Windows only says that it has no such file.

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from click.testing import CliRunner
 
 import tourney
-from tests.event.variants import names_in
+from tests.variants import names_in
 from tourney.cli.main import tourney as command
 
 

@@ -15,8 +15,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 import tourney
 from tests.event import invariants
-from tests.event.variants import PUBLISHED, TIERED, VARIANTS, edit_by_hand, names_in, open_matches
 from tests.playing import NAMES, by_ladder
+from tests.variants import PUBLISHED, TIERED, VARIANTS, edit_by_hand, names_in, open_matches
 from tourney import TourneyError
 from tourney.domain.errors import EventFileError
 from tourney.event.office import Office

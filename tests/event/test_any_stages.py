@@ -7,9 +7,9 @@ import pytest
 
 import tourney
 from tests.event import invariants
-from tests.event.test_stages import FIRSTS, SECONDS
-from tests.event.variants import open_matches
 from tests.playing import NAMES
+from tests.stages.test_stages import FIRSTS, SECONDS
+from tests.variants import open_matches
 from tourney.domain.errors import EventFileError
 from tourney.event.office import Office
 

@@ -6,7 +6,8 @@ from dataclasses import asdict
 
 import pytest
 
-from tests.event.variants import (
+from tests.playing import NAMES, in_order, play_out, play_round, play_until
+from tests.variants import (
     PUBLISHED,
     RACES,
     ROUND_ROBIN,
@@ -18,7 +19,6 @@ from tests.event.variants import (
     under,
     win_for,
 )
-from tests.playing import NAMES, in_order, play_out, play_round, play_until
 from tourney.event.office import Office
 
 

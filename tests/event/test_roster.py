@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.event.variants import TIGHT, names_in, refused, standing, under
 from tests.playing import AWKWARD_NAMES, play_out, play_round, play_until
+from tests.variants import TIGHT, names_in, refused, standing, under
 from tourney import Entrant
 
 

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import tourney
-from tests.event.variants import refused
 from tests.playing import play_round
+from tests.variants import refused
 from tourney import TourneyError
 
 

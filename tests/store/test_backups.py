@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 import tourney
-from tests.event.variants import edit_by_hand, refused
 from tests.playing import NAMES, play_round, play_until
+from tests.variants import edit_by_hand, refused
 from tourney import TourneyError
 from tourney.event.office import Office
 from tourney.store import backups

@@ -9,9 +9,9 @@ import pytest
 
 import tourney
 from benchmarks import kills
-from tests.event.variants import edit_by_hand, refused
 from tests.playing import NAMES, play_round
 from tests.systems import not_on_windows
+from tests.variants import edit_by_hand, refused
 from tourney import TourneyError
 from tourney.event.office import Office
 from tourney.event.open_event import session_of

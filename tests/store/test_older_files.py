@@ -5,8 +5,8 @@ import sqlite3
 from pathlib import Path
 
 import tourney
-from tests.event.variants import refused
 from tests.playing import play_round
+from tests.variants import refused
 from tourney.event.office import Office
 
 VERSION_1 = Path(__file__).parent / "version-1"

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 import tourney
-from tests.event.variants import open_matches
 from tests.playing import play_out, play_round
+from tests.variants import open_matches
 from tourney import Entrant, formats
 from tourney.domain.rounds import Field
 from tourney.event.office import Office

@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 import tourney
-from tests.event.variants import open_matches, standing, win_for
 from tests.playing import NAMES, by_ladder, in_order, play_out, play_round, play_until
+from tests.variants import open_matches, standing, win_for
 from tourney.event.office import Office
 from tourney.event.open_event import session_of
 

@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 import tourney
-from tests.event.variants import TIERED, VARIANTS, edit_by_hand
 from tests.playing import NAMES
+from tests.variants import TIERED, VARIANTS, edit_by_hand
 from tourney.cli.main import tourney as command
 from tourney.event.office import Office
 from tourney.files.write.export import as_csv

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import tourney
-from tests.event.test_protections import (
+from tests.evidence.test_protections import (
     TIERS,
     case_against,
     each_betting_rule,
@@ -15,8 +15,8 @@ from tests.event.test_protections import (
     pairs,
     started,
 )
-from tests.event.variants import names_in, refused, standing
 from tests.playing import NAMES, by_ladder, in_order, play_out, play_round, play_until
+from tests.variants import names_in, refused, standing
 from tourney.event.open_event import session_of
 
 

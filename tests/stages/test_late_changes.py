@@ -3,8 +3,8 @@
 import pytest
 
 import tourney
-from tests.event.variants import refused
 from tests.playing import NAMES, play_round
+from tests.variants import refused
 from tourney.event.phones import Phones
 from tourney.event.reports import Claim
 

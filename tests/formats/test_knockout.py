@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import tourney
-from tests.event.variants import open_matches, refused, standing, win_for
 from tests.playing import NAMES, in_order, play_out, play_round
+from tests.variants import open_matches, refused, standing, win_for
 from tourney import Entrant, formats
 from tourney.domain.rounds import Code, Field, Round
 

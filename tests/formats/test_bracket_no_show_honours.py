@@ -3,8 +3,8 @@
 import pytest
 
 import tourney
-from tests.event.test_bracket_no_shows import drawn, neither_comes, places
-from tests.event.test_knockout import wins
+from tests.formats.test_bracket_no_shows import drawn, neither_comes, places
+from tests.formats.test_knockout import wins
 from tests.playing import play_out
 
 

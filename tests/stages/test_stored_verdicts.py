@@ -4,8 +4,8 @@ import pytest
 
 import tourney
 from tests.event.invariants import view
-from tests.event.variants import edit_by_hand
 from tests.playing import NAMES, by_ladder, play_out, play_round, play_until
+from tests.variants import edit_by_hand
 from tourney import TourneyError
 from tourney.event.office import Office
 from tourney.formats.contest import Contest

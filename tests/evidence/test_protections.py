@@ -7,8 +7,8 @@ import pytest
 import tourney
 from tests import cheats
 from tests.cheats import Cheat
-from tests.event.variants import names_in, open_matches, standing, win_for
 from tests.playing import NAMES, by_ladder, in_order, play_out, play_round, play_until
+from tests.variants import names_in, open_matches, standing, win_for
 from tourney.evidence.parts.rivalries import rivalry_stakes
 
 VERDICTS_ERROR = 0.98 * 0.05  # The rest is for the proved ranks.

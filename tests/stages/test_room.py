@@ -8,8 +8,8 @@ import pytest
 
 import tourney
 from tests.event.invariants import assert_tables_are_in_order
-from tests.event.variants import PUBLISHED, RACES, ROUND_ROBIN, TIGHT, names_in, open_matches, refused, under
 from tests.playing import play_out, play_round
+from tests.variants import PUBLISHED, RACES, ROUND_ROBIN, TIGHT, names_in, open_matches, refused, under
 from tourney.event.office import Office
 
 

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 import tourney
-from tests.event.variants import names_in, open_matches, refused, standing, win_for
 from tests.playing import NAMES, in_order, play_out, play_round, play_until
+from tests.variants import names_in, open_matches, refused, standing, win_for
 from tourney import Entrant
 
 FIRSTS = [

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import tourney
-from tests.event.variants import standing
 from tests.playing import NAMES, by_ladder, play_out, play_round
+from tests.variants import standing
 
 SAMPLES = Path(__file__).parent / "samples"
 MANY = [f"P{number:02}" for number in range(24)]

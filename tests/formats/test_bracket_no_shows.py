@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 import tourney
-from tests.event.test_knockout import live, rated, wins
-from tests.event.variants import open_matches, standing, win_for
+from tests.formats.test_knockout import live, rated, wins
 from tests.playing import NAMES, play_out
+from tests.variants import open_matches, standing, win_for
 from tourney.cli.main import tourney as command
 from tourney.event.office import Office
 
