@@ -4,8 +4,8 @@ import pytest
 from benchmarks.sports import RATINGS, SPORTS
 from tourney.stats import posterior
 from tourney.stats.estimates import estimate, in_elo
+from tourney.stats.logistic import ELO, logistic
 from tourney.stats.meetings import Meetings
-from tourney.stats.posterior import ELO, logistic
 from tourney.stats.scoring import Scoring
 from tourney.stats.strength import Strengths, fit_strengths
 

@@ -24,7 +24,7 @@ from tourney.simulation.judging import SimulatedJudges, play_judging
 from tourney.simulation.play import ByFormat, Method, match_lengths, play_grading
 from tourney.simulation.referee import Referee
 from tourney.simulation.workers import Progress, run_trials
-from tourney.stats.posterior import ELO, blur, logistic
+from tourney.stats.logistic import ELO, blur, logistic
 
 MAX_RUNS = 1_000_000
 # Two players may be too close to separate in any number of rounds, and a run has to end.

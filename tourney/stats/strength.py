@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.stats.logistic import ELO, blur, logistic
 from tourney.stats.maximum import chances_of_largest
 from tourney.stats.meetings import Meetings
-from tourney.stats.posterior import ELO, Gaussian, Pairs, blur, logistic, posterior_of, prior_spread
+from tourney.stats.posterior import Gaussian, Pairs, posterior_of, prior_spread
 from tourney.stats.prior import USUAL_CENTRE, Prior
 
 _OPPONENTS_SAMPLED = 128

@@ -7,7 +7,7 @@ import numpy as np
 from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.formats.entries import NEUTRAL_SCORE, SURELY_AT_RANDOM, EntryRanking, by_score, estimates_for
 from tourney.stats import gaussian
-from tourney.stats.posterior import ELO
+from tourney.stats.logistic import ELO
 from tourney.stats.rankings import PADDING, Qualities, fit_qualities
 from tourney.stats.strength import Strengths
 
