@@ -17,7 +17,7 @@ from tourney.domain.match import Suggestion
 from tourney.domain.names import name_key, printable
 from tourney.domain.placing import placed
 from tourney.domain.player import Status
-from tourney.domain.rounds import Counted, Field
+from tourney.domain.rounds import NO_CLUSTER, Counted, Field
 from tourney.domain.standing import Standing, Standings
 from tourney.domain.wording import count, listing, percent, quoted
 from tourney.evidence.objections.circles import find_cycle
@@ -27,7 +27,7 @@ from tourney.formats import settings_for
 from tourney.formats.contest import suggested
 from tourney.formats.free_order import FreeElimination
 from tourney.formats.proving import uneven_sides
-from tourney.stats.clusters import NO_CLUSTER, as_one
+from tourney.stats.clusters import as_one
 from tourney.stats.estimates import estimate
 from tourney.stats.groups import groups
 from tourney.stats.meetings import Meetings, fraction_sums

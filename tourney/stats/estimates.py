@@ -7,7 +7,8 @@ import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats import gaussian
-from tourney.stats.posterior import ELO, IN_FULL_UP_TO
+from tourney.stats.logistic import ELO
+from tourney.stats.posterior import IN_FULL_UP_TO
 from tourney.stats.strength import Z_95, Strengths
 
 USUAL_CONFIDENCE = 0.95
