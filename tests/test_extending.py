@@ -46,6 +46,17 @@ def test_the_commands_play_it_by_its_setting(terminal):
     terminal.run("check e.tourney")
 
 
+def test_its_sequential_test_fills_in_the_evidence_and_decides_nothing(terminal):
+    terminal.run("new e.tourney --format post --target 12")
+    terminal.run("players add e.tourney Ada Bram")
+    for _ in range(10):
+        terminal.run("pair e.tourney")
+        terminal.run("played e.tourney Ada Bram 1-0")
+    table = terminal.json("standings e.tourney")
+    assert [(player["evidence_against"], player["contender"]) for player in table["players"]] == [(0, True), (1, True)]
+    assert not table["finished"]
+
+
 def test_the_simulator_and_the_planner_play_it(terminal):
     assert terminal.json("simulate --players 4 --format post --target 1 --runs 5 --jobs 1")["rounds_median"] == 1
     rows = terminal.json("plan --players 4 --rounds 9 --runs 5 --jobs 1")["rows"]

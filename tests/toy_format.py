@@ -1,4 +1,4 @@
-"""A format in one file, with a setting and a player attribute of its own. docs/code.md points here as the example."""
+"""A format in one file, with a setting, a player attribute and a sequential test. docs/code.md points here."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from tourney.domain.attributes import RATING, Attribute
 from tourney.domain.kinds import whole_number
 from tourney.domain.rounds import Draw
 from tourney.domain.settings import Setting
+from tourney.evidence.own_games import OwnGamesTest
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.on_points import PointsContest
 
@@ -15,6 +16,7 @@ SHIRT = Attribute("shirt", whole_number(1, 99), "Shirt", "The number on their ba
 
 class FirstPastThePost(PointsContest):
     rule = "post/1"
+    test_type = OwnGamesTest
 
     def draw(self, present, rng):
         return Draw.by_lot(np.flatnonzero(present & self.playing), rng)

@@ -61,6 +61,18 @@ def test_the_last_one_left_of_a_circle_is_not_certified_and_not_first():
         assert (event.finished, event.certified, event.winner, event.check()) == (True, False, None, [])
 
 
+@pytest.mark.parametrize("start", range(3))
+def test_a_level_circle_shares_first_place_in_any_order_of_typing(start):
+    with ladder(*RING) as event:
+        for winner in range(start, start + 3):
+            for _ in range(30):
+                event.played(RING[winner % 3], RING[(winner + 1) % 3], "1-0")
+        table = event.standings()
+        assert (table.contenders, table.winner, {player.behind for player in table}) == ([], None, {None})
+        event.finish()
+        assert (sorted(event.winners), event.certified, event.check()) == (sorted(RING), False, [])
+
+
 def test_whoever_beats_the_whole_circle_is_certified():
     rows = ring(random.Random(1), 150, wins=0.75) + [("New", name, "1-0") for name in RING] * 8
     rows += [(name, "New", "0-1") for name in RING] * 8
@@ -118,7 +130,7 @@ def test_uneven_sides_are_named_with_what_is_allowed_for_them():
     with as_event([("Ada", "Bram", "1-0")] * 56 + [("Ada", "Bram", "0-1")] * 44) as event:
         assert "Ada is named first in 100% of their games" in event.standings().notes[0]
     with as_event([("Ada", "Bram", "1-0")] * 90 + [("Ada", "Bram", "0-1")] * 10) as event:
-        assert event.certified and "a side that wins up to 55% between equals" in event.standings().notes[0]
+        assert event.certified and "confidence, if neither side wins more than 55%" in event.standings().summary
 
 
 def votes(prompts, times):
@@ -269,7 +281,7 @@ def test_a_bot_that_crashes_when_behind_is_not_certified(no_pauses, bots, settin
         event.run(play, retries=50)
         table = event.standings()
         assert (table.finished, table.certified, event.check()) == (True, False, [])
-        assert "Nothing is certified, since" in " ".join([table.summary, *table.notes])
+        assert not table.guaranteed_bounds and "Nothing is certified, since" in " ".join([table.summary, *table.notes])
 
 
 @pytest.mark.parametrize("bots", [2, 4])

@@ -11,7 +11,7 @@ from tests.free_order import Bookings, Chosen, JustBeyondEpsilon, Office, Schedu
 from tourney.domain.rounds import Draw, Field, Round
 from tourney.evidence.parts.duels import Duels
 from tourney.evidence.parts.sides import Edge
-from tourney.formats.free_order import FreeElimination
+from tourney.formats.elimination.free_order import FreeElimination
 from tourney.simulation.fields import EloPlayers, TablePlayers
 
 LAX = {"confidence": 0.8}  # so that a few runs can tell

@@ -10,13 +10,14 @@ from tourney.domain.rounds import Draw, Field
 from tourney.domain.settings import Settings
 from tourney.evidence.borda import BordaTest
 from tourney.evidence.parts.cycles import MOST_IN_CYCLES
+from tourney.evidence.parts.sides import Sides
 from tourney.evidence.parts.whole_field import KEEP_EVIDENCE
 from tourney.evidence.published import PublishedBordaTest
 from tourney.formats import whole_field
 from tourney.formats.contest import Contest, Results, Suggested
 from tourney.formats.format import MatchFormat, Preset
 from tourney.formats.guaranteed import GUARANTEE_SETTINGS, GuaranteedContest
-from tourney.formats.proving import KEEP_PLAYING, uneven_sides
+from tourney.formats.proving import KEEP_PLAYING
 from tourney.scoring.tally import Tally
 
 
@@ -43,10 +44,11 @@ class _Borda(GuaranteedContest):
         return whole_field.missing_games(self.test.whole_field, self.in_question, results) or super().hindrance(results)
 
     def caveats(self, results: Results) -> list[str]:
-        caveats = whole_field.field_caveats(self.test.whole_field, self.rounds_taken, "winner")
-        if self.test.whole_field.in_cycles:
-            caveats += filter(None, [uneven_sides(self.test.whole_field.cycles.sides, self.contenders, results.names)])
-        return caveats
+        return whole_field.field_caveats(self.test.whole_field, self.rounds_taken, "winner")
+
+    @property
+    def chosen_sides(self) -> list[Sides]:
+        return [self.test.whole_field.cycles.sides] if self.test.whole_field.in_cycles else []
 
 
 class TightBorda(_Borda):

@@ -38,10 +38,14 @@ class GuaranteedContest(ProvingContest):
     def leader(self) -> int:
         return int(self.order(self.tally)[0])
 
+    def refuted(self) -> Mask:
+        """The contenders whose case is made."""
+        may_go_out = self.contenders_in(self.round + 1) & (self.field.reinstated_after < self.round)
+        return may_go_out & (self.test.evidence() >= 1)
+
     def beaten(self) -> Mask:
-        """The contenders whose case is made. The last one always stays."""
-        standing = self.contenders_in(self.round + 1)
-        beaten = standing & (self.test.evidence() >= 1) & (self.field.reinstated_after < self.round)
+        """Those who go out now. The last one always stays."""
+        standing, beaten = self.contenders_in(self.round + 1), self.refuted()
         if beaten.any() and (beaten == standing).all():
             beaten[np.where(standing, self.test.form(), -np.inf).argmax()] = False
         if beaten.any() and self.failed_calls.calls and np.count_nonzero(left := standing & ~beaten) == 1:
@@ -65,13 +69,13 @@ class GuaranteedContest(ProvingContest):
         left = np.count_nonzero(self.contenders)
         # Being the only one who has not gone home proves nothing.
         if left == 1 and self.out_in.any():
-            return Ending(EndedBy.VERDICT, int(self.contenders.argmax()), self.intact)
+            return Ending(EndedBy.VERDICT, int(self.contenders.argmax()), self.test.intact)
         if (
             left > 1
             and self.settings.epsilon is not None
             and (winner := self.test.close_enough(self.contenders)) is not None
         ):
-            return Ending(EndedBy.EPSILON, winner, self.intact)
+            return Ending(EndedBy.EPSILON, winner, self.test.intact)
         return None
 
     def objection(self) -> Objection | None:
@@ -87,10 +91,15 @@ class GuaranteedContest(ProvingContest):
             if not verdict.certified or (objection := self.object_to(verdict.winner)) is None:
                 return verdict
             if not self.can_answer(objection):
-                return Ending(verdict.by, verdict.winner)
+                return Ending(verdict.by, objection.winner)
         if self.contenders.any() and self.last_round is not None and self.round >= self.last_round:
             return Ending(EndedBy.LIMIT, self.leader())
         return None
+
+    @property
+    def intact(self) -> bool:
+        objection = self.objection() if self.failed_calls.calls else None
+        return self.test.intact and not (objection and objection.taints_the_evidence)
 
     @property
     def may_be_strongest(self) -> Mask:
@@ -115,7 +124,7 @@ class GuaranteedContest(ProvingContest):
     def assess(self, results: Results) -> Assessment:
         score, low, high = self.test.bounds()
         out = self.out_in > 0
-        uneven = [UNEVEN_NOTE] * (results.tally.uneven and not self.test.games.any())
+        proved = self.intact and self.objection() is None
         rounds_left = self._rounds_left(results.strengths)
         order, merit = self.placing(results)
         leading = self.contenders & (merit == merit[order[:1]])
@@ -128,16 +137,25 @@ class GuaranteedContest(ProvingContest):
             reasons={int(seat): self._why_out(int(seat), score[seat]) for seat in np.flatnonzero(out)},
             notes=(
                 *self.why_slow(results),
-                *uneven,
+                *self._about_the_order(results, order),
                 *self.caveats(results),
                 *self._head_to_head(results),
                 *self.warnings(results),
             ),
             rounds_left=rounds_left and rounds_left[1],
             rounds_left_range=rounds_left and rounds_left[::2],
-            proved_ranks=self.proved_ranks() if self.intact and self.objection() is None else None,
-            behind=self.test.behind() * out if self.intact else None,
+            proved_ranks=self.proved_ranks() if proved else None,
+            behind=self.test.behind() * out if proved else None,
         )
+
+    def _about_the_order(self, results: Results, order: Ints) -> list[str]:
+        if not self.test.games.any():
+            return [UNEVEN_NOTE] if results.tally.uneven else []
+        first, most = order[0], results.tally.played.max()
+        if self.contenders.sum() > 1 and 2 * results.tally.played[first] < most and self.settings.schedule != "free":
+            played = count(int(results.tally.played[first]), "match", "matches")
+            return [f"Places go by strength, not points, and {results.names[first]} is first after only {played}."]
+        return []
 
     def hindrance(self, results: Results) -> str | None:
         if (shared := super().hindrance(results)) or (seats := np.flatnonzero(self.contenders)).size < 2:
@@ -163,7 +181,9 @@ class GuaranteedContest(ProvingContest):
         if (objection := self.objection()) is None:
             return None
         names = [player.name for player in sorted(standings, key=lambda player: player.id)]  # by seat
-        return in_a_row(f"{standings[0].name} leads.", objection.in_words(names))
+        if standings.winner is not None or len(standings.leaders) != 1:
+            return objection.in_words(names)
+        return in_a_row(f"{standings.leaders[0]} leads.", objection.in_words(names))
 
     def plotted_bounds(self, results: Callable[[], Results]) -> tuple[Floats, Floats, Floats]:
         return self.test.bounds()

@@ -14,7 +14,7 @@ from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, listing, percent
 from tourney.evidence.objections.circles import find_cycle
 from tourney.evidence.objections.failed_calls import FailedCalls
-from tourney.evidence.parts.sides import Sides
+from tourney.evidence.parts.sides import Sides, Uneven, most_uneven
 from tourney.evidence.sequential_test import SequentialTest
 from tourney.formats.contest import Contest, Results
 from tourney.stats.clusters import NO_CLUSTER, as_one
@@ -38,7 +38,6 @@ _MANY_UNKNOWN = 0.05
 _MANY_DRAWS = 0.5
 _MOST_RECORDED = 64  # matches in a round. In a larger one, hardly anyone meets the same opponent again.
 _MANY_REPEATS, _SOME_REPEATS = 20, 8
-_WORTH_A_WORD = 0.03  # in score a game
 _LUCK = 0.7  # the deviation of the logarithm of the rounds that a known field takes
 
 
@@ -120,10 +119,37 @@ class ProvingContest(Contest):
             claim += " by margins of score"
         if self.no_shows.any():
             claim += ", counting no-shows"
-        sentence = f"{claim}, certified at {percent(self.settings.confidence or 0)} confidence."
+        sentence = f"{claim}, certified at {percent(self.settings.confidence or 0)} confidence{self.condition()}."
         if calls := self.failed_calls.calls:
             sentence += f" It took {count(calls, 'retry', 'retries')} of calls that failed."
         return sentence
+
+    @property
+    def chosen_sides(self) -> list[Sides]:
+        """Of the games whose sides were not drawn by lot."""
+        return []
+
+    def uneven_sides(self) -> Uneven | None:
+        return next(filter(None, (most_uneven(sides, self.contenders) for sides in self.chosen_sides)), None)
+
+    def condition(self) -> str:
+        """What a certificate must say in the same breath."""
+        uneven = self.uneven_sides()
+        if uneven is None:
+            return ""
+        return f", if neither side wins more than {uneven.allowed:.0%} of games between equals"
+
+    def sides_warning(self, names: Sequence[str]) -> list[str]:
+        uneven = self.uneven_sides()
+        if uneven is None:
+            return []
+        return [
+            ForOrganizer(
+                f"{names[uneven.seat]} is named {uneven.side} in {uneven.share:.0%} of their games. That may be a side "
+                f"that wins up to {uneven.allowed:.0%} between equals, and allowing for it slows the guarantee down. "
+                "Change sides, or always name the winner first."
+            )
+        ]
 
     @property
     def may_be_one_game(self) -> bool:
@@ -143,8 +169,9 @@ class ProvingContest(Contest):
         return meaning + (f" It says nothing of {names}, who withdrew." if left else "")
 
     def warnings(self, results: Results) -> list[str]:
-        about = [_ABOUT_SCORES] * self.by_scores
-        return [*about, *self._forfeit_warning(results), *self._redraw_warning(), *self.repetition_warning()]
+        warnings = [_ABOUT_SCORES] if self.by_scores else []
+        warnings += self._forfeit_warning(results) + self._redraw_warning()
+        return [*self.sides_warning(results.names), *warnings, *self.repetition_warning()]
 
     def repetition_warning(self) -> list[str]:
         """A certificate comes with it, however few games that took."""
@@ -168,7 +195,7 @@ class ProvingContest(Contest):
         return [
             with_advice(
                 f"Results run in a circle, beyond chance: {' beats '.join([*cycle, cycle[0]])}.",
-                "The proved ranks assume that there is none; the borda format does not.",
+                "The proved ranks assume that there is none.",
             )
         ]
 
@@ -185,8 +212,9 @@ class ProvingContest(Contest):
             f"{results.names[int(lower[pair])]} leads {results.names[int(upper[pair])]} {won[pair]}-{lost[pair]}"
             for pair in sorted(np.flatnonzero(found).tolist(), key=lambda pair: -clearness[pair])[:3]
         ]
-        warning = f"Head to head, {listing(records)}. The verdict is about scoring against everyone, not one rival."
-        return [warning] * bool(records)
+        if not records:
+            return []
+        return [f"Head to head, {listing(records)}. The verdict is about scoring against everyone, not one rival."]
 
     def _forfeit_warning(self, results: Results) -> list[str]:
         if not self.no_shows.any():
@@ -197,9 +225,10 @@ class ProvingContest(Contest):
         return [f"{warning}."]
 
     def _redraw_warning(self) -> list[str]:
+        if not self.redrawn:
+            return []
         redrawn = count(self.redrawn, "round was", "rounds were")
-        warning = f"{redrawn} undone and drawn differently. The new pairings give points, but count against nobody."
-        return [warning] * bool(self.redrawn)
+        return [f"{redrawn} undone and drawn differently. The new pairings give points, but count against nobody."]
 
 
 def spread_of_rounds(needed: Floats, most: float = np.inf) -> tuple[int, int, int]:
@@ -217,19 +246,3 @@ def uncounted_rounds(counted: int, rounds: int, needed: str) -> list[str]:
     return [
         f"{count(rounds - counted, 'round')} of {rounds:,} gave points but no evidence: only rounds {needed} count."
     ]
-
-
-def uneven_sides(sides: Sides, contenders: Mask, names: Sequence[str]) -> str | None:
-    """A warning, if a contender's sides are so uneven that a verdict rests on what is allowed for them."""
-    lean, games = sides.leans()
-    allowed = sides.edge().worth(lean) / np.maximum(games, _MANY_REPEATS) * contenders
-    seat = int(allowed.argmax())
-    if allowed[seat] < _WORTH_A_WORD or games[seat] < _MANY_REPEATS:
-        return None
-    side, share = "second" if lean[seat] > 0 else "first", (1 + abs(lean[seat]) / games[seat]) / 2
-    most = sides.edge().first if lean[seat] > 0 else sides.edge().second
-    return with_advice(
-        f"{names[seat]} is named {side} in {share:.0%} of their games. The guarantee allows for a side that wins up to "
-        f"{0.5 + most:.0%} between equals, which slows it down, and fails if a side is worth more.",
-        "Change sides.",
-    )

@@ -19,7 +19,7 @@ OTHER_DIGITS = frozenset("03456789")
 _MOST_DIGITS, _USUAL_DIGITS = 3, 2  # in one side's score
 # Two digits are of one number if the pause between them is under the first, and are not if it is over the second.
 # Both grow for a slow typist.
-_TOGETHER_SECONDS, _APART_SECONDS = 1.0, 2.0
+_TOGETHER_SECONDS, _APART_SECONDS = 0.45, 2.0
 _SLOWEST_PACE_SECONDS, _FORGOTTEN_SECONDS = 5.0, 30.0
 # Nobody scores in the hundreds against less than the first, and nobody in the tens against more than the second.
 _LOW_SCORE, _HIGH_SCORE = 30, 60

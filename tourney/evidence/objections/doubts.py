@@ -13,7 +13,7 @@ from tourney.evidence.objections.circles import beaten_by, clearly_beating, find
 from tourney.stats.head_to_head import Margins
 
 _NO_BEST = "so there seems to be no single best, and nobody is certified."
-_TRY_BORDA = "The borda format does not need one."
+_TRY_BORDA = "To find who does best against the whole field, use the borda format."
 _MEND_THE_CALLS = "A call that fails may hide a loss. Report it as one, or mend the cause, and run a new event."
 
 
@@ -29,9 +29,14 @@ class Doubt(Enum):
 @dataclass(frozen=True)
 class Objection:
     doubt: Doubt
-    winner: int  # who would otherwise be certified
+    winner: int  # who would otherwise be certified, if anyone
     rivals: Sequence[int] = ()  # against whom more games could settle it
     final: bool = False  # No number of games would.
+
+    @property
+    def taints_the_evidence(self) -> bool:
+        """The results themselves may be wrong, and so may every verdict on them."""
+        return self.final and self.doubt in (Doubt.MORE_FAILURES, Doubt.HIDDEN_LOSSES)
 
     def in_words(self, names: Sequence[str]) -> str:
         winner, rivals = names[self.winner], [names[seat] for seat in self.rivals]

@@ -11,6 +11,7 @@ from tourney.stats.head_to_head import HeadToHead
 LEAST_EDGE = 0.05  # in score a game. It is allowed for either way round, since it often cannot be measured.
 _HINT, _MARGIN = 1.0, 1.5  # standard errors: from where a measured edge is heeded, and how much is added to it
 _LEAST_EVENNESS = 0.1
+_A_PATTERN, _WORTH_A_WORD = 20, 0.03  # games; and in score a game
 
 
 class Edge(NamedTuple):
@@ -84,6 +85,30 @@ class Sides(HeadToHead):
         lean = np.bincount(b, side, self.players) - np.bincount(a, side, self.players)
         in_all = np.bincount(a, games, self.players) + np.bincount(b, games, self.players)
         return lean.astype(float), in_all.astype(float)
+
+
+class Uneven(NamedTuple):
+    """A player whose sides are so uneven that a verdict rests on what is allowed for them."""
+
+    seat: int
+    side: str  # "first" or "second"
+    share: float  # of their games
+    allowed: float  # what a side may score between equals
+
+
+def most_uneven(sides: Sides, among: Mask) -> Uneven | None:
+    lean, games = sides.leans()
+    edge = sides.edge()
+    allowed = edge.worth(lean) / np.maximum(games, 1) * (among & (games >= _A_PATTERN))
+    seat = int(allowed.argmax())
+    if allowed[seat] < _WORTH_A_WORD:
+        return None
+    share = (1 + abs(lean[seat]) / games[seat]) / 2
+    return (
+        Uneven(seat, "second", share, 0.5 + edge.first)
+        if lean[seat] > 0
+        else Uneven(seat, "first", share, 0.5 + edge.second)
+    )
 
 
 def typed_sides(players: int) -> Sides:

@@ -162,6 +162,12 @@ class TiersContest(ProvingContest):
         proved: Mask = (self.placed_in > 0) & (best == self.tier) & (worst == self.tier)
         return proved
 
+    @property
+    def intact(self) -> bool:
+        # A doubt that more matches could settle holds nothing up here, so it stands only once all are placed.
+        objection = self.objection()
+        return self.test.intact and not (objection and (objection.final or not self.unplaced.any()))
+
     def objection(self) -> Objection | None:
         """A bot whose failed calls hide its losses would be placed too high."""
         if not self.failed_calls.calls or self.tier[seat := self.failed_calls.most_retried()] == len(self.sizes):
@@ -173,7 +179,7 @@ class TiersContest(ProvingContest):
             return None
         everyone_placed = not self.unplaced.any()
         if everyone_placed and self.proved()[self.staying].all():
-            return Ending(EndedBy.VERDICT, NOBODY, self.intact and self.objection() is None)
+            return Ending(EndedBy.VERDICT, NOBODY, self.intact)
         if everyone_placed or self.budget_is_spent or self.round >= (self.last_round or np.inf):
             return Ending(EndedBy.LIMIT, NOBODY)
         return None

@@ -28,7 +28,7 @@ from tourney.stats.clusters import NO_CLUSTER
 from tourney.stats.meetings import Meetings
 from tourney.store.journal import now
 from tourney.store.phones import PhoneRows
-from tourney.store.queries import MatchRow, PlayerRow, RoundRow
+from tourney.store.queries import EndingRow, MatchRow, PlayerRow, RoundRow
 
 _STEPS_AT_A_TIME = 256
 _SITTING = timedelta(minutes=10)  # between two games that are typed in one sitting, at the most
@@ -61,6 +61,11 @@ class FreeStage(RoundStage):
             self.announce_ending(EndedBy.ORGANIZER, self.roster.id_of(ending.winner), certified=True)
         else:
             super().call_off()
+
+    def ending_in_words(self, ending: EndingRow) -> str:
+        if ending.winner_id is None and self.plays_on:
+            return self.snapshot().standings().summary
+        return super().ending_in_words(ending)
 
     def progress(self) -> str:
         return count(int(self.contest.tally.played.sum()) // 2, "game")

@@ -1,4 +1,4 @@
-"""Elimination: the survivors are paired by lot, and whoever is proved not to be the strongest goes home."""
+"""Elimination in rounds: the survivors are paired by lot."""
 
 import numpy as np
 
@@ -10,10 +10,8 @@ from tourney.evidence.objections.doubts import Objection, no_single_best
 from tourney.evidence.paired import PairedTest
 from tourney.evidence.published import PublishedEliminationTest
 from tourney.evidence.tight import TightTest
-from tourney.formats.contest import Contest, Results
-from tourney.formats.format import MatchFormat, Preset
-from tourney.formats.free_order import FreeElimination
-from tourney.formats.guaranteed import GUARANTEE_SETTINGS, GuaranteedContest
+from tourney.formats.contest import Results
+from tourney.formats.guaranteed import GuaranteedContest
 from tourney.formats.proving import KEEP_PLAYING, uncounted_rounds
 
 FILLER = Setting(
@@ -109,29 +107,3 @@ class PublishedElimination(_Elimination):
             *uncounted_rounds(self.test.t, self.rounds_taken, "drawn by lot from every survivor"),
             *self.cycle_warning(results),
         ]
-
-
-def _start(settings: Settings, field: Field) -> Contest:
-    if settings.schedule == "free":
-        return FreeElimination(settings, field)
-    if settings.bounds == "published":
-        return PublishedElimination(settings, field)
-    return (PairedElimination if settings.paired else TightElimination)(settings, field)
-
-
-FORMAT = MatchFormat(
-    name="elimination",
-    question="Who is strongest, with a guarantee?",
-    presets=[
-        Preset("Elimination", "Not a knockout: players go out only on proof, after many rounds.", effort=lambda _: 0.4),
-        Preset(
-            "Free-order league",
-            "No rounds: any two play whenever they like, and the app suggests useful matches.",
-            {"schedule": "free", "rank_by": "strength"},
-            "Who is strongest, without rounds?",
-            crowns=False,
-        ),
-    ],
-    own_settings=(*GUARANTEE_SETTINGS, FILLER, Settings.schedule, Settings.rank_by),
-    start=_start,
-)
