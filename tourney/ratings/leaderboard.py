@@ -19,14 +19,12 @@ from tourney.domain.placing import placed
 from tourney.domain.player import Status
 from tourney.domain.rounds import NO_CLUSTER, Counted, Field
 from tourney.domain.standing import Standing, Standings
-from tourney.domain.wording import count, listing, percent, quoted
+from tourney.domain.wording import count, listing, quoted
 from tourney.evidence.objections.circles import find_cycle
-from tourney.evidence.objections.doubts import Doubt
 from tourney.evidence.parts.orderings import shared_places
 from tourney.formats import settings_for
 from tourney.formats.contest import suggested
-from tourney.formats.free_order import FreeElimination
-from tourney.formats.proving import uneven_sides
+from tourney.formats.elimination.free_order import FreeElimination
 from tourney.stats.clusters import as_one
 from tourney.stats.estimates import estimate
 from tourney.stats.groups import groups
@@ -146,10 +144,7 @@ def rank(totals: LogTotals, anchor: Anchor | None = None, as_evidence: bool = Fa
     estimates = estimate(strengths, everyone, order=order, possible=possible, proved_ranks=proved, anchor=anchored)
     columns = _records(meetings) | (_proofs(contest) if contest else _scores(strengths))
     if objection:
-        columns["proved_ranks"] = [None] * len(names)
-    if objection and objection.doubt is Doubt.ALL_REFUTED:  # An event keeps its last player, who has fared no better.
-        out = {"contender": False, "out_in_round": 1, "evidence_against": 1.0, "behind": None}
-        columns |= {name: [value] * len(names) for name, value in out.items()}
+        columns["proved_ranks"] = columns["behind"] = [None] * len(names)
     by_seat = [
         own | {name: each[seat] for name, each in columns.items()} for seat, own in enumerate(estimates.fields())
     ]
@@ -169,7 +164,7 @@ def rank(totals: LogTotals, anchor: Anchor | None = None, as_evidence: bool = Fa
         ended_by=None,
         winner=winner,
         certified=winner is not None,
-        summary=_summary(players, winner, as_evidence, objection.in_words(names) if objection else None),
+        summary=_summary(players, winner, contest, names),
         notes=[*notes, *totals.contest.repetition_warning(), *[ASSUMPTIONS] * as_evidence],
         guaranteed_bounds=as_evidence,
         players=players,
@@ -224,19 +219,19 @@ def _proofs(contest: FreeElimination) -> dict[str, list[Any]]:
     }
 
 
-def _summary(players: Sequence[Standing], winner: str | None, as_evidence: bool, objection: str | None) -> str:
+def _summary(players: Sequence[Standing], winner: str | None, contest: FreeElimination | None, names: list[str]) -> str:
     first = [player.name for player in players if player.place == 1]
     lead = f"{listing(first, 4)} are level at the top" if len(first) > 1 else f"{first[0]} leads"
+    if contest is None:
+        return f"{lead}. These are estimates, with no guarantee."
     if winner:
-        summary = f"No rival is stronger than {winner}, certified at {percent(_SETTINGS.confidence or 0)} confidence."
+        summary = contest.certified(f"No rival is stronger than {winner}")
         if winner not in first:
             return f"{summary} {first[0]} has the higher Elo, but loses too often to someone."
         return summary
-    if objection:
-        return f"{lead}. {objection}"
-    if as_evidence:
-        return f"{lead}. The best is not certified: {sum(player.contender for player in players):,} are not ruled out."
-    return f"{lead}. These are estimates, with no guarantee."
+    if objection := contest.objection():
+        return f"{lead}. {objection.in_words(names)}"
+    return f"{lead}. The best is not certified: {sum(player.contender for player in players):,} are not ruled out."
 
 
 def _never_met(totals: LogTotals, order: Ints) -> list[str]:
@@ -261,9 +256,7 @@ def _favoured_side(totals: LogTotals, as_evidence: bool) -> list[str]:
     most = int(uneven.argmax())
     lopsided = uneven[most] > NormalDist().inv_cdf(1 - 0.01 / 2 / len(games))
     if abs(edge) < max(_BEYOND_LUCK * error, _LEAST_EDGE_TOLD):
-        if not (as_evidence and (reason := uneven_sides(sides, totals.contest.contenders, totals.names))):
-            return []
-        return [reason]
+        return totals.contest.sides_warning(totals.names) if as_evidence else []
     side = "first" if edge > 0 else "second"
     if sides.tell_the_winner:
         unless = f"Unless the log always lists the winner {side}, the judging is broken."

@@ -93,9 +93,9 @@ class RoundSnapshot(Snapshot):
 
     def leader_id(self) -> int | None:
         earned = self.has_results or self.stage > 1  # Reaching a later stage is a result too.
-        if not (self.contest.crowns_a_winner and self.contest.contenders.any() and earned):
-            return None
         able = ~self.contest.field.withdrawn if self.contest.guaranteed else self.contest.contenders
+        if not (self.contest.crowns_a_winner and able.any() and earned):
+            return None
         return self.roster.id_of(next(seat for seat in self.assessment.order if able[seat]))
 
     @property
