@@ -165,4 +165,4 @@ def test_nothing_stands_in_for_matches_or_asks_whether_there_are_any():
     found = [
         (name, word) for name, code in sources().items() for word in re.findall(r".*(?:NoMatches|has_matches).*", code)
     ]
-    assert found == [("tourney.api", "    def has_matches(self) -> bool:")]
+    assert found == []

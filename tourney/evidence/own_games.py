@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tourney.domain.arrays import Floats, Ints, Mask
-from tourney.domain.rounds import Field, Round
+from tourney.domain.rounds import NO_CLUSTER, Field, Round
 from tourney.domain.settings import Settings
 from tourney.evidence.parts.duels import Duels, at_worst, log_factor
 from tourney.evidence.parts.orderings import MOST_ORDERED, RANKS_SHARE, Orderings
@@ -16,7 +16,7 @@ from tourney.evidence.parts.running_ratings import Ratings
 from tourney.evidence.parts.sides import Edge, Sides, logged_sides, typed_sides
 from tourney.evidence.parts.sitting import Sitting
 from tourney.evidence.sequential_test import SequentialTest
-from tourney.stats.clusters import NO_CLUSTER, as_one, opponents_in_cluster
+from tourney.stats.clusters import as_one, opponents_in_cluster
 
 _HELD_BACK = 0.15  # of the capital in any game; less where scores are seldom extreme
 _HALF_KNOWN = 2.0  # the variance of a gap at which the usual stake has half the weight

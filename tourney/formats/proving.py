@@ -8,7 +8,7 @@ import numpy as np
 from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.audience import ForOrganizer, with_advice
 from tourney.domain.kinds import SWITCH
-from tourney.domain.rounds import Code, Field, Round
+from tourney.domain.rounds import NO_CLUSTER, Code, Field, Round
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, listing, percent
@@ -17,7 +17,7 @@ from tourney.evidence.objections.failed_calls import FailedCalls
 from tourney.evidence.parts.sides import Sides, Uneven, most_uneven
 from tourney.evidence.sequential_test import SequentialTest
 from tourney.formats.contest import Contest, Results
-from tourney.stats.clusters import NO_CLUSTER, as_one
+from tourney.stats.clusters import as_one
 from tourney.stats.head_to_head import HeadToHead
 
 KEEP_PLAYING = Setting(

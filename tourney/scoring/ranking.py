@@ -11,8 +11,8 @@ from tourney.domain.settings import Settings
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.scoring.tally import Tally
 from tourney.scoring.tiebreaks import Reckoning
+from tourney.stats.logistic import ELO
 from tourney.stats.meetings import Meetings
-from tourney.stats.posterior import ELO
 from tourney.stats.strength import Strengths
 
 BY_LOT = "by lot"

@@ -13,7 +13,7 @@ from tourney.formats.on_points import SetRounds
 from tourney.formats.pairing import apart
 from tourney.formats.pairing.matching import FREE, complete_matching
 from tourney.formats.race.pairing import FRONT_RUNNERS, SMALL_FIELD, leaving_room, pair_neighbours, rematch_round
-from tourney.stats.posterior import logistic
+from tourney.stats.logistic import logistic
 
 MAX_MEETINGS: Setting[int | None] = Setting(
     "max_meetings",

@@ -14,7 +14,7 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_ROUNDS
 from tourney.domain.match import Origin, State
 from tourney.domain.offers import Offer
-from tourney.domain.rounds import Round
+from tourney.domain.rounds import NO_CLUSTER, Round
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
 from tourney.domain.wording import count
@@ -24,7 +24,6 @@ from tourney.stages.rounds import audit, rounds
 from tourney.stages.rounds.rounds import Rounds
 from tourney.stages.rounds.stage import RoundStage
 from tourney.stages.rounds.stored import as_round, meetings_of
-from tourney.stats.clusters import NO_CLUSTER
 from tourney.stats.meetings import Meetings
 from tourney.store.journal import now
 from tourney.store.phones import PhoneRows
