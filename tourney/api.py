@@ -50,11 +50,6 @@ class Event(OpenEvent):
 
     import_remarks: tuple[str, ...] = ()  # what `import_event`, or `create` with a roster, left out or assumed
 
-    @property
-    def has_matches(self) -> bool:
-        """False for peer grading and judging, which have bundles and votes instead."""
-        return Office(self).offers(Offer.MATCHES)
-
     def import_players(
         self,
         roster: PathLike,
@@ -258,14 +253,6 @@ def picking(places: Sequence[PathLike], save: Path | None, encoding: str | None,
     event = Event(Session.create(save, fill, via))
     event.import_remarks = tuple(found.remarks)
     return event
-
-
-def has_rounds(source: PathLike, encoding: str | None = None) -> bool:
-    """False for a plain list of games, which is better imported in free order."""
-    from tourney.files.read.results import read_results
-    from tourney.files.write.event_json import is_json
-
-    return is_json(source) or read_results(source, encoding).has_rounds
 
 
 def _import_own(file: Path | None, path: PathLike, encoding: str | None, given: dict[str, object], via: str) -> Event:

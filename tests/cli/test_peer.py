@@ -6,7 +6,7 @@ def jam(terminal):
     terminal.run("new jam.tourney --format peer --seed 1")
     terminal.run("players add jam.tourney Ada --title 'Moth Light'")
     terminal.run("players add jam.tourney Bram Chen Dara")
-    terminal.run("players describe jam.tourney Ada --link https://example.org")
+    terminal.run("players set jam.tourney Ada link https://example.org")
     assert "Assigned 4 bundles of 3" in terminal.run("bundles jam.tourney").stderr
     return terminal
 

@@ -107,7 +107,7 @@ REQUESTS = {
     "players reinstate club.tourney Ada": "not out",
     "players add club.tourney Zoe --keep-evidence": "choose borda",
     "players add club.tourney Yan Zoe --seat": "no free seat",
-    f"players rate club.tourney Ada {HUGE}": "from 0 to",
+    f"players set club.tourney Ada rating {HUGE}": "from 0 to",
     "players rename club.tourney Ada BRAM": "Another player",
     "redo club.tourney": "nothing to redo",
     "reopen club.tourney": "not finished",

@@ -57,7 +57,7 @@ def test_the_organizer_is_told_whenever_something_comes_to_be_hidden(format_):
     assert "Ivy (title) and Kim (description)" in str(event.set(anonymous=True))
     assert "of Lea (link)." in str(event.add(Entrant("Lea", link="https://example.org/lea")))
     assert "of Fern (title)." in str(event.rename("Jon", "Fern"))
-    assert "hidden" not in str(event.describe("Ivy", title="Moth"))
+    assert "hidden" not in str(event.set_player("Ivy", title="Moth"))
 
 
 def test_the_commands_show_what_is_hidden_before_anyone_judges(path, tmp_path):

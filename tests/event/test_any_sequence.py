@@ -245,19 +245,20 @@ class AnEvent(RuleBasedStateMachine):
     def move_a_player(self, pick, action):
         self.attempt(getattr(self.event, action), self.player(pick))
 
-    @rule(pick=picks, number=tables, action=st.sampled_from(["fix_table", "rate", "rename", "skip", "cancel"]))
+    @rule(pick=picks, number=tables, action=st.sampled_from(["fixed_table", "rating", "rename", "skip", "cancel"]))
     def amend_a_player(self, pick, number, action):
         later = self.event.round + (number or 0)
         if action in ("skip", "cancel"):
             self.attempt(self.event.skip, self.player(pick), later, cancel=action == "cancel")
+        elif action == "rename":
+            self.attempt(self.event.rename, self.player(pick), f"Zed {number}")
         else:
-            value = f"Zed {number}" if action == "rename" else number
-            self.attempt(getattr(self.event, action), self.player(pick), value)
+            self.attempt(self.event.set_player, self.player(pick), **{action: number})
 
     @rule(setting=st.sampled_from(["tables", "rounds", "rounds", "best_of", "bye_points", "points"]), number=tables)
     def change_a_setting(self, setting, number):
         special = {"rounds": number and self.event.round + number - 1, "points": (number, 1, 0)}
-        self.attempt(self.event.set, setting, special.get(setting, number))
+        self.attempt(self.event.set, **{setting: special.get(setting, number)})
 
     @rule(action=st.sampled_from(["finish", "reopen", "reopen", "restart_clock"]))
     def end_or_go_on(self, action):

@@ -43,7 +43,7 @@ def actions(event, luck):
         lambda: event.skip(name(), points=luck.choice([None, 0.5])),
         lambda: event.adjust(name(), luck.choice([-2, 1]), "Conduct"),
         lambda: event.keep_apart(name(), name()),
-        lambda: event.rate(name(), luck.randrange(2000)),
+        lambda: event.set_player(name(), rating=luck.randrange(2000)),
         lambda: event.set(tables=luck.choice([None, 1, 2])),
         lambda: getattr(event, luck.choice(["return_", "check_out", "check_in", "reinstate", "remove", "seat"]))(
             name()

@@ -147,6 +147,6 @@ def test_points_can_be_changed_after_the_fact(start):
     event = start(3)
     match, bye = event.pair()
     event.record(match.id, "1-0")
-    event.set("points", "3,1,0.5,2")
+    event.set(points="3,1,0.5,2")
     assert {player.name: player.points for player in event.standings()} == {match.a: 3, match.b: 0.5, bye.a: 2}
     assert event.settings.forfeit_points == 3

@@ -18,7 +18,7 @@ def disturbed(**settings):
     )
     play_round(event, lambda a, b: "2-1")
     event.skip("007")
-    event.fix_table("[/]", 2)
+    event.set_player("[/]", fixed_table=2)
     event.withdraw("=1+1")
     first, second, third = [match for match in event.pair() if match.b][:3]
     event.swap(first.a, second.a)

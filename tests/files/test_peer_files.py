@@ -109,7 +109,7 @@ def test_exported_rankings_and_the_whole_event_read_back(tmp_path):
     event = hand_in(jam(names=names), but=names[:2])
     first = truly(event.bundles()[0])
     event.rank(names[0], first[1:], unjudged=first[:1])
-    event.describe("007", title="=Title", link="https://example.org")
+    event.set_player("007", title="=Title", link="https://example.org")
     event.export(tmp_path / "out.csv", "rankings")
     (fresh := jam(names=names)).bundles()
     import_rankings(fresh, tmp_path / "out.csv")

@@ -163,7 +163,7 @@ def test_the_bracket_takes_those_who_are_here_and_can_be_changed_until_they_play
         event.add("Ivo")
     event.check_in("Ada")
     event.redraw()
-    event.rate("Eli", 3000)
+    event.set_player("Eli", rating=3000)
     event.swap("Chen", "Eli")
     assert live(event) == [("Quarter-final", "Dara", "Chen"), ("Semi-final", "Bram", "Eli")]
     play_round(event, in_order)

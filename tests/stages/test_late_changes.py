@@ -121,7 +121,7 @@ def test_removing_a_drawn_stage_can_be_undone_and_redone(create, format_):
 def test_a_fixed_table_that_a_later_stage_lacks_is_set_aside(create, tmp_path, format_):
     event = create(4, format="race", rounds=1, tables=2)
     for name in NAMES[:4]:
-        event.fix_table(name, 2)
+        event.set_player(name, fixed_table=2)
     event.add_stage(2, format_, tables=1)
     play_round(event)
     assert [match.table for match in event.pair()] == [1]
@@ -134,6 +134,6 @@ def test_a_fixed_table_goes_with_the_only_stage_that_had_it(create):
     event.add_stage(4, tables=2)
     play_round(event)
     event.pair()
-    event.fix_table("Ada", 2)
+    event.set_player("Ada", fixed_table=2)
     assert "Ada plays at any" in str(event.remove_stage())
     assert event.check() == []

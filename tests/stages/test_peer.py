@@ -155,15 +155,17 @@ def test_what_belongs_to_matches_is_refused_and_the_other_way_round(event):
         lambda: event.skip("Ada"),
         lambda: event.check_out("Ada"),
         lambda: event.reinstate("Ada"),
-        lambda: event.rate("Ada", 1500),
-        lambda: event.fix_table("Ada", 1),
+        lambda: event.set_player("Ada", rating=1500),
+        lambda: event.set_player("Ada", fixed_table=1),
         lambda: event.set(rounds=3),
         lambda: event.set(points=(3, 1, 0)),
     ]:
         refused(event, action, "[Pp]eer")
     club = tourney.create(None, players=NAMES)
-    for action in (club.bundles, lambda: club.rank("Ada", ["Bram"]), lambda: club.describe("Ada", title="x")):
+    for action in (club.bundles, lambda: club.rank("Ada", ["Bram"])):
         refused(club, action, "--format peer")
+    club.set_player("Ada", title="WGM")  # Without entries, a title is a word like any other.
+    assert (club.players()[0].title, club.players()[0].attributes) == (None, {"title": "WGM"})
 
 
 @pytest.mark.parametrize(
@@ -182,7 +184,7 @@ def test_only_a_web_address_is_clickable(link, clickable):
     event = jam(names=[Entrant("Ada", title=" Moth\x1b Light ", link=link), "Bram", "Chen"], bundle=2)
     (entry,) = (entry for entry in event.bundles()[1].entries if entry.name == "Ada")
     assert (entry.title, entry.link, entry.url) == ("Moth Light", link, link if clickable else None)
-    event.describe("Ada", link="")
+    event.set_player("Ada", link="")
     assert (event.players()[0].title, event.players()[0].link) == ("Moth Light", None)
 
 

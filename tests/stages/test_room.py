@@ -43,8 +43,8 @@ def test_changing_the_tables_midway_calls_or_requeues_matches(create):
 
 def test_a_fixed_table_is_kept_in_every_round(start):
     event = start(6, tables=2, rounds=3)
-    event.fix_table("Ada", 2)
-    event.fix_table("Bram", 2)
+    event.set_player("Ada", fixed_table=2)
+    event.set_player("Bram", fixed_table=2)
     while not event.finished:
         called = [match for match in event.pair() if match.state == "playing"]
         assert_tables_are_in_order(event)
@@ -55,8 +55,8 @@ def test_a_fixed_table_is_kept_in_every_round(start):
 def test_a_fixed_table_must_exist(create):
     event = create(4, tables=3)
     with refused(event, "from 1 to 3"):
-        event.fix_table("Ada", 4)
-    event.fix_table("Ada", 3)
+        event.set_player("Ada", fixed_table=4)
+    event.set_player("Ada", fixed_table=3)
     with refused(event, "Ada always plays at table 3"):
         event.set(tables=2)
 
@@ -64,13 +64,13 @@ def test_a_fixed_table_must_exist(create):
 def test_fixing_a_table_does_not_move_a_match_in_play(create):
     event = create(4)
     matches = event.pair()
-    assert "next match" in str(event.fix_table(matches[0].a, 2))
+    assert "next match" in str(event.set_player(matches[0].a, fixed_table=2))
     assert event.matches() == matches
 
 
 def test_a_swap_takes_a_fixed_table_along(create):
     event = create(4)
-    event.fix_table("Ada", 2)
+    event.set_player("Ada", fixed_table=2)
     other = next(match for match in event.pair() if match.table == 1)
     event.swap("Ada", other.a)
     assert event.matches_of("Ada")[0].table == 2

@@ -220,7 +220,7 @@ def test_groups_heed_the_organizer_and_take_a_latecomer_where_there_is_room():
     with pytest.raises(tourney.TourneyError, match="3 players are all to be kept apart"):
         event.keep_apart("P01", "P02", "P04")
     play_round(event)
-    event.rate("P06", 3000)
+    event.set_player("P06", rating=3000)
     event.add("Q")
     play_out(event)
     group = {player.name: player.group for player in event.standings()}

@@ -93,7 +93,7 @@ def test_a_grader_reorders_a_bundle(visit, serve):
     entrants = [tourney.Entrant(name, link=f"https://example.invalid/{name}") for name in NAMES]
     event = tourney.create(None, "peer", entrants, seed=1, bundle=4)
     a, b, c, d = event.bundles()[0].entries
-    event.describe(a.name, title="<i>Maze</i>", link="javascript:alert(1)")
+    event.set_player(a.name, title="<i>Maze</i>", link="javascript:alert(1)")
     url = serve(event).url
     page = visit(f"{url}p/{event.links()['Ada']}", PHONE)
     assert "<i>Maze</i>" in page.inner_text("#bundle") and page.locator("#bundle a[rel~=noreferrer]").count() == 3
@@ -165,7 +165,7 @@ def test_anonymous_grading_shows_no_name_and_no_standings_until_it_ends(visit, s
     entrants = [tourney.Entrant(name, title=f"{name}'s maze", link=f"https://example.invalid/{name}") for name in NAMES]
     with tourney.create(path, "peer", entrants, seed=1, bundle=3) as event:
         own, *others = event.bundles()
-        event.describe(own.entries[0].name, title="Labyrinth")
+        event.set_player(own.entries[0].name, title="Labyrinth")
         serve(event, anonymous=True).stop()
     with tourney.open(path) as event:
         server = serve(event)
@@ -196,11 +196,11 @@ def test_a_graders_order_outlives_a_reload_an_edit_and_a_withdrawal(visit, serve
     page.get_by_label("Move down").nth(0).click()
     page.reload()
     assert shown() == [[b, a, d, c], [b]]
-    event.describe(c, title="Maze")
+    event.set_player(c, title="Maze")
     sees(page, "Maze")
     assert shown() == [[b, a, d, "Maze"], [b]]
     event.withdraw(a)
-    event.describe(c, title="Hedge")
+    event.set_player(c, title="Hedge")
     sees(page, "Hedge")
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Hand in").click()
@@ -300,7 +300,7 @@ def test_right_to_left_names_keep_their_order_in_every_verdict(visit, serve, tmp
 @pytest.mark.parametrize("format_", ["race", "peer"])
 def test_the_winner_comes_first_and_no_certificate_is_missed(visit, serve, format_):
     event = tourney.create(None, format_, NAMES, seed=1, **({"rounds": 3} if format_ == "race" else {}))
-    for bundle in () if event.has_matches else event.bundles():
+    for bundle in event.bundles() if format_ == "peer" else ():
         hand_in(event, bundle)
     play_out(event)
     server = serve(event)
@@ -313,7 +313,7 @@ def test_the_winner_comes_first_and_no_certificate_is_missed(visit, serve, forma
         }""")
         assert largest == [["Winner", event.winner], True]
         # All but the summary of a race, which has tests of its own.
-        words = page.inner_text("body").replace(event.standings().summary if event.has_matches else "\0", "")
+        words = page.inner_text("body").replace(event.standings().summary if format_ == "race" else "\0", "")
         assert "certif" not in words
 
 

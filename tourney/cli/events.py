@@ -71,9 +71,9 @@ def set_(file: Path, setting: str, value: str) -> None:
     SETTING is one of those below, or points (such as 3,1,0 for a win, a draw and a loss).
     The VALUE none removes a limit.
     """
-    setting = setting.removeprefix("--")  # as it is given to new
-    known = formats.all_settings().get(setting.replace("-", "_"))
-    act(file, lambda event: event.set(setting, known.kind.parse(value) if known else typed_number(value)))
+    name = setting.removeprefix("--").replace("-", "_")  # It may be typed as it is given to new.
+    known = formats.all_settings().get(name)
+    act(file, lambda event: event.set(**{name: known.kind.parse(value) if known else typed_number(value)}))
 
 
 @command("finish", "club.tourney")

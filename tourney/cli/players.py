@@ -15,7 +15,6 @@ from tourney.cli.options import (
     dry_run_flag,
     encoding_option,
     json_flag,
-    together,
 )
 from tourney.cli.output import act, opened, print_sheet, say
 from tourney.domain.attributes import TITLE, attribute_named
@@ -32,17 +31,6 @@ absent_flag = click.option("--absent", is_flag=True, help="Leave them out of dra
 keep_evidence_flag = click.option(
     "--keep-evidence", is_flag=True, help="Borda: keep the evidence so far, and give up a certified winner."
 )
-entry_options = together(
-    click.option("--title", help="The title of their entry, where entries are ranked."),
-    click.option("--link", help="Where their entry can be seen."),
-)
-
-
-class NumberOrNone(click.ParamType):  # type: ignore[type-arg]
-    name = "N|none"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int | None:
-        return None if value.casefold() == "none" else click.INT.convert(value, param, ctx)
 
 
 @click.group()
@@ -63,7 +51,8 @@ subcommand = partial(command, group=players)
 @names_argument
 @click.option("--rating", type=int, help="Seeds the first pairings of a race.")
 @click.option("--seat", is_flag=True, help="Play at once, opposite whoever has the bye.")
-@entry_options
+@click.option("--title", help="The title of their entry, where entries are ranked.")
+@click.option("--link", help="Where their entry can be seen.")
 @absent_flag
 @keep_evidence_flag
 @dry_run_flag
@@ -211,22 +200,6 @@ def rename(file: Path, old: str, new: str) -> None:
     act(file, lambda event: event.rename(old, new))
 
 
-@subcommand("rate", "club.tourney Ada 1850")
-@click.argument("name")
-@click.argument("rating", type=NumberOrNone())
-def rate(file: Path, name: str, rating: int | None) -> None:
-    """Set a player's rating, or none. Ratings never enter the ranking."""
-    act(file, lambda event: event.rate(name, rating))
-
-
-@subcommand("describe", 'jam.tourney Ada --title "Moth Light" --link https://example.org/moth')
-@click.argument("name")
-@entry_options
-def describe(file: Path, name: str, title: str | None, link: str | None) -> None:
-    """Give an entry a title or a link. An empty one removes it."""
-    act(file, lambda event: event.describe(name, title=title, link=link))
-
-
 @subcommand("attach", 'fair.tourney "Moth Light" moth.png moth.txt')
 @click.argument("name")
 @click.argument("files", nargs=-1, type=ANY_PATH, metavar="[PICTURE] [TEXT]")
@@ -246,21 +219,14 @@ def attach(file: Path, name: str, files: tuple[Path, ...], remove: bool, encodin
 def set_(file: Path, name: str, key: str, value: str) -> None:
     """Give a player an attribute. An empty value removes it.
 
-    KEY is rating, club, category, federation, federation-id, members, group, or any word of your own.
+    KEY is rating, fixed-table, club, category, federation, federation-id, members, group, an entry's title or link,
+    or any word of your own.
     """
 
     def set_it(event: api.Event) -> Change:
         return event.set_player(name, **{key: attribute_named(key, Office(event).attributes()).kind.parse(value)})
 
     act(file, set_it)
-
-
-@subcommand("fix-table", "club.tourney Ada 1")
-@click.argument("name")
-@click.argument("table", type=NumberOrNone())
-def fix_table(file: Path, name: str, table: int | None) -> None:
-    """Have a player always play at one table, or none."""
-    act(file, lambda event: event.fix_table(name, table))
 
 
 @subcommand("seat", "club.tourney Ada")

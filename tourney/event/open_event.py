@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Self
 
 from tourney.domain.anonymity import Hidden
-from tourney.domain.attributes import TITLE
 from tourney.domain.bundle import Bundle, HandIn
 from tourney.domain.change import Action, Change
 from tourney.domain.clock import Clock
@@ -26,7 +25,6 @@ from tourney.domain.wording import count, listing, quoted
 from tourney.event import actions, clock, links, players, prizes, reports, settings, stages
 from tourney.event.actions import Entrants, as_entrants
 from tourney.event.ledger import Ledger
-from tourney.event.office import Office
 from tourney.event.reports import Report
 from tourney.event.session import Session
 from tourney.stages.free import bookings
@@ -298,22 +296,6 @@ class OpenEvent:
         """Give a player a rating, a club, or any other attribute. None removes one."""
         return self._session.act(lambda ledger: players.set_attributes(ledger, name, attributes))
 
-    def rate(self, name: str, rating: int | None) -> Change:
-        return self.set_player(name, rating=rating)
-
-    def fix_table(self, name: str, table: int | None) -> Change:
-        """Have a player always play at one table; None frees them again."""
-        return self.set_player(name, fixed_table=table)
-
-    def describe(self, name: str, *, title: str | None = None, link: str | None = None) -> Change:
-        """Give an entry a title or a link. An empty one removes it."""
-        if TITLE not in Office(self).format.attributes:
-            raise TourneyError(
-                "Only the entries of peer grading (--format peer) or of judging have a title and a link to describe."
-            )
-        given = {"title": title, "link": link}
-        return self.set_player(name, **{key: text for key, text in given.items() if text is not None})
-
     def seat(self, name: str) -> Change:
         """Give a latecomer the seat opposite whoever has the bye."""
         return self._session.act(lambda ledger: pairing.seat(ledger.rounds(), name))
@@ -385,10 +367,8 @@ class OpenEvent:
         """Play on after `finish`."""
         return self._session.act(actions.reopen)
 
-    def set(self, setting: str | None = None, value: object = None, /, **changes: object) -> Change:
-        """Change settings, as `set("rounds", 9)` or `set(rounds=9, tables=4)`. None removes a limit."""
-        if setting is not None:
-            changes[str(setting).replace("-", "_")] = value
+    def set(self, /, **changes: object) -> Change:
+        """Change settings, as in `set(rounds=9, tables=4)`. None removes a limit."""
         return self._session.act(lambda ledger: settings.change(ledger, changes))
 
     def add_judges(self, *names: str | Iterable[str]) -> Change:
