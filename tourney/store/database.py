@@ -1,5 +1,6 @@
 """Opening an event file, transactions, and SQLite's errors in plain words."""
 
+import atexit
 import os
 import re
 import sqlite3
@@ -8,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -26,9 +27,14 @@ _BUSY_SECONDS = 15
 _RETRY_SECONDS = 0.002
 # Checking every row takes about 5 µs a match. Past this size, that is left to `tourney check`.
 _VERIFIED_ON_OPEN_BYTES = 4 * 1024 * 1024
-_LOCKED = "is locked by another program. Close that program and try again"
-_READ_ONLY = "or its folder is read-only. Allow writing, or copy the file somewhere else"
-_FULL = "is on a disk that is full or failing. Free some space and try again"
+_LOCKED = "{file} is locked by another program. Close that program and try again."
+_READ_ONLY = "{file} or its folder is read-only. Allow writing, or copy the file somewhere else."
+_FULL = "{file} is on a disk that is full or failing. Free some space and try again."
+_MOVED = "{file} was moved, replaced or deleted while open. Open it again."
+
+
+class _ReadOnlyError(EventFileError):
+    """The file can be read, but not written."""
 
 
 class EventFile:
@@ -39,6 +45,7 @@ class EventFile:
         self.label = "the event" if path is None else str(path)
         self._connection = connection
         self._open_writes = 0
+        self._closed = False
         self.pause: Callable[[float], object] = time.sleep  # Others may use the connection while it runs.
         with self._plain_errors():
             connection.execute("PRAGMA foreign_keys = ON")
@@ -52,8 +59,7 @@ class EventFile:
     @classmethod
     def in_memory(cls) -> "EventFile":
         file = cls(_connect(":memory:"), None)
-        with file.writing():
-            schema.migrate(file.db, 0)
+        _blank_event().overwrite(file)
         return file
 
     @classmethod
@@ -230,6 +236,7 @@ class EventFile:
         )
 
     def close(self) -> None:
+        self._closed = True
         self._connection.close()
 
     def _admit(self, path: Path, thorough: bool) -> None:
@@ -259,19 +266,19 @@ class EventFile:
 
     def _migrate(self) -> None:
         try:
-            with self.writing():
-                schema.migrate(self.db, self.value("PRAGMA user_version"))
-        except EventFileError as error:
-            if _READ_ONLY not in str(error):
-                raise
+            self._apply_steps()
+        except _ReadOnlyError:
             # An older file that cannot be written can still be read, from a copy that is brought up to date.
             copy = EventFile(_connect(":memory:"), self.path)
             self.overwrite(copy)
-            with copy.writing():
-                schema.migrate(copy.db, copy.value("PRAGMA user_version"))
+            copy._apply_steps()
             copy.execute("PRAGMA query_only = ON")
-            self.close()
+            self._connection.close()
             self._connection, self.db = copy._connection, copy.db
+
+    def _apply_steps(self) -> None:
+        with self.writing():
+            schema.migrate(self.db, self.value("PRAGMA user_version"))
 
     def _begin_writing(self) -> None:
         """Wait for another writer. SQLite's own waiting would keep the connection from those who only read."""
@@ -310,25 +317,34 @@ class EventFile:
             raise self.damaged("some of its text is unreadable") from error
 
     def _explain(self, error: sqlite3.Error) -> EventFileError:
-        code = getattr(error, "sqlite_errorcode", 0)
-        if "closed database" in str(error):
+        if self._closed:
             return EventFileError("This event has been closed. Open it again.")
-        if code == sqlite3.SQLITE_READONLY_DBMOVED:
-            cause = "was moved, replaced or deleted while open. Open it again"
-        elif code & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-            cause = _LOCKED
-        elif code & 0xFF in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
-            cause = _READ_ONLY
-        elif code & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            cause = _FULL
-        elif code == sqlite3.SQLITE_NOTADB:
+        extended_code = getattr(error, "sqlite_errorcode", 0)
+        code = extended_code & 0xFF
+        if extended_code == sqlite3.SQLITE_READONLY_DBMOVED:
+            return self._not_saved(_MOVED)
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            return self._not_saved(_LOCKED)
+        if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
+            return self._not_saved(_READ_ONLY, _ReadOnlyError)
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            return self._not_saved(_FULL)
+        if code == sqlite3.SQLITE_NOTADB:
             return self._foreign()
-        else:
-            return self.damaged(error)
-        return self._not_saved(cause)
+        return self.damaged(error)
 
-    def _not_saved(self, cause: str) -> EventFileError:
-        return EventFileError(f"Nothing was saved: {self.label} {cause}.", f"{self.label} {cause}.")
+    def _not_saved(self, cause: str, kind: type[EventFileError] = EventFileError) -> EventFileError:
+        sentence = cause.format(file=self.label)
+        return kind(f"Nothing was saved: {sentence}", sentence)
+
+
+@cache
+def _blank_event() -> EventFile:
+    """Each new event is a copy of it, which is far quicker than going through the schema's steps."""
+    file = EventFile(_connect(":memory:"), None)
+    file._apply_steps()
+    atexit.register(file.close)
+    return file
 
 
 def _uri(path: Path) -> str:
