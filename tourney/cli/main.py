@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
@@ -11,49 +12,52 @@ import click
 from tourney.cli.streams import guard_streams
 from tourney.domain.errors import TourneyError
 
-# Each command's module, loaded only when it is needed: Textual alone takes a third of a second.
+# Each command's module, which is loaded only to run it, and the first sentence of its help, for the list of commands.
 COMMANDS = {
-    "open": "app",
-    "demo": "app",
-    "new": "events",
-    "set": "events",
-    "players": "players",
-    "pair": "rounds",
-    "matches": "rounds",
-    "result": "rounds",
-    "played": "free",
-    "next": "free",
-    "postpone": "rounds",
-    "swap": "rounds",
-    "clock": "clock",
-    "redraw": "stages",
-    "keep-apart": "stages",
-    "stage": "stages",
-    "bracket": "stages",
-    "bundles": "bundles",
-    "rank": "bundles",
-    "judges": "judges",
-    "vote": "judges",
-    "anonymous": "anonymous",
-    "pick": "pick",
-    "standings": "events",
-    "prizes": "honours",
-    "season": "honours",
-    "leaderboard": "leaderboard",
-    "finish": "events",
-    "reopen": "events",
-    "undo": "events",
-    "redo": "events",
-    "history": "events",
-    "check": "events",
-    "restore": "events",
-    "import": "transfer",
-    "export": "transfer",
-    "run": "run",
-    "serve": "serve",
-    "reports": "reports",
-    "plan": "simulate",
-    "simulate": "simulate",
+    "open": ("app", "Open an event in the terminal app."),
+    "demo": ("app", "Try the app on a throwaway event with simulated players."),
+    "new": ("events", "Create an event."),
+    "set": ("events", "Change a setting that no guarantee was fixed on."),
+    "players": ("players", "Add, list and look after the players."),
+    "pair": ("rounds", "Draw the next round, or list the matches still to be played."),
+    "matches": ("rounds", "List a round's matches, with their ids and results."),
+    "result": ("rounds", "Record a result."),
+    "played": ("free", "Record that two players have just played, or load a log of games."),
+    "next": ("free", "Suggest the most useful matches."),
+    "postpone": ("rounds", "Let the round close without a match, and record it later."),
+    "swap": ("rounds", "Exchange the places of two players on open tables."),
+    "clock": ("clock", "Show the round clock, or start, pause, extend or restart it."),
+    "redraw": ("stages", "Pair a round that has no results again, from today's standings."),
+    "keep-apart": ("stages", "Keep players from being paired with each other."),
+    "stage": ("stages", "Add, list and remove stages, such as a top 8."),
+    "bracket": ("stages", "Draw the bracket, with its results so far."),
+    "bundles": ("bundles", "List who grades which entries."),
+    "rank": ("bundles", "Record a grader's ranking of their bundle, best first."),
+    "judges": ("judges", "Add, list and look after the judges of a judged event."),
+    "vote": ("judges", "Record a judge's vote on the pair that they hold, and print their next."),
+    "anonymous": (
+        "anonymous",
+        "List where an entry holds its entrant's name, and what anonymous judges or graders see in its place.",
+    ),
+    "pick": ("pick", "Pick your favourite of some pictures or texts, two at a time."),
+    "standings": ("events", "Show the players in rank order, with the estimates and the guarantee."),
+    "prizes": ("honours", "Add, list and remove prizes."),
+    "season": ("honours", "Add up many events in one table."),
+    "leaderboard": ("leaderboard", "Rank the players of a log by Elo, with no event file."),
+    "finish": ("events", "End the event now and name its leader."),
+    "reopen": ("events", "Play on after finish."),
+    "undo": ("events", "Take back the last action, whatever it was."),
+    "redo": ("events", "Put back what was last undone."),
+    "history": ("events", "List who changed what and when, oldest first."),
+    "check": ("events", "Check the file, and that its verdicts follow from its results."),
+    "restore": ("events", "Replace an event with its latest backup."),
+    "import": ("transfer", "Create an event from results: CSV, a workbook, TRF, PGN or our own JSON."),
+    "export": ("transfer", "Write the event to a page, a spreadsheet or JSON."),
+    "run": ("run", "Have a program play the matches, until the event ends."),
+    "serve": ("serve", "Serve a projector page, and a page for each player's or judge's phone."),
+    "reports": ("reports", "List, accept and dismiss the reports from phones that wait."),
+    "plan": ("simulate", "Compare the formats for your players and your time."),
+    "simulate": ("simulate", "Play a format many times, to see how often it crowns the best."),
 }
 
 
@@ -64,8 +68,14 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        members = vars(import_module(f"tourney.cli.{COMMANDS[cmd_name]}")).values()
-        return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
+        return _load(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """As Click does it, but without loading any command."""
+        room = formatter.width - 6 - max(map(len, COMMANDS))
+        listed = {name: click.Command(name, help=summary) for name, (_, summary) in COMMANDS.items()}
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, command.get_short_help_str(room)) for name, command in listed.items()])
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -84,6 +94,12 @@ class Commands(click.Group):
         except TourneyError as refusal:
             click.echo(str(refusal), err=True)
             ctx.exit(1)
+
+
+def _load(name: str) -> click.Command:
+    module, _ = COMMANDS[name]
+    members = vars(import_module(f"tourney.cli.{module}")).values()
+    return next(member for member in members if isinstance(member, click.Command) and member.name == name)
 
 
 def _looks_like_file(word: str) -> bool:
@@ -107,7 +123,12 @@ def tourney(ctx: click.Context) -> None:
 
 
 def main() -> None:
-    # Imports and big files make many objects and almost no cycles. Looking after every 700 takes a tenth of the time.
-    gc.set_threshold(50_000)
+    # What a command imports stays to the end, so the collector need not search it: not now, not later, and not at exit.
+    gc.disable()
+    if len(sys.argv) > 1 and sys.argv[1] in COMMANDS:
+        _load(sys.argv[1])
+    gc.freeze()
+    gc.set_threshold(50_000)  # Big files make many objects and almost no cycles.
+    gc.enable()
     guard_streams()
     tourney(prog_name="tourney", windows_expand_args=False)  # A player may be called *, ~ or %OS%.
