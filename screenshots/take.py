@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import random
 import re
 import tempfile
 from pathlib import Path
@@ -9,8 +10,9 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 import tourney
+from examples import pig
 from tests.organizer import Organizer, organizing
-from tourney.tui.demo import create_demo, play_rounds
+from tourney.tui.demo import play_rounds
 
 HERE = Path(__file__).resolve().parent
 ROSTER = HERE.parent / "data" / "demo_players.csv"
@@ -33,8 +35,23 @@ def played(event: tourney.Event, rounds: int) -> tourney.Event:
 
 def evening() -> tourney.Event:
     """Twelve players of a club. Their ratings are their true strengths, so the estimates are not shown them."""
-    event = tourney.create("blitz.tourney", roster=ROSTER, name="Friday Blitz", seed=3, use_ratings=False)
+    event = tourney.create("blitz.tourney", roster=ROSTER, name="Club League", seed=3, use_ratings=False)
     event.add("Kit Alder", "Lena Moss")
+    return event
+
+
+def pig_match(a: str, b: str, match: tourney.Match) -> str:
+    """What examples/pig.py would print last, without starting a process for it."""
+    luck, wins = random.Random(str(match.seed)), [0, 0]
+    for game in range(pig.GAMES):
+        scores = pig.play_game([pig.BOTS[a], pig.BOTS[b]], game % 2, luck)
+        wins[scores.index(max(scores))] += 1
+    return f"{wins[0]}-{wins[1]}"
+
+
+def bots_play(matches: int | None = None) -> tourney.Event:
+    event = tourney.open("pig.tourney")
+    event.run(pig_match, max_matches=matches)
     return event
 
 
@@ -49,25 +66,37 @@ def logos() -> Path:
     return folder
 
 
-async def take() -> None:
-    event = played(evening(), 7)
-    event.pair()
-    async with organizing(event, (100, 30)) as organizer:
-        await organizer.press("1", "=")
-        save(organizer, "round")
-    async with organizing(played(tourney.open("blitz.tourney"), 8), (100, 23)) as organizer:
+async def take_tutorial() -> None:
+    """The steps of docs/tutorial.md, with a seed so that the pictures stay as its words describe them."""
+    async with organizing(size=(80, 23)) as organizer:
+        await organizer.press("n")
+        save(organizer, "kinds")
+    async with organizing(tourney.create("pig.tourney", name="Pig", seed=1), (100, 22)) as organizer:
+        await organizer.press("a", *(key for bot in pig.BOTS for key in (*bot, "enter")), "escape", "n")
+        await organizer.press(*"0-5", "enter")
+        save(organizer, "first-round")
+        await organizer.press(*"t5-0", "enter", *"t1-4", "enter")
+    async with organizing(bots_play(12), (100, 17)) as organizer:
         await organizer.press("s")
         save(organizer, "standings")
-    async with organizing(played(tourney.open("blitz.tourney"), 40), (100, 24)) as organizer:
+    async with organizing(bots_play(45), (100, 18)) as organizer:
         await organizer.press("s", "b")
         save(organizer, "guarantee")
+    async with organizing(bots_play(), (100, 22)) as organizer:
+        await organizer.sees("Certified")
+        save(organizer, "finish")
+
+
+async def take_others() -> None:
+    event = played(evening(), 35)
+    event.pair()
+    async with organizing(event, (100, 28)) as organizer:
+        await organizer.press("b", "1")
+        save(organizer, "round")
     async with organizing(tourney.open("blitz.tourney"), SIZE) as organizer:
         await organizer.press("g")
         await organizer.sees("Not ruled out")
         save(organizer, "progress")
-    async with organizing(played(create_demo(seed=3), 1000), SIZE) as organizer:
-        await organizer.sees("Certified")
-        save(organizer, "finish")
     race = tourney.create("race.tourney", "race", roster=ROSTER, name="Club Night", rounds=7, seed=2)
     async with organizing(played(race, 5), (100, 20), light=True) as organizer:
         await organizer.press("s")
@@ -85,9 +114,6 @@ async def take() -> None:
     async with organizing(size=(90, 24), picking=picking) as organizer:
         await organizer.sees("Question 1")
         save(organizer, "pick")
-    async with organizing(size=(80, 23)) as organizer:
-        await organizer.press("n")
-        save(organizer, "kinds")
     async with organizing(size=SIZE) as organizer:
         await organizer.press("n", "0", "tab", *"16", "tab", "tab", *"20", "tab", *"2.5", "enter")
         await organizer.sees("Choose race")
@@ -96,4 +122,5 @@ async def take() -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        asyncio.run(take())
+        asyncio.run(take_tutorial())
+        asyncio.run(take_others())
