@@ -13,7 +13,6 @@ from tests.web.hall import Phone
 from tourney import web
 from tourney.event.phones import Phones
 from tourney.tui.panes import hall as pane
-from tourney.tui.panes.hall import HallPane
 from tourney.web import network
 
 
@@ -25,7 +24,6 @@ def servers(monkeypatch):
     monkeypatch.setattr(web, "lan_addresses", lambda: ["192.168.1.20"])
     monkeypatch.setattr(web, "DEFAULT_PORT", 0)
     monkeypatch.setattr(network, "_bound", lambda address, port: bind("127.0.0.1", port * (address == "127.0.0.1")))
-    monkeypatch.setattr(HallPane, "hosting", web)
     return started
 
 
@@ -38,7 +36,7 @@ def paired(names=NAMES):
 async def test_reports_show_by_themselves_and_one_key_settles_each(servers, monkeypatch):
     event = paired(AWKWARD_NAMES)
     first, second, third, _ = event.matches()
-    async with organizing(event) as organizer:
+    async with organizing(event, hosting=web) as organizer:
         await organizer.press("l", "y")
         assert "No report is waiting" in organizer.words and Phones(event).reports_in_brief() == ""
         await organizer.press("o", "1")
@@ -68,7 +66,7 @@ async def test_reports_show_by_themselves_and_one_key_settles_each(servers, monk
 async def test_a_dispute_shows_in_the_headline_of_another_tab(servers):
     event = paired()
     match = event.matches()[0]
-    async with organizing(event) as organizer:
+    async with organizing(event, hosting=web) as organizer:
         await organizer.press("l", "o", "1", "r")
         for link in event.links(match.a, match.b).values():
             Phone(servers[0].port, link).report("won")
@@ -76,7 +74,7 @@ async def test_a_dispute_shows_in_the_headline_of_another_tab(servers):
 
 
 async def test_the_network_needs_the_warning_to_be_accepted_and_closing_the_event_stops_it(servers):
-    async with organizing(paired()) as organizer:
+    async with organizing(paired(), hosting=web) as organizer:
         await organizer.press("l", "o", "2")
         assert "plain HTTP" in organizer.words
         await organizer.press("escape")
@@ -92,7 +90,7 @@ async def test_the_network_needs_the_warning_to_be_accepted_and_closing_the_even
 
 async def test_cards_a_busy_port_and_a_lost_card(servers):
     event = paired()
-    async with organizing(event) as organizer:
+    async with organizing(event, hosting=web) as organizer:
         await organizer.press("l", "c")
         assert "start serving first" in organizer.words
         with socket.create_server(("127.0.0.1", 0)) as busy:
@@ -109,7 +107,7 @@ async def test_cards_a_busy_port_and_a_lost_card(servers):
 async def test_a_peer_event_can_be_served_anonymously(servers):
     event = tourney.create(None, "peer", NAMES, seed=1, bundle=3)
     entry = event.bundles()[0].entries[0]
-    async with organizing(event) as organizer:
+    async with organizing(event, hosting=web) as organizer:
         await organizer.press("l", "o", "a", "1")
         words = Phone(servers[0].port, event.links()["Ada"]).look().words
         assert entry.code in words and entry.name not in words
@@ -122,7 +120,7 @@ async def test_a_card_from_the_app_leads_to_another_programs_server(path):
         web.start(served, 0) as server,
         tourney.open(path) as event,
     ):
-        async with organizing(event) as organizer:
+        async with organizing(event, hosting=web) as organizer:
             await organizer.press("l", "k", *"chen", "enter", "enter", "enter")
             assert f"{server.url}p/{served.links()['Chen']}" in path.with_name("club-card.html").read_text("utf-8")
 
@@ -132,7 +130,7 @@ async def test_finishing_tells_of_a_report_that_waits():
     match = event.matches()[0]
     with web.start(event, 0) as server:
         Phone(server.port, event.links()[match.a]).report("won")
-    async with organizing(event) as organizer:
+    async with organizing(event, hosting=web) as organizer:
         await organizer.press("m", "f")
         assert "Left out, with a report from a phone" in organizer.words
         assert f"still waiting: {match.a} against {match.b}." in str(event.finish())

@@ -42,9 +42,7 @@ def _run(event: api.Event | None, demo: bool) -> None:
 def run_app(**how: Any) -> int:
     """Returns its exit status."""
     from tourney.tui.app import TourneyApp
-    from tourney.tui.panes.hall import HallPane
 
-    HallPane.hosting = web
-    app = TourneyApp(**how, light=os.environ.get("TOURNEY_THEME", "").casefold() == "light")
+    app = TourneyApp(**how, hosting=web, light=os.environ.get("TOURNEY_THEME", "").casefold() == "light")
     app.run()
     return app.return_code or 0

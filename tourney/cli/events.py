@@ -28,6 +28,7 @@ from tourney.domain.settings import Changes, spelled
 from tourney.domain.wording import count
 from tourney.event.office import Office
 from tourney.event.open_event import session_of
+from tourney.views.fates import fate_in_words
 from tourney.views.lists import history_sheet
 from tourney.views.records import action_record, standings_record
 from tourney.views.sheet import Basis
@@ -107,7 +108,7 @@ def standings(
     with opened(file) as event:
         table = event.standings(stage, only)
     drawn = Basis.GUARANTEE if guarantee else Basis.ESTIMATE
-    sheet = standings_sheet(table, lambda player: (why and player.reason) or player.fate, drawn)
+    sheet = standings_sheet(table, lambda player: (why and player.reason) or fate_in_words(player, table), drawn)
     if as_json:
         print_json(standings_record(table))
     elif as_csv:

@@ -69,6 +69,11 @@ class Match:
         return self.id == 0
 
     @property
+    def unbooked(self) -> bool:
+        """A game that a phone has reported and nobody booked. Its id is only good for finding its reports."""
+        return self.id < 0
+
+    @property
     def is_open(self) -> bool:
         """Its round is waiting for it."""
         return self.state in _OPEN

@@ -50,6 +50,12 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", shown).casefold())
 
 
+def id_key(identifier: str) -> str:
+    """Equal for IDs that differ only in case or leading zeros, and empty for n/a."""
+    folded = identifier.casefold()
+    return "" if folded in ("na", "n/a") else folded.lstrip("0")
+
+
 def free_name(name: str, taken_keys: Container[str]) -> str:
     """The name itself, or for a namesake the first of "Name (2)", "Name (3)", … that is free."""
     candidate, number = name, 1

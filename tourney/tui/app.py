@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Mapping
 
 from textual import events
 from textual.actions import ActionParseResult
-from textual.app import App
 from textual.dom import DOMNode
 from textual.message import Message
 from textual.screen import Screen
@@ -21,6 +20,7 @@ from tourney.tui.dialogs.choice import Alert
 from tourney.tui.dialogs.dialog import Dialog, prose
 from tourney.tui.dialogs.pick import Pick
 from tourney.tui.event_screen import EventScreen
+from tourney.tui.hosting import Hosting, HostingApp
 from tourney.tui.keys import Key, Turn, bind
 from tourney.tui.start import StartScreen
 
@@ -57,7 +57,7 @@ LIGHT = Theme(
 )
 
 
-class TourneyApp(App[None]):
+class TourneyApp(HostingApp):
     TITLE = "tourney"
     CSS_PATH = "tourney.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -65,14 +65,19 @@ class TourneyApp(App[None]):
     BINDINGS = bind([Key("ctrl+c", "quit")])
 
     def __init__(
-        self, event: Event | None = None, demo: bool = False, light: bool = False, picking: Event | None = None
+        self,
+        event: Event | None = None,
+        demo: bool = False,
+        light: bool = False,
+        picking: Event | None = None,
+        hosting: Hosting | None = None,
     ) -> None:
         """With `demo`, the event's players are simulated; without an event, the demo brings its own.
 
-        With `picking`, it asks that event's questions and ends.
+        With `picking`, it asks that event's questions and ends. Without `hosting`, it cannot serve.
         """
         super().__init__()
-        self.event = event
+        self.event, self.hosting = event, hosting
         self._demo, self._picking = demo, picking
         self.register_theme(DARK)
         self.register_theme(LIGHT)

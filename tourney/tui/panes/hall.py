@@ -5,8 +5,6 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import ClassVar, Protocol
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -28,29 +26,12 @@ from tourney.tui.dialogs.find import Find, Found
 from tourney.tui.dialogs.form import Form, FormField, Values
 from tourney.tui.dialogs.sheet import RowOption, SheetDialog
 from tourney.tui.flows.saving import save_as
+from tourney.tui.hosting import Hosting, RunningServer, hosting_of
 from tourney.tui.keys import Key, bind
 from tourney.tui.panes.pane import Pane
 from tourney.tui.widgets.table import Table
 from tourney.views.hidden import hidden_sheet
 from tourney.views.reports import reports_sheet
-
-
-class RunningServer(Protocol):
-    url: str
-    lan_address: str | None
-
-    def stop(self) -> None: ...
-
-
-class Hosting(Protocol):
-    DEFAULT_PORT: int
-
-    def lan_addresses(self) -> list[str]: ...
-    def exposure(self, address: str) -> str: ...
-    def start(self, event: Event, port: int, lan_address: str | None) -> RunningServer: ...
-    def write_cards(self, event: Event, out: Path, *names: str) -> Change: ...
-    def own_page(self, event: Event, url: str, name: str) -> str: ...
-
 
 _MOST_ADDRESSES = 6
 _LOOK_EVERY_SECONDS = 0.5
@@ -70,13 +51,13 @@ class HallPane(Pane):
         Key("v", "anonymity", "hidden names", "names", help="See what anonymity hides", needs=Offer.ENTRIES),
     )
     BINDINGS = bind([*KEYS, Key("enter", "show_in_full")])
-    hosting: ClassVar[Hosting | None] = None
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.table: Table[Report] = Table()
         self.server: RunningServer | None = None
-        self._port = self.hosting.DEFAULT_PORT if self.hosting else 0
+        self._hosting = hosting_of(self.app)
+        self._port = self._hosting.DEFAULT_PORT if self._hosting else 0
         self._address = Static()
         self._reports: list[Report] = []
         self._shifted_at = float("-inf")
@@ -149,12 +130,14 @@ class HallPane(Pane):
         await self._settle(Event.dismiss_report)
 
     def action_show_in_full(self) -> None:
-        if (report := self.table.selected) is not None:
-            heading = f"Round {report.match.round}: " * self.desk.offers(Offer.ROUNDS)
+        report = self.table.selected
+        if report is not None:
+            heading = f"Round {report.match.round}: " if self.desk.offers(Offer.ROUNDS) else ""
             self.desk.tell(f"{heading}{report.by} says that {report.describe()}.")
 
     async def _settle(self, settle: Callable[[Event, Report], Change]) -> None:
-        if (report := self.table.selected) is None:
+        report = self.table.selected
+        if report is None:
             raise TourneyError("No report is waiting.")
         if time.monotonic() - self._shifted_at < REACTION_SECONDS:
             raise TourneyError("The list has just changed under the cursor. Look at it, then press the key again.")
@@ -190,10 +173,11 @@ class HallPane(Pane):
 
     async def _has_an_address(self) -> bool:
         """The server may be another program's."""
-        return self.hosting is not None and bool(await self.desk.read(lambda event: Phones(event).servers()))
+        return self._hosting is not None and bool(await self.desk.read(lambda event: Phones(event).servers()))
 
     async def _choose_where(self) -> None:
-        if (hosting := self.hosting) is None:
+        hosting = self._hosting
+        if hosting is None:
             raise TourneyError("This app was started without a web server. Use tourney serve.")
         addresses = (await asyncio.to_thread(hosting.lan_addresses))[:_MOST_ADDRESSES]
         options = [Option("1", "This computer only: for a projector on a cable", partial(self._start, hosting, None))]
@@ -267,12 +251,14 @@ class HallPane(Pane):
         await self.desk.ask(Confirm("Revoke this link?", text, "revoke", revoke))
 
     async def _save_cards(self, *names: str) -> None:
-        if (hosting := self.hosting) is not None:
+        hosting = self._hosting
+        if hosting is not None:
             title, ending = (f"A card for {names[0]}", "card.html") if names else ("A card for everyone", "cards.html")
             await save_as(self.desk, title, ending, lambda event, out: hosting.write_cards(event, out, *names))
 
     def _show_address(self) -> None:
-        if (server := self.server) is None:
+        server = self.server
+        if server is None:
             lines = [
                 ("Not serving from this app.", "bold"),
                 ("\nPress o to put the event on a projector and on phones.", "$muted"),
