@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourney.domain.rounds import Counted
+from tourney.files.read.log_tally import added_up
 from tourney.ratings.leaderboard import LogTotals, rank
 from tourney.stats.logistic import ELO, logistic
 
@@ -49,7 +50,7 @@ class Arena:
 
     def totals(self, log, times=1):
         games = Counted(*log, np.full(log.shape[1], times), np.zeros((log.shape[1], 2)), 0 * log[0])
-        return LogTotals("Arena", self.names, games.added_up())
+        return LogTotals("Arena", self.names, added_up(games))
 
     def board(self, log, times=1, **options):
         return rank(self.totals(log, times), **options)

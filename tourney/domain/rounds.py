@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
-from tourney.domain.limits import MAX_PLAYERS
-from tourney.stats.clusters import NO_CLUSTER as NO_CLUSTER
 
 NOBODY = -1
+NO_CLUSTER = 0  # of a game that is evidence by itself
 
 
 class Code(IntEnum):
@@ -39,19 +38,6 @@ class Counted(NamedTuple):
     times: Ints
     fractions: Floats  # a row an entry: its games' `fraction_sums`
     cluster: Ints  # the same for games that are one piece of evidence, as votes on one prompt are; or NO_CLUSTER
-
-    def added_up(self) -> "Counted":
-        """With one entry for each cluster, pair of sides and outcome, in order."""
-        a, b, outcome, times, fractions, cluster = self
-        keys = ((cluster * MAX_PLAYERS + a) * MAX_PLAYERS + b) * len(Code) + outcome
-        keys, key_of = np.unique(keys, return_inverse=True)
-        sums = np.zeros(len(keys), np.int64)
-        np.add.at(sums, key_of, times)
-        fractions = np.column_stack([np.bincount(key_of, column) for column in fractions.T])
-        keys, outcome = np.divmod(keys, len(Code))
-        keys, b = np.divmod(keys, MAX_PLAYERS)
-        cluster, a = np.divmod(keys, MAX_PLAYERS)
-        return Counted(a, b, outcome, sums, fractions, cluster)
 
     @property
     def played(self) -> "Counted":

@@ -17,7 +17,8 @@ def _look_up(z: Floats, *tables: Floats) -> list[Floats]:
     position = (np.clip(z, _LEAST, _MOST) - _LEAST) * _STEPS_A_UNIT
     below = position.astype(np.intp)
     part, above = position - below, below + 1
-    return [(start := table.take(below)) + part * (table.take(above) - start) for table in tables]
+    ends = [(table.take(below), table.take(above)) for table in tables]
+    return [start + part * (end - start) for start, end in ends]
 
 
 def log_cdf(z: Floats) -> Floats:

@@ -9,8 +9,10 @@ from tourney.stats.meetings import Meetings
 def groups(meetings: Meetings) -> Ints:
     """By seat, the lowest seat to which a chain of games leads."""
     lowest = np.arange(meetings.players)
-    while ((a := lowest[meetings.a]) != (b := lowest[meetings.b])).any():
+    while True:
+        a, b = lowest[meetings.a], lowest[meetings.b]
+        if (a == b).all():
+            return lowest
         np.minimum.at(lowest, np.maximum(a, b), np.minimum(a, b))
         while (lowest[lowest] != lowest).any():
             lowest = lowest[lowest]
-    return lowest

@@ -1,12 +1,16 @@
 """Head-to-head records: all that the strength model knows of an event."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.stats.pair_table import Grouping
 
 SCORE_SUMS = 7
+_LEADS = np.array([1, 0, -1])  # of a win, a draw and a loss
 _MOST_POINTS = 60  # However high a score runs, it weighs less than this many points.
 
 
@@ -43,38 +47,52 @@ class Meetings:
     fractions: Floats | None = None  # a row a pair, of `fraction_sums`, where any result is fractional
 
     @classmethod
+    def added_up(
+        cls,
+        players: int,
+        a: Ints,
+        b: Ints,
+        records: NDArray[Any],
+        scores: Floats | None = None,
+        fractions: Floats | None = None,
+    ) -> "Meetings":
+        """From rows in any order, each told from its lower seat's side. A record is wins, draws and losses."""
+        pairs = Grouping(np.minimum(a, b), np.maximum(a, b))
+        lower, higher = pairs.keys
+        wins, draws, losses = pairs.sums(records).T
+        scores, fractions = (None if rows is None else pairs.sums(rows) for rows in (scores, fractions))
+        return cls(players, lower, higher, wins, draws, losses, scores, fractions)
+
+    @classmethod
     def of(cls, players: int, a: Ints, b: Ints, a_score: Floats, games: Floats | None = None) -> "Meetings":
-        """Sum up played matches, given in any order and from either side. `games` is as in a `Round`."""
-        pairs, pair_of = np.unique(np.minimum(a, b) * players + np.maximum(a, b), return_inverse=True)
+        """From played matches, given in any order and from either side. `games` is as in a `Round`."""
         lower_score = np.where(a < b, a_score, 1 - a_score)
         lead = np.sign(lower_score - 0.5)
-        wins, draws, losses = (np.bincount(pair_of[lead == each], minlength=len(pairs)) for each in (1, 0, -1))
-        fractions = _summed(pair_of, fraction_sums(lower_score)) if (2 * lower_score - 1 != lead).any() else None
-        lower, higher = np.divmod(pairs, max(players, 1))
-        scores = None if games is None else _summed(pair_of, score_sums(games, a_score, a > b))
-        return cls(players, lower, higher, wins, draws, losses, scores, fractions)
+        scores = None if games is None else score_sums(games, a_score, a > b)
+        fractions = fraction_sums(lower_score) if (2 * lower_score - 1 != lead).any() else None
+        return cls.added_up(players, a, b, lead[:, None] == _LEADS, scores, fractions)
 
     @classmethod
     def counted(cls, players: int, a: Ints, b: Ints, lead: Ints, times: Ints, fractions: Floats) -> "Meetings":
         """From runs of like matches: a's `lead` of 1, 0 or −1, so many `times`, and the runs' `fraction_sums`."""
-        pairs, pair_of = np.unique(np.minimum(a, b) * players + np.maximum(a, b), return_inverse=True)
         turn = np.where(a < b, 1, -1)
-        records = _summed(pair_of, ((lead * turn)[:, None] == [1, 0, -1]) * times[:, None]).astype(np.int64)
-        sums = _summed(pair_of, fractions * np.column_stack([turn, turn**2])) if fractions.any() else None
-        return cls(players, *np.divmod(pairs, players), records[:, 0], records[:, 1], records[:, 2], None, sums)
+        records = ((lead * turn)[:, None] == _LEADS) * times[:, None]
+        turned = fractions * np.column_stack([turn, turn**2]) if fractions.any() else None
+        return cls.added_up(players, a, b, records, fractions=turned)
 
     def plus(self, more: "Meetings") -> "Meetings":
         """At a cost that depends on the pairs alone. Both must have scores, or neither."""
-        keys = np.concatenate([each.a * more.players + each.b for each in (self, more)])
-        pairs, pair_of = np.unique(keys, return_inverse=True)
-        lower, higher = np.divmod(pairs, max(more.players, 1))
         records = np.hstack([(each.wins, each.draws, each.losses) for each in (self, more)]).T
-        wins, draws, losses = _summed(pair_of, records).T.astype(np.int64)
         scored = [each.scores for each in (self, more) if each.scores is not None]
-        scores = _summed(pair_of, np.vstack(scored)) if scored else None
-        whole = self.fractions is None and more.fractions is None
-        fractions = None if whole else _summed(pair_of, np.vstack([self._fractions, more._fractions]))
-        return Meetings(more.players, lower, higher, wins, draws, losses, scores, fractions)
+        is_whole = self.fractions is None and more.fractions is None
+        return Meetings.added_up(
+            more.players,
+            np.concatenate([self.a, more.a]),
+            np.concatenate([self.b, more.b]),
+            records,
+            np.vstack(scored) if scored else None,
+            None if is_whole else np.vstack([self._fractions, more._fractions]),
+        )
 
     @property
     def has_scores(self) -> bool:
@@ -102,7 +120,3 @@ class Meetings:
     @property
     def _fractions(self) -> Floats:
         return np.zeros((len(self.a), 2)) if self.fractions is None else self.fractions
-
-
-def _summed(pair_of: Ints, rows: Floats | Ints) -> Floats:
-    return np.column_stack([np.bincount(pair_of, column) for column in rows.T]).astype(np.float64)

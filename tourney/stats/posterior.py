@@ -60,6 +60,7 @@ class Posterior:
     relative: Gaussian  # in units that grow with the spread, and so the one to ask about the order
     spread: float
     scale_doubt: float  # the deviation of a further factor on all strengths, from not knowing what a point is worth
+    converged: bool  # False where it ran out of steps while the estimates were still moving
 
 
 def prior_spread() -> float:
@@ -197,11 +198,12 @@ def _in_full(pairs: Pairs, prior: Prior) -> Posterior:
         mean, covariance = mixture.moments(mixture.probabilities, np.ones(len(SPREADS)))
         variance = covariance.diagonal()
         gap_variance, moved = variance[a] + variance[b] - 2 * covariance[a, b], mean - previous
-        if sites.steps and ((moved[a] - moved[b]) ** 2 / gap_variance).max(initial=0) < _SETTLED**2:
+        converged = sites.steps > 0 and ((moved[a] - moved[b]) ** 2 / gap_variance).max(initial=0) < _SETTLED**2
+        if converged:
             break
         sites.refine(mean[a] - mean[b], gap_variance)
     plain, relative = _whole(mean, covariance), _whole(*mixture.relative_moments())
-    return Posterior(plain, relative, _spread(mixture.probabilities), sites.scale_doubt)
+    return Posterior(plain, relative, _spread(mixture.probabilities), sites.scale_doubt, bool(converged))
 
 
 def _whole(mean: Floats, covariance: Floats) -> Gaussian:
@@ -219,6 +221,7 @@ class _Messages:
         self.unaided = self.following = self.slope_swing = np.zeros(pairs.players)
         self.slope, self.slope_variance = 0.8, 0.0
         self.to_a = self.to_b = self.weight = np.zeros(len(pairs.a))
+        self.settled = False  # under the latest spread
 
     def fit(self, log_spread: float) -> float:
         """Settle under one spread. Returns the gradient there of the log-posterior of the log-spread."""
@@ -234,7 +237,8 @@ class _Messages:
             mean = self._means(weight, pairs.by_player(pull, -pull), spread)
             moved, self.mean, self.weight = mean - self.mean, mean, weight
             # The gradient is a small difference of large sums, so this has to settle further.
-            if step and (moved**2 * (self.known + self.precision)).mean() < (_SETTLED / 10) ** 2:
+            self.settled = step > 0 and float((moved**2 * (self.known + self.precision)).mean()) < (_SETTLED / 10) ** 2
+            if self.settled:
                 break
             self.sites.refine(mean[a] - mean[b], 1 / (weight + 1 / (a_alone + b_alone)))
         squares = (self.mean - self.slope * self.prior.ratings) ** 2 + 1 / (self.known + self.precision)
@@ -255,8 +259,8 @@ class _Messages:
         return self.unaided + self.slope * self.following
 
 
-def _likeliest_spread(messages: _Messages) -> tuple[float, Floats]:
-    """By secants. Also how far each mean moves with one standard deviation of the spread.
+def _likeliest_spread(messages: _Messages) -> tuple[float, Floats, bool]:
+    """By secants. Also how far each mean moves with one standard deviation of the spread, and whether it was found.
 
     Pairing neighbours hides the spread, so even a large race leaves it in real doubt.
     """
@@ -271,13 +275,13 @@ def _likeliest_spread(messages: _Messages) -> tuple[float, Floats]:
         swing = (messages.mean - last_mean) / step / math.sqrt(curvature)
         step = float(np.clip(slope / curvature, max(-0.7, lowest - here), min(0.7, highest - here)))
         if abs(step) < 0.05:
-            break
-    return math.exp(here), swing
+            return math.exp(here), swing, True
+    return math.exp(here), swing, False
 
 
 def _by_messages(pairs: Pairs, prior: Prior) -> Posterior:
     a, b, size, messages = pairs.a, pairs.b, pairs.players, _Messages(pairs, prior)
-    spread, swing = _likeliest_spread(messages)
+    spread, swing, found = _likeliest_spread(messages)
     mean, weight, to_a, to_b = messages.mean, messages.weight, messages.to_a, messages.to_b
     swings = np.array([swing, messages.slope_swing])
     variance = 1 / (messages.known + messages.precision) + (swings**2).sum(axis=0)
@@ -297,7 +301,7 @@ def _by_messages(pairs: Pairs, prior: Prior) -> Posterior:
     covariance += swings[:, front].T @ swings[:, front]
     variance[front] = covariance.diagonal()
     fit = Gaussian(mean, variance, front, covariance)
-    return Posterior(fit, fit, spread, messages.sites.scale_doubt)
+    return Posterior(fit, fit, spread, messages.sites.scale_doubt, found and messages.settled)
 
 
 def _solve(pairs: Pairs, weight: Floats, prior: Floats, pull: Floats, start: Floats) -> Floats:

@@ -30,6 +30,7 @@ class Qualities:
     variance: Floats
     at_random: Floats  # by ranking: the chance that it says nothing about quality
     agreement: Floats  # by ranking: the share of its pairs that the other rankings put in the same order
+    converged: bool = True  # False where it ran out of steps while the estimates were still moving
 
 
 def fit_qualities(entries: int, rankings: Ints) -> Qualities:
@@ -58,9 +59,10 @@ def fit_qualities(entries: int, rankings: Ints) -> Qualities:
         before = pull / precision
         precision = 1 + np.bincount(entry.ravel(), said_precision.ravel(), entries).astype(float)
         pull = np.bincount(entry.ravel(), said_pull.ravel(), entries).astype(float)
-        if np.abs(pull / precision - before).max() < _SETTLED:
+        converged = float(np.abs(pull / precision - before).max()) < _SETTLED
+        if converged:
             break
-    return Qualities(pull / precision, 1 / precision, level[-1], _agreement(mean, real))
+    return Qualities(pull / precision, 1 / precision, level[-1], _agreement(mean, real), converged)
 
 
 def _learn_from_order(mean: Floats, variance: Floats, real: Mask) -> tuple[Floats, Floats, Floats]:

@@ -28,6 +28,7 @@ class Strengths:
     covariance: Floats = field(default_factory=lambda: np.zeros((0, 0)))
     centre: float = USUAL_CENTRE  # the Elo of a strength of 0
     relative: "Strengths | None" = None  # see `Posterior`
+    converged: bool = True  # False where the fit ran out of steps, and so may be off by more than its intervals say
 
     @property
     def for_order(self) -> "Strengths":
@@ -50,7 +51,8 @@ class Strengths:
         kept = place[self.front] >= 0
         covariance = self.covariance[kept][:, kept]
         front, relative = place[self.front[kept]], self.relative and self.relative.only(seats)
-        return Strengths(self.mean[seats], self.deviation[seats], front, covariance, self.centre, relative)
+        mean, deviation = self.mean[seats], self.deviation[seats]
+        return Strengths(mean, deviation, front, covariance, self.centre, relative, self.converged)
 
     def covariance_with(self, seats: Ints) -> Floats:
         """A row for everyone, and a column for each of these."""
@@ -66,7 +68,7 @@ class Strengths:
         """Each one's difference from this seat, whose Elo is given. It is for the intervals alone."""
         variance = self.deviation**2 + self.deviation[seat] ** 2 - 2 * self.covariance_with(np.array([seat]))[:, 0]
         variance[seat] = 0
-        return Strengths(self.mean - self.mean[seat], np.sqrt(variance.clip(0)), centre=elo)
+        return Strengths(self.mean - self.mean[seat], np.sqrt(variance.clip(0)), centre=elo, converged=self.converged)
 
     def chances(self, among: Mask) -> Floats:
         """Each player's estimated chance of being the strongest of those marked."""
@@ -138,6 +140,7 @@ def fit_strengths(meetings: Meetings, ratings: Floats | None = None) -> Strength
         # The rated keep their average rating.
         centre=prior.centre - (float(mean[prior.rated].mean()) / ELO if prior.rated.any() else 0),
         relative=_seated(fit.relative, seats, meetings.players, unknown * _size(fit.relative) / _size(fit.strengths)),
+        converged=fit.converged,
     )
 
 

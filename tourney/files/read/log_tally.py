@@ -6,6 +6,7 @@ import numpy as np
 
 from tourney.domain.arrays import Ints, Mask
 from tourney.domain.rounds import NO_CLUSTER, Counted
+from tourney.stats.pair_table import Grouping
 
 _LOOSE = 1 << 16  # entries, before they are added up
 _NO_GAMES = Counted._make([*np.zeros((4, 0), np.int64), np.zeros((0, 2)), np.zeros(0, np.int64)])
@@ -29,7 +30,7 @@ class LogTally:
     def _add_up(self, sided: bool) -> Counted:
         games = _joined(self._parts.pop(sided))
         marks, cluster_of = np.unique(games.cluster, return_inverse=True)  # Marks are too large to add up by.
-        games = games._replace(cluster=cluster_of).added_up()
+        games = added_up(games._replace(cluster=cluster_of))
         self._parts[sided], self._loose = [games._replace(cluster=marks[games.cluster])], 0
         return self._parts[sided][0]
 
@@ -40,10 +41,17 @@ class LogTally:
         return games._replace(cluster=_numbered(games)), np.arange(len(games.a)) >= len(sideless.a)
 
 
+def added_up(games: Counted) -> Counted:
+    """With one entry for each cluster, pair of sides and outcome, in order."""
+    alike = Grouping(games.cluster, games.a, games.b, games.outcome)
+    cluster, a, b, outcome = alike.keys
+    return Counted(a, b, outcome, alike.sums(games.times), alike.sums(games.fractions), cluster)
+
+
 def reseated(games: Counted, sided: Mask, seat: Ints) -> tuple[Counted, Mask]:
     """The same, with each player's number replaced by their `seat`, and in the order that follows from it."""
     games = games._replace(a=seat[games.a], b=seat[games.b])
-    parts = [Counted._make(column[chosen] for column in games).added_up() for chosen in (~sided, sided)]
+    parts = [added_up(Counted._make(column[chosen] for column in games)) for chosen in (~sided, sided)]
     return _joined(parts), np.repeat([False, True], [len(part.a) for part in parts])
 
 

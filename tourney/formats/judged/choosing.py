@@ -107,7 +107,8 @@ def _of_differences(covariance: Floats) -> Floats:
 
 def _information(gap: Floats, variance: Floats) -> Floats:
     """In one vote, on the difference between its two entries."""
-    expected = logistic(gap * (factor := blur(variance)))
+    factor = blur(variance)
+    expected = logistic(gap * factor)
     return np.maximum(factor * expected * (1 - expected), 1e-6)
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -74,10 +73,9 @@ class Votes:
     def fit(self, weights: Floats) -> Strengths:
         kept = weights > 0
         a, b, score, weights = self.a[kept], self.b[kept], self.score[kept], weights[kept]
-        pairs, pair_of = np.unique(np.minimum(a, b) * self.entries + np.maximum(a, b), return_inverse=True)
         won = np.where(a < b, score, 1 - score)
-        record: list[Any] = [np.bincount(pair_of, weights * part, len(pairs)) for part in (won, 0, 1 - won)]
-        return fit_strengths(Meetings(self.entries, *np.divmod(pairs, self.entries), *record))
+        records = np.column_stack([weights * won, np.zeros(len(won)), weights * (1 - won)])
+        return fit_strengths(Meetings.added_up(self.entries, a, b, records))
 
     @property
     def _sightings(self) -> Ints:
@@ -94,11 +92,13 @@ def rank(votes: Votes, staying: Ints, rng: np.random.Generator) -> EntryRanking:
     """Of the entries in `staying`, numbered in its order. Votes on the others still link them."""
     trust, agreement, disagrees = _beside_the_rest(votes)
     trust = trust[votes.judge]
-    strengths = votes.fit(votes.weights(taste := votes.taste(trust)) * trust).only(staying)
+    taste = votes.taste(trust)
+    strengths = votes.fit(votes.weights(taste) * trust).only(staying)
     judged = votes.by_entry()[staying]
     # An entry that nobody has seen stands in the middle, and must not win by that.
     order = by_score(strengths.mean.round(9), rng)
-    order = np.concatenate([first := order[judged[order] > 0][:1], order[~np.isin(order, first)]])
+    first = order[judged[order] > 0][:1]
+    order = np.concatenate([first, order[~np.isin(order, first)]])
     score = np.where(judged > 0, strengths.scores(np.ones(len(staying), bool))[0].round(9), NEUTRAL_SCORE)
     estimates = estimates_for(order, judged, strengths, agreement, disagrees, rng)
     return EntryRanking(order, score, judged, replace(estimates, taste=taste))
@@ -117,7 +117,9 @@ def _beside_the_rest(votes: Votes) -> tuple[Floats, Floats, Mask]:
     voters, weights = np.unique(votes.judge), votes.weights()
     panel = np.searchsorted(voters, votes.judge) % _PANELS
     lead = np.zeros(len(votes))  # of a over b, as the other judges see it
-    for own in (panel == number for number in range(min(len(voters), _PANELS) * (len(voters) > 1))):
+    panels = min(len(voters), _PANELS) if len(voters) > 1 else 0
+    for number in range(panels):
+        own = panel == number
         rest, a, b = votes.fit(weights * ~own), votes.a[own], votes.b[own]
         lead[own] = (rest.mean[a] - rest.mean[b]) * blur(rest.deviation[a] ** 2 + rest.deviation[b] ** 2)
 

@@ -39,12 +39,13 @@ def cause(field: Field, seats: Ints, history: History, most_meetings: int | None
     def matches(heeded: Ints) -> int:
         return len(nearest_pairs(seats, may_meet(seats, history, most_meetings, heeded))[0])
 
-    if most > 1 and (possible := matches(rules)) < len(seats) // 2 and possible < matches(rules[:0]):
-        return (
-            f"With them{' and the matches already played' * bool(most_meetings and len(history.pairs))}, round "
-            f"{number} could have only {possible:,} of its {count(len(seats) // 2, 'match', 'matches')}"
-        )
-    return None
+    if most <= 1:
+        return None
+    possible, needed = matches(rules), len(seats) // 2
+    if possible >= needed or possible >= matches(rules[:0]):
+        return None
+    limits = "them and the matches already played" if most_meetings and len(history.by_pair.keys) else "them"
+    return f"With {limits}, round {number} could have only {possible:,} of its {count(needed, 'match', 'matches')}"
 
 
 def check(field: Field, seats: Ints, history: History, most_meetings: int | None, rounds: range) -> None:

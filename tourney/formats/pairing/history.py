@@ -5,20 +5,23 @@ import numpy as np
 from tourney.domain.arrays import Floats, Ints, Mask, Memory
 from tourney.domain.rounds import Code, Round
 from tourney.stats.meetings import SCORE_SUMS, Meetings, fraction_sums, score_sums
+from tourney.stats.pair_table import PairTable
 
-# A pair's counts are the lower seat's wins, draws and losses, then its matches that were not played.
-_NOT_PLAYED = 3
+# The columns of a pair, whose lower seat comes first.
+_RECORD = slice(0, 3)  # the lower seat's wins, draws and losses
+_TIMES_PAIRED = 3  # whether or not the match was then played
+_LAST_SIDE = 4  # in their last game: 1 if the lower seat had a, −1 if b
+_FRACTIONS = slice(5, 7)  # as in `Meetings`
+_SCORES = slice(7, 7 + SCORE_SUMS)  # likewise, where scores are evidence
 
 
 class History(Memory):
     def __init__(self, players: int, with_scores: bool = False) -> None:
-        self.pairs = np.zeros(0, np.int64)  # lower seat × players + higher seat, in order
-        self.counts = np.zeros((0, 4), np.int64)
-        self.scores = np.zeros((0, SCORE_SUMS * with_scores))  # by pair, as in `Meetings`
-        self.fractions = np.zeros((0, 2))  # likewise, from the first fractional result on
+        self.with_scores = with_scores
+        self.by_pair = PairTable(players, _SCORES.stop if with_scores else _SCORES.start)
+        self.matches = 0
         self.side_balance = np.zeros(players, np.int64)  # games as a, less games as b
         self.run = np.zeros(players, np.int64)  # the latest games in a row on one side: positive for a
-        self.lower_side = np.zeros(0, np.int64)  # by pair, in its last game: 1 if the lower seat had a, −1 if b
         self.byes = np.zeros(players, np.int64)
         self.postponed = np.zeros(players, np.int64)
 
@@ -26,73 +29,64 @@ class History(Memory):
     def players(self) -> int:
         return len(self.byes)
 
+    @property
+    def counts(self) -> Floats:
+        return self.by_pair.sums[:, _RECORD]
+
     def add(self, round_: Round) -> None:
         a, b, outcome, played = round_.a, round_.b, round_.outcome, round_.played
-        pairs = self._keys(a, b)
-        merged = np.sort(np.concatenate([self.pairs, pairs]), kind="stable")
-        distinct = np.ones(len(merged), bool)
-        distinct[1:] = merged[1:] != merged[:-1]
-        merged = merged[distinct]
-        counts = np.zeros((len(merged), 4), np.int64)
-        lower_side, known = np.zeros(len(merged), np.int64), merged.searchsorted(self.pairs)
-        counts[known], lower_side[known] = self.counts, self.lower_side
-        column = np.where(played, np.where(a < b, outcome, 2 - outcome), _NOT_PLAYED)
-        np.add.at(counts, (merged.searchsorted(pairs), column), 1)
-        scores = np.zeros((len(merged), self.scores.shape[1]))
-        scores[known] = self.scores
-        if scores.size and round_.games is not None:
-            np.add.at(scores, merged.searchsorted(pairs), score_sums(round_.games * played, round_.a_score, a > b))
-        if self.fractions.size or round_.shares is not None:
-            fractions = np.zeros((len(merged), 2))
-            fractions[known[: len(self.fractions)]] = self.fractions
-            lower_score = np.where(a < b, *round_.scores)
-            np.add.at(fractions, merged.searchsorted(pairs), fraction_sums(lower_score))
-            self.fractions = fractions
-        self.pairs, self.counts, self.scores, self.lower_side = merged, counts, scores, lower_side
+        rows = self.by_pair.rows_for(np.minimum(a, b), np.maximum(a, b))
+        sums = self.by_pair.sums
+        np.add.at(sums[:, _TIMES_PAIRED], rows, 1.0)
+        np.add.at(sums, (rows[played], np.where(a < b, outcome, 2 - outcome)[played]), 1.0)
+        if self.with_scores and round_.games is not None:
+            np.add.at(sums[:, _SCORES], rows, score_sums(round_.games * played, round_.a_score, a > b))
+        if round_.shares is not None:
+            np.add.at(sums[:, _FRACTIONS], rows, fraction_sums(np.where(a < b, *round_.scores)))
+        self.matches += len(a)
 
         postponed = outcome == Code.UNPLAYED.value
         sat = played | postponed
         np.add.at(self.postponed, np.append(a[postponed], b[postponed]), 1)
         np.add.at(self.byes, round_.byes, 1)
-        a, b = a[sat], b[sat]
-        # Whoever plays twice in a round takes their sides in the order of the matches.
-        twice = np.bincount(np.append(a, b)).max(initial=0) > 1
-        for one, other in zip(a[:, None], b[:, None], strict=True) if twice else [(a, b)]:
-            self._take_sides(one, other)
+        a, b, rows = a[sat], b[sat], rows[sat]
+        if np.bincount(np.append(a, b)).max(initial=0) > 1:
+            # Whoever plays twice in a round takes their sides in the order of the matches.
+            for match in zip(a[:, None], b[:, None], rows[:, None], strict=True):
+                self._take_sides(*match)
+        else:
+            self._take_sides(a, b, rows)
 
-    def _take_sides(self, a: Ints, b: Ints) -> None:
-        self.lower_side[self.pairs.searchsorted(self._keys(a, b))] = np.sign(b - a)
+    def _take_sides(self, a: Ints, b: Ints, rows: Ints) -> None:
+        self.by_pair.sums[rows, _LAST_SIDE] = np.sign(b - a)
         for seats, side in ((a, 1), (b, -1)):
             self.side_balance[seats] += side
             self.run[seats] = side * (np.maximum(side * self.run[seats], 0) + 1)
 
     def meetings(self) -> Meetings:
-        played = self.counts[:, :_NOT_PLAYED].any(axis=1)
-        lower, higher = np.divmod(self.pairs[played], max(self.players, 1))
-        wins, draws, losses, _ = self.counts[played].T
-        scores, fractions = (sums[played] if sums.size else None for sums in (self.scores, self.fractions))
+        sums = self.by_pair.sums
+        played = np.flatnonzero(sums[:, _RECORD].any(axis=1))
+        lower, higher = self.by_pair.pairs(played)
+        wins, draws, losses = sums[played, _RECORD].astype(np.int64).T
+        scores = sums[played, _SCORES] if self.with_scores and len(sums) else None
+        fractions = sums[played, _FRACTIONS] if sums[:, _FRACTIONS].any() else None
         return Meetings(self.players, lower, higher, wins, draws, losses, scores, fractions)
 
     def times_paired(self, a: Ints, b: Ints) -> Ints:
         """Whether or not the match was then played. The arrays may have any shape."""
-        keys = self._keys(a, b)
-        if not len(self.pairs):
-            return np.zeros_like(keys)
-        found = np.minimum(self.pairs.searchsorted(keys), len(self.pairs) - 1)
-        times: Ints = self.counts[found].sum(axis=-1) * (self.pairs[found] == keys)
-        return times
+        return self._look_up(a, b, _TIMES_PAIRED)
 
     def opponents_total(self, values: Floats) -> Floats:
         """For each player, the sum of their opponents' values, match by match."""
-        lower, higher = np.divmod(self.pairs, max(self.players, 1))
-        times = self.counts.sum(axis=1)
+        lower, higher = self.by_pair.pairs()
+        times = self.by_pair.sums[:, _TIMES_PAIRED]
         total = np.bincount(lower, times * values[higher], self.players)
         return np.asarray(total + np.bincount(higher, times * values[lower], self.players), np.float64)
 
     def paired_among(self, among: Mask, at_least: int = 1) -> tuple[Ints, Ints]:
         """The pairs of marked players who have been paired that often."""
-        lower, higher = np.divmod(self.pairs, max(self.players, 1))
-        wanted = among[lower] & among[higher] & (self.counts.sum(axis=1) >= at_least)
+        lower, higher = self.by_pair.pairs()
+        wanted = among[lower] & among[higher] & (self.by_pair.sums[:, _TIMES_PAIRED] >= at_least)
         return lower[wanted], higher[wanted]
 
     def barred(self, seats: Ints, at_least: int) -> list[set[int]]:
@@ -128,16 +122,11 @@ class History(Memory):
 
     def _side_last_time(self, one: Ints, other: Ints) -> Ints:
         """1 where `one` had a in their last game, −1 where `other` had, and 0 where there was none."""
-        keys = self._keys(one, other)
-        if not len(self.pairs):
-            return np.zeros_like(keys)
-        found = np.minimum(self.pairs.searchsorted(keys), len(self.pairs) - 1)
-        side: Ints = self.lower_side[found] * (self.pairs[found] == keys) * np.sign(other - one)
+        side: Ints = self._look_up(one, other, _LAST_SIDE) * np.sign(other - one)
         return side
 
-    def _keys(self, a: Ints, b: Ints) -> Ints:
-        keys: Ints = np.minimum(a, b) * self.players + np.maximum(a, b)
-        return keys
+    def _look_up(self, a: Ints, b: Ints, column: int) -> Ints:
+        return self.by_pair.look_up(np.minimum(a, b), np.maximum(a, b), column).astype(np.int64)
 
 
 def _beyond_one(towards_a: Ints) -> Ints:

@@ -39,7 +39,8 @@ def by_model(entries: int, rankings: Rankings, rng: np.random.Generator) -> Entr
     score = _share_beaten(qualities).round(9)
     order = by_score(score, rng)
     scale = _ELO_A_DEVIATION * ELO
-    strengths = Strengths(scale * (qualities.mean - qualities.mean.mean()), scale * np.sqrt(qualities.variance))
+    centred = qualities.mean - qualities.mean.mean()
+    strengths = Strengths(scale * centred, scale * np.sqrt(qualities.variance), converged=qualities.converged)
     agreement, disagrees = np.full(len(rankings), np.nan), np.zeros(len(rankings), bool)
     agreement[compares] = qualities.agreement
     disagrees[compares] = (qualities.at_random > SURELY_AT_RANDOM) & (qualities.agreement <= 0.5)
