@@ -122,13 +122,23 @@ def tourney(ctx: click.Context) -> None:
         ctx.invoke(import_module("tourney.cli.app").open_)
 
 
-def main() -> None:
+def _preload(name: str) -> None:
     # What a command imports stays to the end, so the collector need not search it: not now, not later, and not at exit.
     gc.disable()
-    if len(sys.argv) > 1 and sys.argv[1] in COMMANDS:
-        _load(sys.argv[1])
+    # NumPy's threads for linear algebra would begin by spinning, on every core. This is read once, as it is imported.
+    spins = "OPENBLAS_THREAD_TIMEOUT" not in os.environ
+    if spins:
+        os.environ["OPENBLAS_THREAD_TIMEOUT"] = "18"  # as a power of two, in processor cycles
+    _load(name)
+    if spins:
+        del os.environ["OPENBLAS_THREAD_TIMEOUT"]
     gc.freeze()
-    gc.set_threshold(50_000)  # Big files make many objects and almost no cycles.
     gc.enable()
+
+
+def main() -> None:
+    gc.set_threshold(50_000)  # Big files make many objects and almost no cycles.
+    if len(sys.argv) > 1 and sys.argv[1] in COMMANDS:
+        _preload(sys.argv[1])
     guard_streams()
     tourney(prog_name="tourney", windows_expand_args=False)  # A player may be called *, ~ or %OS%.

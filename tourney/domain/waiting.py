@@ -3,7 +3,6 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from time import monotonic
@@ -33,6 +32,8 @@ def watched(work: Callable[[Report], Value]) -> Value:
     """The work must change nothing: it gets a thread, so that it can be given up in the middle of a long step."""
     if (watcher := _watcher.get()) is None:
         return work(lambda progress: None)
+    from concurrent.futures import Future, wait  # with logging, which a quick command should not pay for
+
     outcome: Future[Value] = Future()
     latest, started = "Working", monotonic()
 
