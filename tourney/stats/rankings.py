@@ -7,6 +7,7 @@ The fit is expectation propagation with one factor a ranking.
 """
 
 import math
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,8 @@ _PRIOR_GRADERS = np.array([0.3, 0.5, 1.0, 1.0, 0.5, 0.3])
 _STEP = 0.6  # of each update; full steps oscillate, because all rankings move at once
 _MOST_STEPS = 60
 _SETTLED = 2e-3
+# A few doubtful graders can keep a fit that has arrived swaying. It has failed only if it is still going somewhere.
+_LAST_STEPS, _MOST_DRIFT = 20, 0.5  # the drift over those steps, in standard deviations
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ def fit_qualities(entries: int, rankings: Ints) -> Qualities:
     said_precision, said_pull = np.zeros((2, *entry.shape))
     precision: Floats = np.ones(entries)
     pull: Floats = np.zeros(entries)
+    path = deque([pull], maxlen=_LAST_STEPS + 1)  # the latest means
     for _ in range(_MOST_STEPS):
         variance = 1 / (precision[entry] - said_precision)
         mean = (pull[entry] - said_pull) * variance
@@ -56,13 +60,15 @@ def fit_qualities(entries: int, rankings: Ints) -> Qualities:
         new_precision = 1 / (variance - np.maximum(lost, 0))
         said_precision += _STEP * real * (new_precision - 1 / variance - said_precision)
         said_pull += _STEP * real * ((mean + moved) * new_precision - mean / variance - said_pull)
-        before = pull / precision
         precision = 1 + np.bincount(entry.ravel(), said_precision.ravel(), entries).astype(float)
         pull = np.bincount(entry.ravel(), said_pull.ravel(), entries).astype(float)
-        converged = float(np.abs(pull / precision - before).max()) < _SETTLED
-        if converged:
+        path.append(pull / precision)
+        if np.abs(path[-1] - path[-2]).max() < _SETTLED:
+            converged = True
             break
-    return Qualities(pull / precision, 1 / precision, level[-1], _agreement(mean, real), converged)
+    else:
+        converged = bool((np.abs(path[-1] - path[0]) * np.sqrt(precision)).max() < _MOST_DRIFT)
+    return Qualities(path[-1], 1 / precision, level[-1], _agreement(mean, real), converged)
 
 
 def _learn_from_order(mean: Floats, variance: Floats, real: Mask) -> tuple[Floats, Floats, Floats]:
