@@ -136,6 +136,7 @@ class Round:
     booked: tuple[Ints, Ints, Ints] | None = None  # the matches booked in this step: a key for each, a and b
     bookings: Ints | None = None  # by match: the key of the booking that it settles, or 0
     typed: bool = False  # Its games were neither booked nor suggested, and may have been typed in any order.
+    earlier_steps: int = 0  # of its sitting, whose games it holds too
     joins_sitting: bool = False  # So were those of the step before, minutes earlier.
     sided: Mask | np.bool_ = np.False_  # by match: a had the first side, and not by lot
     clusters: Ints | None = None  # by match, as in `Counted`
