@@ -1,16 +1,22 @@
 """The normal distribution on arrays, from a table, since NumPy has no error function."""
 
 import math
+from functools import cache
 
 import numpy as np
 
 from tourney.domain.arrays import Floats
 
 _LEAST, _MOST, _STEPS_A_UNIT = -30, 9, 256
-_GRID = np.arange(_LEAST * _STEPS_A_UNIT, _MOST * _STEPS_A_UNIT + 2) / _STEPS_A_UNIT
-_LOG_CDF = np.log([math.erfc(-z / math.sqrt(2)) / 2 for z in _GRID])
-_HAZARD = np.exp(-(_GRID**2) / 2 - _LOG_CDF) / math.sqrt(2 * math.pi)
-_SHRINK = _HAZARD * (_HAZARD + _GRID)
+
+
+@cache
+def _tables() -> tuple[Floats, Floats, Floats]:
+    """The log of the distribution function, the hazard, and the share of variance that is lost."""
+    grid = np.arange(_LEAST * _STEPS_A_UNIT, _MOST * _STEPS_A_UNIT + 2) / _STEPS_A_UNIT
+    logs = np.log([math.erfc(-z / math.sqrt(2)) / 2 for z in grid.tolist()])
+    hazard = np.exp(-(grid**2) / 2 - logs) / math.sqrt(2 * math.pi)
+    return logs, hazard, hazard * (hazard + grid)
 
 
 def _look_up(z: Floats, *tables: Floats) -> list[Floats]:
@@ -22,7 +28,8 @@ def _look_up(z: Floats, *tables: Floats) -> list[Floats]:
 
 
 def log_cdf(z: Floats) -> Floats:
-    return _look_up(z, _LOG_CDF)[0]
+    logs, _, _ = _tables()
+    return _look_up(z, logs)[0]
 
 
 def cdf(z: Floats) -> Floats:
@@ -31,5 +38,6 @@ def cdf(z: Floats) -> Floats:
 
 def given_positive(z: Floats) -> tuple[Floats, Floats]:
     """For N(z, 1), once it is known to be positive: the rise of its mean, and the share of variance it loses."""
-    rise, shrink = _look_up(z, _HAZARD, _SHRINK)
+    _, hazards, shrinks = _tables()
+    rise, shrink = _look_up(z, hazards, shrinks)
     return rise, shrink
