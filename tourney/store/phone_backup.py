@@ -8,7 +8,7 @@ from pathlib import Path
 from tourney.store import backups
 from tourney.store.database import EventFile
 from tourney.store.journal import Journal
-from tourney.store.phones import LinkRow, PhoneRows
+from tourney.store.phones import LinkHolder, LinkRow, PhoneRows
 from tourney.store.queries import Queries
 
 
@@ -70,7 +70,8 @@ def _list_for(path: Path) -> Path:
 
 def _names(file: EventFile) -> dict[int, str]:
     read = Queries(file)
-    return {row.id: row.name for row in read.players()} | {-row.id: row.name for row in read.judging.judges()}
+    judges = {LinkHolder(row.id, is_judge=True).stored_id: row.name for row in read.judging.judges()}
+    return {row.id: row.name for row in read.players()} | judges
 
 
 def _birth(file: EventFile) -> str:

@@ -10,14 +10,29 @@ _LINKS = """phone_links WHERE (
 )"""
 
 
+class LinkHolder(NamedTuple):
+    """A player or a judge. They share the column `player_id`, where a judge's id is negated."""
+
+    id: int
+    is_judge: bool = False
+
+    @property
+    def stored_id(self) -> int:
+        return -self.id if self.is_judge else self.id
+
+
 class LinkRow(NamedTuple):
-    player_id: int  # or a judge's id, negated
+    player_id: int  # the holder's `stored_id`
     link: str
     sent: int  # rankings, or games that nobody booked, sent through it
 
+    @property
+    def holder(self) -> LinkHolder:
+        return LinkHolder(abs(self.player_id), is_judge=self.player_id < 0)
+
 
 class ReportRow(NamedTuple):
-    match_id: int
+    match_id: int  # of a match, or of a `GameRow`
     player_id: int
     result: str
     a_games: int | None
@@ -29,9 +44,16 @@ class ReportRow(NamedTuple):
 
 
 class GameRow(NamedTuple):
+    """A game that nobody booked, which only the phones know of."""
+
     id: int
     a_id: int
     b_id: int
+
+    @property
+    def match_id(self) -> int:
+        """What its reports go under. It is negative, so that no match has it."""
+        return -self.id
 
 
 class ServerRow(NamedTuple):
@@ -89,6 +111,9 @@ class PhoneRows:
 
     def game(self, game_id: int) -> GameRow | None:
         return self._file.row(GameRow, "phone_games WHERE id = ?", game_id)
+
+    def unbooked_game(self, match_id: int) -> GameRow | None:
+        return self._file.row(GameRow, "phone_games WHERE id = ?", -match_id) if match_id < 0 else None
 
     def drop_game(self, game_id: int) -> None:
         self._file.execute("DELETE FROM phone_games WHERE id = ?", [game_id])

@@ -10,8 +10,8 @@ from tourney.domain.errors import TourneyError
 from tourney.event.jury import Jury
 from tourney.event.open_event import session_of
 from tourney.tui.dialogs.compare import LEFT, RIGHT, SCROLL, UNDO, Compare
+from tourney.tui.hosting import RunningServer, hosting_of
 from tourney.tui.keys import Key, bind, in_turn
-from tourney.tui.panes.hall import HallPane, RunningServer
 from tourney.tui.widgets.bars import KeyBar
 from tourney.views.judging import Picked
 
@@ -79,7 +79,7 @@ class Pick(Compare, inherit_bindings=False):
         self._when_done()
 
     async def action_browser(self) -> None:
-        if (hosting := HallPane.hosting) is None:
+        if (hosting := hosting_of(self.app)) is None:
             raise TourneyError("This app was started without a web server.")
         self._server = self._server or await asyncio.to_thread(hosting.start, self.event, 0, None)
         url = await asyncio.to_thread(hosting.own_page, self.event, self._server.url, self.judge)
