@@ -8,7 +8,7 @@ import pytest
 from benchmarks.paper_arms import fifths, play_rule, unif, uniform
 from benchmarks.tiers import THREE_BANDS, TIE, InBlocks, settings_of, with_scores
 from tourney.domain.rounds import Field, Round
-from tourney.evidence.parts.narrowing import NarrowingBounds, lower_bound, possible_tiers
+from tourney.evidence.parts.narrowing import MIXTURE, NarrowingBounds, possible_tiers
 from tourney.formats import tiers
 from tourney.simulation.fields import EloPlayers, RecordedField, TablePlayers, play_matches
 from tourney.simulation.play import ByFormat, play_event
@@ -25,7 +25,7 @@ def test_the_exact_chance_that_a_bound_ever_fails(mean):
     alpha, alive, failed = 0.1, np.ones(1), 0.0
     for matches in range(1, 301):
         alive = np.convolve(alive, [1 - mean, mean])
-        wrong = lower_bound(np.arange(matches + 1.0), np.full(matches + 1, matches), alpha) > mean
+        wrong = MIXTURE.lower_bound(np.arange(matches + 1.0), np.full(matches + 1, matches), alpha) > mean
         failed += alive[wrong].sum()
         alive[wrong] = 0
     assert alpha / 4 < failed <= alpha

@@ -2,6 +2,7 @@
 
 import csv
 import random
+import shutil
 from itertools import count
 
 import pytest
@@ -9,6 +10,8 @@ import pytest
 import tourney
 from tests.event import invariants
 from tests.playing import by_ladder
+from tests.temptations import evenings
+from tests.variants import edit_by_hand
 from tourney import TourneyError
 from tourney.event.office import Office
 from tourney.event.open_event import session_of
@@ -243,6 +246,24 @@ def test_loading_again_advises_undo_only_if_it_changed_something(office, tmp_pat
     assert "undo this" in grown and "evidence" not in grown
     vouched = " ".join(office.import_results(log(tmp_path, rows), as_evidence=True).consequences)
     assert "undo this" in vouched and "The whole log now counts as evidence" in vouched
+
+
+@pytest.mark.parametrize("days", [False, True])
+def test_newcomers_and_leavers_leave_what_a_replay_from_the_start_would(path, days):
+    with evenings() as next_day, tourney.create(path, players=NAMES, schedule="free", seed=1) as event:
+        for game in season(70):
+            event.played(*game)
+            if days:
+                next_day()
+        changes = [lambda: event.add("Eli"), lambda: event.played("Eli", "Ada", "0-1"), event.undo, event.undo]
+        for change in [*changes, lambda: event.withdraw("Dara"), lambda: event.withdraw("Bram")]:
+            change()
+            kept = event.standings(), event.suggest(3)
+            copy = path.with_name("copy.tourney")
+            shutil.copy(path, copy)
+            edit_by_hand(copy, "DROP TABLE cache")
+            with tourney.open(copy) as afresh:
+                assert (afresh.standings(), afresh.suggest(3), afresh.check()) == (*kept, [])
 
 
 def test_a_bad_row_loads_nothing(office, tmp_path):

@@ -30,9 +30,23 @@ class Memory:
         for name, value in self._state():
             if isinstance(value, Memory):
                 value.restore(saved, f"{prefix}{name}.")
+            elif isinstance(value, np.ndarray):
+                setattr(self, name, saved[prefix + name].copy())
             else:
-                array = saved[prefix + name]
-                setattr(self, name, array.copy() if isinstance(value, np.ndarray) else array.item())
+                setattr(self, name, saved[prefix + name].item())
+
+    def resized(self, saved: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+        """A state that was saved with more or fewer seats at the end, fitted to this one, which must be fresh.
+
+        The arrays by seat are those that are not empty in a fresh state. The extra seats must have had no games.
+        """
+        fitted = dict(saved)
+        for name, fresh in self.arrays().items():
+            if fresh.size and fresh.shape != saved[name].shape:
+                common = tuple(slice(min(sizes)) for sizes in zip(fresh.shape, saved[name].shape, strict=True))
+                fitted[name] = fresh.copy()
+                fitted[name][common] = saved[name][common]
+        return fitted
 
     def _state(self) -> Iterator[tuple[str, object]]:
         for name, value in vars(self).items():

@@ -1,7 +1,6 @@
 """The case against each player from their own games, whoever chose them. docs/proofs/free.md has the proofs."""
 
 import math
-from copy import deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from tourney.evidence.parts.sides import Edge, Sides, logged_sides, typed_sides
 from tourney.evidence.parts.sitting import Sitting
 from tourney.evidence.sequential_test import SequentialTest
 from tourney.stats.clusters import as_one, opponents_in_cluster
+from tourney.stats.pair_table import PairTable
 
 _HELD_BACK = 0.15  # of the capital in any game; less where scores are seldom extreme
 _HALF_KNOWN = 2.0  # the variance of a gap at which the usual stake has half the weight
@@ -62,14 +62,14 @@ class OwnGamesTest(SequentialTest):
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
         players, levels = len(field), _LEVELS["scores" if settings.paired else settings.evidence or "wins"]
-        self.ratings = Ratings(players)
+        self.settled_ratings = Ratings(players)  # without the open sitting, like the two that follow
+        self._proved_gap = np.zeros(players)
+        self._most_against = PairTable(players, 1)  # the highest log capital against each, for the opponent
         self.from_games, self.from_logs = np.zeros((2, 2, players, 2, len(_GAPS)))
         self.sitting = Sitting(players, levels, len(_GAPS))
         self.typed_sides, self.logged_sides = typed_sides(players), logged_sides(players)
         self.logged = Duels(players, levels)
         self.duels = Duels(players, levels)  # all the evidence
-        self._proved_gap = np.zeros(players)  # before the open sitting, like the orderings
-        self._orderings = Orderings(players if players <= MOST_ORDERED else 0)
         # For each side of each open booking: the booking's key, the seat, and the stake that was fixed then.
         self.open_keys, self.open_seats = np.zeros((2, 0), np.int64)
         self.open_stakes = np.zeros(0)
@@ -84,18 +84,26 @@ class OwnGamesTest(SequentialTest):
         """What a side is taken to be worth in any of the games."""
         return self.typed_sides.edge().or_more(self.logged_sides.edge())
 
-    def log_capitals(self, gaps: slice = slice(None)) -> Floats:
+    @property
+    def ratings(self) -> Ratings:
+        return self.sitting.added_to(self.settled_ratings) if self.sitting.first_step else self.settled_ratings
+
+    def log_capitals(self, seats: Ints | slice = slice(None), gaps: slice = slice(None)) -> Floats:
         """By seat and gap."""
-        typed = at_worst(self.from_games[..., gaps] + self.sitting.lines[..., gaps], self.typed_sides.edge())
-        least: Floats = (typed + at_worst(self.from_logs[..., gaps], self.logged_sides.edge())).min(axis=1)
+        games, sitting, logs = (
+            lines[:, seats, :, gaps] for lines in (self.from_games, self.sitting.lines, self.from_logs)
+        )
+        capitals = at_worst(games + sitting, self.typed_sides.edge()) + at_worst(logs, self.logged_sides.edge())
+        least: Floats = capitals.min(axis=1)
         return least
 
     def evidence(self) -> Floats:
-        evidence: Floats = self.log_capitals(slice(1))[:, 0] / self.log_threshold
+        evidence: Floats = self.log_capitals(gaps=slice(1))[:, 0] / self.log_threshold
         return evidence
 
-    def proved_gap(self) -> Floats:
-        gap: Floats = np.maximum(self._proved_gap, ((self.log_capitals() >= self.log_threshold) * _GAPS).max(axis=1))
+    def proved_gap(self, seats: Ints | slice = slice(None)) -> Floats:
+        now = ((self.log_capitals(seats) >= self.log_threshold) * _GAPS).max(axis=1)
+        gap: Floats = np.maximum(self._proved_gap[seats], now)
         return gap
 
     @property
@@ -109,8 +117,18 @@ class OwnGamesTest(SequentialTest):
         return np.maximum(self.proved_gap(), np.finfo(float).tiny)
 
     def ranks(self, among: Mask) -> Ints | None:
-        orderings = self.orderings()
-        return orderings.ranks(among) if len(orderings.above) else None
+        players = len(self.field)
+        if players > MOST_ORDERED:
+            return None
+        capitals, orderings = np.zeros((players, players)), Orderings(players)
+        capitals[self._most_against.pairs()] = self._most_against.sums[:, 0]
+        if self.sitting.first_step:
+            pairs = self.sitting.duels.pairs()
+            so_far = self.duels.against_each(self.duels.rows_for(*pairs), 0.5, self.edge)
+            capitals[pairs] = np.maximum(capitals[pairs], so_far)
+        staying = ~self.field.struck
+        orderings.declare_all(capitals.T * (staying & staying[:, None]), RANKS_SHARE * self.settings.delta)
+        return orderings.ranks(among)
 
     def close_enough(self, contenders: Mask) -> int | None:
         """Someone whom no other contender can be leading by more than epsilon."""
@@ -125,25 +143,17 @@ class OwnGamesTest(SequentialTest):
     def games_to_rule_out(self, gaps: Floats, seats: Ints) -> Floats:
         """An estimate, for these players with these true gaps, of the games that each needs against the best."""
         owed = np.maximum(1 - self.evidence()[seats], 0) * self.log_threshold
-        return np.where(gaps > 0, owed * self.ratings.noise / np.maximum(2 * gaps**2, 1e-9), 0)
+        return np.where(gaps > 0, owed * self.settled_ratings.noise / np.maximum(2 * gaps**2, 1e-9), 0)
 
     def rounds_to_separate(self, gaps: Floats, seats: Ints, decisive: float) -> Floats:
         games: Floats = self.games_to_rule_out(gaps, seats).sum(axis=1)
         return games
 
-    def orderings(self) -> Orderings:
-        """Those of an open sitting may yet be withdrawn."""
-        if not self.sitting.first_step:
-            return self._orderings
-        so_far = deepcopy(self._orderings)
-        self._order_pairs(so_far, self.duels.rows_for(*self.sitting.duels.pairs()))
-        return so_far
-
     def take(self, step: Round, contenders: Mask) -> None:
         if self.sitting.first_step and not step.joins_sitting:
             self._close_sitting()
         if step.typed and not self.sitting.first_step:
-            self.sitting.open(step.number, self.ratings, self.totals.matches)
+            self.sitting.open(step.number - step.earlier_steps, self.totals.matches)
         if step.booked is not None:
             self._book(*step.booked)
         if len(step.a):
@@ -182,7 +192,7 @@ class OwnGamesTest(SequentialTest):
     def _book(self, keys: Ints, a: Ints, b: Ints) -> None:
         """Until its result comes, a booked match counts as a win for both, so holding one back gains nothing."""
         player, opponent = np.concatenate([a, b]), np.concatenate([b, a])
-        stakes, won = self._stakes(self.ratings, player, opponent), np.ones(len(player))
+        stakes, won = self._stakes(player, opponent), np.ones(len(player))
         self.open_keys = np.concatenate([self.open_keys, keys, keys])
         self.open_seats = np.concatenate([self.open_seats, player])
         self.open_stakes = np.concatenate([self.open_stakes, stakes])
@@ -197,20 +207,21 @@ class OwnGamesTest(SequentialTest):
         )
         if step.typed:
             self._add_to_sitting(games)
-        else:
-            counts = _twice(step.drawn)
-            stakes, booked = self._take_back_bookings(step, games)
-            in_order = counts & (booked | (not step.unordered))
-            if in_order.any():
-                self._bet_in_order(games.only(in_order), stakes[in_order])
-            if (counts & ~in_order).any():
-                _note_sides(self.logged_sides, logged := games.only(counts & ~in_order))
-                self.bet_on_log(logged)
-        self.ratings.add(step.a[step.settled], step.b[step.settled], scores[0][step.settled])
+            return
+        counts = _twice(step.drawn)
+        stakes, booked = self._take_back_bookings(step, games)
+        in_order = counts & (booked | (not step.unordered))
+        if in_order.any():
+            self._bet_in_order(games.only(in_order), stakes[in_order])
+        logged = games.only(counts & ~in_order)
+        if len(logged.player):
+            _note_sides(self.logged_sides, logged)
+            self.bet_on_log(logged)
+        self.settled_ratings.add(step.a[step.settled], step.b[step.settled], scores[0][step.settled])
 
     def _take_back_bookings(self, step: Round, games: GamesFromBothSides) -> tuple[Floats, Mask]:
         """Returns each game's stake, and whether it replaces the win that its booking counted as."""
-        stakes = self._stakes(self.ratings, games.player, games.opponent)
+        stakes = self._stakes(games.player, games.opponent)
         if step.bookings is None:
             return stakes, np.zeros(len(stakes), bool)
         keys = _twice(step.bookings)
@@ -236,17 +247,12 @@ class OwnGamesTest(SequentialTest):
         edge = self.typed_sides.edge()
         changed = games.player if edge == edge_before else sitting.duels.pairs()[0]
         for book, rows in self._books(sitting.duels, sitting.duels.rows_of(np.unique(changed))):
-            sitting.weigh(rows, self._stakes(sitting.ratings, *sitting.duels.pairs(rows)), _MARKS, edge, book)
+            sitting.weigh(rows, self._stakes(*sitting.duels.pairs(rows)), _MARKS, edge, book)
 
     def _close_sitting(self) -> None:
         sitting = self.sitting
         player, opponent = sitting.duels.pairs()
-        if sitting.duels.counts.sum() > 2.5:  # The running ratings took its games in the order of typing.
-            rows, level = np.nonzero(sitting.duels.counts * (player < opponent)[:, None])
-            self.ratings.restore(sitting.ratings.arrays())
-            self.ratings.fit(
-                player[rows], opponent[rows], sitting.duels.scores[level], sitting.duels.counts[rows, level]
-            )
+        self.settled_ratings = self.ratings
         seats = np.unique(player)
         self.from_games[:, seats] += sitting.lines[:, seats]
         sitting.close()
@@ -258,11 +264,18 @@ class OwnGamesTest(SequentialTest):
         np.add.at(self.totals.most, player, most * times)
 
     def _keep_what_is_proved(self, rows: Ints) -> None:
-        self._proved_gap = self.proved_gap()
-        self._order_pairs(self._orderings, rows)
+        player, opponent = self.duels.pairs(rows)
+        seats = np.unique(player)
+        self._proved_gap[seats] = self.proved_gap(seats)
+        capitals = self.duels.against_each(rows, 0.5, self.edge)
+        telling = capitals > -math.log(RANKS_SHARE * self.settings.delta)
+        if telling.any():
+            kept = self._most_against.rows_for(player[telling], opponent[telling])
+            self._most_against.sums[kept, 0] = np.maximum(self._most_against.sums[kept, 0], capitals[telling])
 
-    def _stakes(self, ratings: Ratings, player: Ints, opponent: Ints) -> Floats:
+    def _stakes(self, player: Ints, opponent: Ints) -> Floats:
         """Kelly's stake by the ratings, which are slow to find a gap."""
+        ratings = self.settled_ratings
         edge, variance = ratings.edge(opponent, player), ratings.variance[player] + ratings.variance[opponent]
         doubt = variance / (variance + _HALF_KNOWN)
         kelly = (1 - doubt) * edge / ratings.noise + doubt * ratings.usual_stake
@@ -295,15 +308,6 @@ class OwnGamesTest(SequentialTest):
         lines = np.array([gains, np.outer(stakes * lean, 1 / (1 - _MARKS))])
         in_books = np.array([np.ones(len(player)), ~self.field.struck[opponent]]).T
         np.add.at(self.from_games.swapaxes(0, 1), player, (lines[:, :, None] * in_books[:, :, None]).swapaxes(0, 1))
-
-    def _order_pairs(self, orderings: Orderings, rows: Ints) -> None:
-        if (players := len(orderings.above)) and len(rows):
-            lower, upper = self.duels.pairs(rows)
-            capital, error = self.duels.against_each(rows, 0.5, self.edge), RANKS_SHARE * self.settings.delta
-            if ((capital > -math.log(error)) & ~orderings.above[upper, lower]).any():
-                by_pair = np.zeros((players, players))
-                by_pair[upper, lower] = capital * ~(self.field.struck[upper] | self.field.struck[lower])
-                orderings.declare(by_pair, error)
 
 
 def _note_sides(sides: Sides, games: GamesFromBothSides) -> None:

@@ -233,6 +233,12 @@ class Contest(Memory, ABC):
         """By seat, the test's evidence as it is shown, from 0 to 1."""
         return None if self.test is None else self.test.evidence().clip(0, 1).round(9)
 
+    def behind(self) -> Floats | None:
+        """By seat, how far behind the best the test proves them to be. It is 0 until the case against them is made."""
+        if self.test is None or not self.test.intact:
+            return None
+        return np.where(self.case_against() == 1, self.test.behind(), 0)
+
     @abstractmethod
     def decide(self) -> None:
         """Update `out_in` after a round was taken."""

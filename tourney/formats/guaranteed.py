@@ -233,6 +233,9 @@ class GuaranteedContest(ProvingContest):
         """As it is shown: 1 only for those who are out."""
         return np.where(self.out_in > 0, 1, np.clip(self.test.evidence().round(9), 0, _ALMOST_OUT) * ~self.field.struck)
 
+    def behind(self) -> Floats | None:
+        return super().behind() if self.objection() is None else None
+
     def proved_ranks(self) -> Ints:
         staying, out = ~self.field.withdrawn, self.out_in > 0
         alone = self.contenders & (self.contenders.sum() == 1) & out.any()

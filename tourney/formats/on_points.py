@@ -35,7 +35,7 @@ class PointsContest(Contest):
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
         self.history = History(len(field), with_scores=settings.evidence == "scores")
-        self._fitted: tuple[Ints, Strengths] | None = None
+        self._fitted: tuple[int, Strengths] | None = None
 
     @abstractmethod
     def points_to_come(self) -> Floats:
@@ -87,9 +87,9 @@ class PointsContest(Contest):
         return max(self.settings.win_points, self.settings.forfeit_points)
 
     def strengths(self) -> Strengths:
-        """For deciding, so with the forfeits. The history replaces its counts whenever it changes."""
-        if self._fitted is None or self._fitted[0] is not self.history.counts:
-            self._fitted = self.history.counts, fit_strengths(self._meetings())
+        """For deciding, so with the forfeits. It is fitted again once the history has more matches."""
+        if self._fitted is None or self._fitted[0] != self.history.matches:
+            self._fitted = self.history.matches, fit_strengths(self._meetings())
         return self._fitted[1]
 
     def _meetings(self) -> Meetings:
@@ -185,13 +185,14 @@ class PointsContest(Contest):
         for seat in np.flatnonzero(self.out_in).tolist():
             why = self.why_home(seat) if home[seat] else self._why_beyond_reach(seat, over)
             reasons[seat] = f"{why} {reasons.get(seat, '')}".strip()
+        notes = [note for note, applies in ((UNEVEN_NOTE, uneven), (_BY_STRENGTH, self.by_strength)) if applies]
         return Assessment(
             order=order,
             score=score,
             low=low,
             high=high,
             reasons=reasons,
-            notes=(*[UNEVEN_NOTE] * uneven, *[_BY_STRENGTH] * self.by_strength, *self.caveats(results)),
+            notes=(*notes, *self.caveats(results)),
             lead_by=self.lead_by(ranking, order[self.playing[order]]) if points.any() or over else None,
             places=self._places(order, ranking),
             tiebreaks=ranking.shown,

@@ -65,8 +65,8 @@ class ProvingContest(Contest):
         self.spoiled += int(np.count_nonzero(spoiled & round_.drawn))
         if (forfeited := round_.drawn & (round_.outcome > Code.B_WON.value) & round_.settled).any():
             for seats, scores in zip((round_.a, round_.b), round_.scores, strict=True):
-                self.walkovers[seats] += forfeited & (scores == 1)
-                self.no_shows[seats] += forfeited & (scores == 0)
+                np.add.at(self.walkovers, seats, forfeited & (scores == 1))
+                np.add.at(self.no_shows, seats, forfeited & (scores == 0))
         if round_.failed_calls is not None:
             self.failed_calls.calls += int(round_.failed_calls.sum())
         if 0 < len(round_.a) <= _MOST_RECORDED or round_.unordered or round_.typed:

@@ -158,7 +158,9 @@ class RoundRobin(PointsContest):
             return []
         merit = self.merit(results.tally)
         figures = listing([f"{merit[seat]:g} for {results.names[seat]}" for seat in moved], 12)
-        missed = ", and counts a match missed through a withdrawal as won by forfeit" * bool(self.field.withdrawn.any())
+        missed = ""
+        if self.field.withdrawn.any():
+            missed = ", and counts a match missed through a withdrawal as won by forfeit"
         return [
             f"Not everyone had the same chances to score, so the ranking leaves out the points for byes{missed}. "
             f"In points, it counts {figures}."

@@ -3,9 +3,8 @@
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from tourney.domain.archive import Archive, PastMatch
 from tourney.domain.errors import InputFileError, TourneyError
 from tourney.domain.match import Origin, State
 from tourney.domain.names import printable
@@ -16,6 +15,9 @@ from tourney.stages.played import no_open_match
 from tourney.stages.rounds import results, tables, verdicts
 from tourney.stages.rounds.stage import RoundStage
 from tourney.store.queries import MatchRow
+
+if TYPE_CHECKING:
+    from tourney.domain.archive import Archive, PastMatch
 
 NEEDS_FREE_ORDER = "Only an event in free order takes a log as evidence. Create it with --schedule free."
 _BATCH = " (asked after game "
@@ -50,7 +52,7 @@ class Log:
     games: dict[int, str] = field(default_factory=dict)  # by match id, each key as the log had it
 
 
-def load(stage: RoundStage, archive: Archive, name: str, as_evidence: bool, grown: bool | None) -> str:
+def load(stage: RoundStage, archive: "Archive", name: str, as_evidence: bool, grown: bool | None) -> str:
     """`grown` says whether this is an earlier log again. None leaves that to its name and its rows."""
     if as_evidence and not isinstance(stage, FreeStage):
         raise TourneyError(NEEDS_FREE_ORDER)
@@ -66,7 +68,7 @@ def load(stage: RoundStage, archive: Archive, name: str, as_evidence: bool, grow
         # A load that changes nothing is no action, and undo would take back the one before it.
         stage.remarks.append(
             f"{count(len(games) - len(new), 'game')} had been loaded before. If these are other games with the same "
-            f"results, {'undo this and ' * changes}load them as new (--new)."
+            f"results, {'undo this and ' if changes else ''}load them as new (--new)."
         )
     if not changes:
         return "Loaded no new games"
@@ -83,7 +85,7 @@ def load(stage: RoundStage, archive: Archive, name: str, as_evidence: bool, grow
         ids = _into_open_matches(stage, new, name)
     loaded = "\n".join(f"{match_id} {game.key}" for match_id, game in zip(ids, new, strict=True))
     stage.write.insert("loads", log=log.number, name=name, as_evidence=int(as_evidence), games=loaded)
-    return f"Loaded {count(len(new), 'game')} from {name}{', as evidence' * as_evidence}"
+    return f"Loaded {count(len(new), 'game')} from {name}{', as evidence' if as_evidence else ''}"
 
 
 def file_of(name: str) -> str:
@@ -93,7 +95,9 @@ def file_of(name: str) -> str:
 
 def faults(stage: RoundStage) -> list[str]:
     known = {row.id for row in stage.read.matches(1, stage.read.last_round()) if row.state == State.DONE}
-    return ["A log lists a game that the event does not have."] * any(log.games.keys() - known for log in _logs(stage))
+    if any(log.games.keys() - known for log in _logs(stage)):
+        return ["A log lists a game that the event does not have."]
+    return []
 
 
 def _check_same_clusters(stage: RoundStage, log: Log, games: list[LoggedGame], name: str) -> None:
@@ -106,15 +110,15 @@ def _check_same_clusters(stage: RoundStage, log: Log, games: list[LoggedGame], n
         )
 
 
-def _games(stage: RoundStage, archive: Archive, name: str) -> list[LoggedGame]:
+def _games(stage: RoundStage, archive: "Archive", name: str) -> list[LoggedGame]:
     ids: dict[int, int] = {}
 
-    def game(match: PastMatch, result: Result) -> LoggedGame:
+    def game(match: "PastMatch", result: Result) -> LoggedGame:
         try:
             for side in {match.a, match.b} - ids.keys():
                 ids[side] = stage.roster.find(archive.players[side].name).id
         except TourneyError as refusal:
-            way_out = " If they are new, have the log add them (--add-players)." * isinstance(stage, FreeStage)
+            way_out = " If they are new, have the log add them (--add-players)." if isinstance(stage, FreeStage) else ""
             raise _refusal(name, match.row, f"{refusal}{way_out}") from refusal
         try:
             if result.games and (stage.settings.best_of or stage.settings.paired):
@@ -160,7 +164,8 @@ def _recognize(
             new = []
             for game, key in zip(reversed(games), reversed(keys), strict=True):
                 spare[key] -= 1
-                new += [game] * (spare[key] >= 0)
+                if spare[key] >= 0:
+                    new.append(game)
             return log, new[::-1]
         if not lacking:
             doubt = doubt or (
@@ -191,7 +196,8 @@ def _compare(stage: RoundStage, log: Log, keys: list[str]) -> tuple[Counter[str]
             short[key] -= 1
             spare[now] -= 1
     for match_id, key in reversed(suspects):
-        lacking += [match_id] * (short[key] > 0)
+        if short[key] > 0:
+            lacking.append(match_id)
         short[key] -= 1
     return spare, lacking[::-1]
 

@@ -1,7 +1,5 @@
 """Who clearly beats whom: circles such as A beats B beats C beats A, and chains of wins."""
 
-from statistics import NormalDist
-
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
@@ -61,4 +59,6 @@ def _leads(met: Margins) -> tuple[Ints, Ints, Floats, Floats]:
 def _clearly(players: int) -> float:
     """In standard errors. Among equals a player has about a quarter of such a win by luck, which closes a cycle in
     under 1% of events."""
+    from statistics import NormalDist  # with decimal and fractions, which slow every command's start
+
     return NormalDist().inv_cdf(1 - min(0.025, 0.25 / max(players - 1, 1)))

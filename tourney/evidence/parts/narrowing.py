@@ -3,29 +3,10 @@
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Memory
+from tourney.evidence.parts.intervals import TiltMixture
 
-# Each tilt is sharpest at one number of matches. Most of the weight goes to those from 100 to 10,000.
-_TILTS = 3.0 * 0.64 ** np.arange(22)
-_WEIGHTS = 1 / (1 + ((np.arange(22) - 5) / 2.5) ** 2)
-_LOG_WEIGHTS = np.log(_WEIGHTS / _WEIGHTS.sum())
-_GROWTH = np.expm1(_TILTS)
-
-
-def lower_bound(total: Floats, matches: Floats, alpha: float) -> Floats:
-    """A bound that the expected score ever falls below with probability at most `alpha`.
-
-    For a tilt λ and the true mean m, exp(λ total) / (1 − m + m e^λ)^matches is a supermartingale, and so is a mixture
-    over λ. Every m at which the mixture reaches 1 / alpha is refuted. Where `intervals` bisects for the largest, this
-    stops just short of it, and is cheap enough to check after every round.
-    """
-    gain, matches = total[..., None] * _TILTS + (_LOG_WEIGHTS + np.log(alpha)), np.maximum(matches, 1)[..., None]
-    refuted_by_one = (np.expm1(gain / matches) / _GROWTH).max(axis=-1, initial=0)
-    # The mixture's logarithm falls and is convex in m, so a Newton step from a refuted m lands on a refuted m.
-    growth = refuted_by_one[..., None] * _GROWTH
-    terms = np.exp(gain - matches * np.log1p(growth))
-    mixture, slope = np.maximum(terms.sum(axis=-1), 1), (terms * matches * _GROWTH / (1 + growth)).sum(axis=-1)
-    bound: Floats = refuted_by_one + np.log(mixture) * mixture / slope
-    return bound
+# Most of the weight goes to the tilts for 100 to 10,000 matches. One step is cheap enough to take after every round.
+MIXTURE = TiltMixture(3.0 * 0.64 ** np.arange(22), 1 / (1 + ((np.arange(22) - 5) / 2.5) ** 2), newton_steps=1)
 
 
 class NarrowingBounds(Memory):
@@ -37,7 +18,7 @@ class NarrowingBounds(Memory):
 
     def narrow(self, least: Floats, most: Floats, matches: Floats) -> None:
         """Each total score so far is known to lie between `least` and `most`."""
-        won, lost = lower_bound(np.array([least, matches - most]), matches, self._alpha / 2)
+        won, lost = MIXTURE.lower_bound(np.array([least, matches - most]), matches, self._alpha / 2)
         self.low = np.minimum(np.maximum(self.low, won), self.high)
         self.high = np.maximum(np.minimum(self.high, 1 - lost), self.low)
 

@@ -31,6 +31,13 @@ class Orderings(Memory):
                 uppers[upper] = lowers[lower] = True
                 self.above |= np.outer(uppers, lowers)
 
+    def declare_all(self, log_capital: Floats, error: float) -> None:
+        """From the highest that each capital has been. Each declaration lowers the bar for the rest."""
+        claims = None
+        while claims != self.open_claims:
+            claims = self.open_claims
+            self.declare(log_capital, error)
+
     def ranks(self, among: Mask) -> Ints:
         """A row a seat: the best and the worst rank among those marked. Zeros for everyone else."""
         above = self.above & among & among[:, None]

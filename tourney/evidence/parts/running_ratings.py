@@ -1,8 +1,11 @@
 """Running ratings from results alone. They steer bets and suggestions, and prove nothing by themselves."""
 
+from copy import copy
+
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Memory
+from tourney.stats.pair_table import Grouping
 
 _PRIOR_VARIANCE = 1.5  # in log-odds
 _PRIOR_GAMES = 4.0
@@ -27,6 +30,11 @@ class Ratings(Memory):
     def usual_stake(self) -> float:
         """What would have been best to stake on every favourite so far."""
         return max(self._favourites_gain / self._favourites_swings, 0)
+
+    def copy(self) -> "Ratings":
+        ratings = copy(self)
+        ratings.mean, ratings.variance = self.mean.copy(), self.variance.copy()
+        return ratings
 
     def edge(self, a: Ints, b: Ints) -> Floats:
         """2S − 1, as a should expect it against b."""
@@ -58,9 +66,9 @@ class Ratings(Memory):
     def fit(self, a: Ints, b: Ints, a_score: Floats, times: Floats) -> None:
         """Many games at once, whatever their order: damped Newton steps from the ratings so far."""
         players, before = len(self.mean), self.mean.copy()
-        pairs, pair_of = np.unique(a * players + b, return_inverse=True)
-        games, scored = np.bincount(pair_of, times) / self.noise, np.bincount(pair_of, times * a_score) / self.noise
-        a, b = np.divmod(pairs, players)
+        pairs = Grouping(a, b)
+        games, scored = pairs.sums(times) / self.noise, pairs.sums(times * a_score) / self.noise
+        a, b = pairs.keys
         for _ in range(_SWEEPS):
             expected = (1 + np.tanh((self.mean[a] - self.mean[b]) / 2)) / 2
             surprise, slope = scored - games * expected, games * expected * (1 - expected)

@@ -13,14 +13,12 @@ class Sitting(Memory):
 
     def __init__(self, players: int, levels: int, marks: int) -> None:
         self.first_step = 0  # while none is open
-        self.ratings = Ratings(players)  # as they were before it
         self.earlier_games = np.zeros(players)
         self.duels = Duels(players, levels)
         self.lines = np.zeros((2, players, 2, marks))  # as in `OwnGamesTest`
 
-    def open(self, step: int, ratings: Ratings, earlier_games: Floats) -> None:
+    def open(self, step: int, earlier_games: Floats) -> None:
         self.first_step, self.earlier_games = step, earlier_games.copy()
-        self.ratings.restore(ratings.arrays())
 
     def close(self) -> None:
         self.lines[:, self.duels.pairs()[0]] = 0
@@ -36,6 +34,17 @@ class Sitting(Memory):
         shares = np.log([known, np.ones(len(known))]).T - np.log1p(known)[:, None]
         lines = mixed(np.stack([as_rated, as_a_log], axis=-1), shares[:, None], pivot[:, None])
         self.lines[:, players, book] = lines[:, :, None]
+
+    def added_to(self, before: Ratings) -> Ratings:
+        """The ratings after its games, which they take as one batch."""
+        ratings, (player, opponent) = before.copy(), self.duels.pairs()
+        rows, level = np.nonzero(self.duels.counts * (player < opponent)[:, None])
+        games = self.duels.counts[rows, level]
+        if 0 < games.sum() < 1.5:
+            ratings.add(player[rows[:1]], opponent[rows[:1]], np.array([games @ self.duels.scores[level]]))
+        elif len(rows):
+            ratings.fit(player[rows], opponent[rows], self.duels.scores[level], games)
+        return ratings
 
     def forgive(self, seats: Mask) -> None:
         self.duels.clear(seats)

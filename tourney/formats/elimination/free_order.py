@@ -42,7 +42,8 @@ class FreeElimination(GuaranteedContest):
         sides = np.full(len(games.a), sided)[games.outcome != Code.VOID.value]
         if sides.any():
             self.test.logged_sides.add(a[sides], b[sides], margin[sides], times[sides])
-        self.test.ratings.mean, self.test.ratings.variance = strengths.mean, strengths.deviation**2
+        ratings = self.test.settled_ratings
+        ratings.mean, ratings.variance = strengths.mean, strengths.deviation**2
 
     def bet_on_counted(self, games: Counted, sided: Mask | bool) -> None:
         self.round += 1

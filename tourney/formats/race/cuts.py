@@ -104,7 +104,7 @@ class RaceWithCut(_Shrinking):
     def why_home(self, seat: int) -> str:
         return (
             f"Cut after round {self.home_in[seat]}: the estimated chance of being the strongest "
-            f"had fallen below {_NEGLIGIBLE:.0%}{', on the results alone' * (self.prior_ratings is not None)}."
+            f"had fallen below {_NEGLIGIBLE:.0%}{'' if self.prior_ratings is None else ', on the results alone'}."
         )
 
 

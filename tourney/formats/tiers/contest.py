@@ -144,6 +144,9 @@ class TiersContest(ProvingContest):
         best[self.staying], worst[self.staying] = self.possible_tiers(self.staying, self.sizes)
         return best, worst
 
+    def behind(self) -> None:
+        """Its test parts the tiers, and proves no gap to the best."""
+
     def proved_ranks(self) -> Ints:
         return self.ranks_of_tiers(*self.tier_ranges())
 

@@ -138,7 +138,7 @@ class SRank(_InBatches):
             raise SettingError(
                 f"A budget of {self.settings[BUDGET]:,} in {count(batches, 'batch', 'batches')} is too small to give "
                 f"{self.players:,} players a match each in the first. Set it to at least {self.players * batches:,}"
-                f"{', or choose fewer batches' * (batches > 1)}."
+                f"{', or choose fewer batches' if batches > 1 else ''}."
             )
 
     def take(self, round_: Round) -> None:

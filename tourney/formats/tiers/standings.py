@@ -118,7 +118,7 @@ class RankedTiers(TiersContest):
         if len(staying) < 2 or not standings.has_results:
             return "The event ended with nobody to place." if standings.finished else None
         if standings.certified:
-            who = f"All {len(staying):,} players{' who stayed' * bool(self.leavers.any())}"
+            who = f"All {len(staying):,} players{' who stayed' if self.leavers.any() else ''}"
             return f"{self.certified(f'{who} are placed')} {self.what_it_means(standings)}"
         in_doubt = [player for player in staying if player.placed_in_round is None]
         placed = self._placed(len(staying) - len(in_doubt), len(staying), standings.finished)
@@ -134,8 +134,9 @@ class RankedTiers(TiersContest):
             placed = f"Placed in tier {self.tier[seat]} in round {self.placed_in[seat]}"
             allowed = f"the bounds allow {_tiers(best[seat], worst[seat])}"
             if not self.placed_in[seat]:
-                resting = " They play only as an opponent, to save the budget for closer cases."
-                found[seat] = f"Not placed: {allowed}.{resting * bool(self.settings[BUDGET] and not in_question[seat])}"
+                found[seat] = f"Not placed: {allowed}."
+                if self.settings[BUDGET] and not in_question[seat]:
+                    found[seat] += " They play only as an opponent, to save the budget for closer cases."
             elif not proved[seat]:
                 found[seat] = f"{placed}, to save the budget for closer cases. This is not certified: {allowed}."
             elif not self.intact:

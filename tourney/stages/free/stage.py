@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tourney.domain.arrays import Ints
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.audience import with_advice
 from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_ROUNDS
@@ -25,11 +25,12 @@ from tourney.stages.rounds.rounds import Rounds
 from tourney.stages.rounds.stage import RoundStage
 from tourney.stages.rounds.stored import as_round, meetings_of
 from tourney.stats.meetings import Meetings
-from tourney.store.journal import now
+from tourney.store.cache import Arrays
+from tourney.store.journal import Edit, now
 from tourney.store.phones import PhoneRows
 from tourney.store.queries import EndingRow, MatchRow, PlayerRow, RoundRow
 
-_STEPS_AT_A_TIME = 256
+_STEPS_AT_A_TIME = 1 << 14
 _SITTING = timedelta(minutes=10)  # between two games that are typed in one sitting, at the most
 _LONGEST_STEP = 2_000  # games of one sitting, where each of them has the whole step weighed again
 _CHOSEN = (Origin.ADDED.value, Origin.IMPORTED.value)
@@ -134,6 +135,20 @@ class FreeStage(RoundStage):
                 self.cache.save(number, self.fingerprint, contest.arrays() | met)
                 self.cache.thin_out(recent, spacing)
 
+    @property
+    def _field_matters(self) -> bool:
+        """Otherwise a player's games are weighed alike whoever has yet to play, so a newcomer needs no replay."""
+        return self.fresh_contest().judges_whole_field
+
+    def weighed_field(self) -> list[Ints | Mask]:
+        if self._field_matters:
+            return super().weighed_field()
+        facts = np.array([np.diff(self.roster.ids, prepend=0) - 1, self.field.struck, self.field.reinstated_after])
+        return [np.argwhere(facts), facts[facts != 0]]
+
+    def restore(self, contest: Contest, saved: Arrays) -> None:
+        contest.restore(saved if self._field_matters else self.fresh_contest().resized(saved))
+
     def meetings(self, up_to: int | None = None) -> Meetings:
         """From the last checkpoint on, so that the standings never read every game."""
         up_to = up_to or self.last
@@ -146,7 +161,11 @@ class FreeStage(RoundStage):
         return audit.faults(self, _step_faults)
 
     def field_changed(self, evidence_at_stake: bool = True) -> None:
-        super().field_changed(evidence_at_stake)
+        if self._field_matters or any(map(_changes_the_evidence, self.write.edits)):
+            super().field_changed(evidence_at_stake)
+        else:
+            self.records.forget()
+            self.settle()
         self.check_field()  # There is no draw to refuse later.
 
     def let_go(self, player_ids: set[int], open_match: str | None) -> None:
@@ -170,17 +189,37 @@ class FreeStage(RoundStage):
         self.rebuild()
 
     def _read_rounds(self, first: int, last: int) -> Iterator[Round]:
-        for start in range(first, last + 1, _STEPS_AT_A_TIME):
-            end = min(start + _STEPS_AT_A_TIME - 1, last)
+        for block in range((first - 1) // _STEPS_AT_A_TIME, (last - 1) // _STEPS_AT_A_TIME + 1):
+            # A block ends on a checkpoint's step, even in the middle of a sitting.
+            start, end = max(first, block * _STEPS_AT_A_TIME + 1), min(last, (block + 1) * _STEPS_AT_A_TIME)
             done = (row for row in self.read.matches(start, end) if row.state == State.DONE)
             results = {number: [*rows] for number, rows in groupby(done, lambda row: row.round)}
             booked = {number: [*rows] for number, rows in groupby(self.read.booked(start, end), lambda m: m.booked_in)}
-            before = None
-            for row in self.read.rounds(start - 1, end):
-                if row.number >= start:
-                    step = self._as_step(row, results.get(row.number, []), booked.get(row.number, []))
-                    yield replace(step, joins_sitting=True) if self._one_sitting(before, row.typed_at) else step
-                before = row.typed_at
+            for sitting, joins in self._sittings(self.read.rounds(start - 1, end), start):
+                games = [game for row in sitting for game in results.get(row.number, ())]
+                step = self._as_step(sitting[-1], games, booked.get(sitting[-1].number, []))
+                yield replace(step, joins_sitting=joins, earlier_steps=len(sitting) - 1)
+
+    def _sittings(self, rows: list[RoundRow], start: int) -> Iterator[tuple[list[RoundRow], bool]]:
+        """The steps from `start` on, each with whether it joins the sitting before it.
+
+        The order within a sitting changes nothing, so its steps are taken together, up to any that ends in a pardon.
+        """
+        pardons = {row.reinstated_after for row in self.roster.rows}
+        together: list[RoundRow] = []
+        before, joins = None, False
+        for row in rows:
+            follows_on, before = self._one_sitting(before, row.typed_at), row.typed_at
+            if row.number < start:
+                continue
+            if together and not (follows_on and not row.contenders and together[-1].number not in pardons):
+                yield together, joins
+                together = []
+            if not together:
+                joins = follows_on
+            together.append(row)
+        if together:
+            yield together, joins
 
     def _as_step(self, row: RoundRow, results: list[MatchRow], booked: list[MatchRow]) -> Round:
         seat = self.roster.seat_of
@@ -203,6 +242,11 @@ class FreeStage(RoundStage):
             sided=np.array([m.origin in _CHOSEN and not (m.booked_in or m.no_sides) for m in results], bool),
             clusters=_numbered([match.cluster for match in results]),
         )
+
+
+def _changes_the_evidence(edit: Edit) -> bool:
+    """Anything but entering a player, or the coming and going of one who is out."""
+    return edit.table != "players" or edit.after is None or (edit.before is not None and "struck" in edit.after)
 
 
 def _numbered(clusters: list[str | None]) -> Ints | None:

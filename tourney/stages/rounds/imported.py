@@ -2,20 +2,22 @@
 
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tourney import formats
-from tourney.domain.archive import Archive
 from tourney.domain.errors import SettingError
 from tourney.domain.match import Origin, State
 from tourney.domain.wording import count, listing
 from tourney.stages.rounds import results, rulings, tables, verdicts
 from tourney.stages.rounds.rounds import Rounds
 
+if TYPE_CHECKING:
+    from tourney.domain.archive import Archive
 
-def fill(stage: Rounds, archive: Archive) -> str:
+
+def fill(stage: Rounds, archive: "Archive") -> str:
     ids, imported = stage.roster.ids.tolist(), Origin.IMPORTED.value
     last = archive.rounds
     if stage.settings.rounds is not None and stage.settings.rounds < last:
@@ -61,7 +63,7 @@ def fill(stage: Rounds, archive: Archive) -> str:
     )
 
 
-def _take_draw(stage: Rounds, archive: Archive) -> list[str]:
+def _take_draw(stage: Rounds, archive: "Archive") -> list[str]:
     """What the next pairings rest on besides the results. Returns what the format could not take."""
     ids, contest = stage.roster.ids.tolist(), stage.contest
     if archive.seeded and contest.line_up(contest.playing) is not None:
@@ -81,7 +83,7 @@ def _take_draw(stage: Rounds, archive: Archive) -> list[str]:
     return ["Pairs that are forbidden only from a later round were left out."] * (len(heeded) < len(archive.apart))
 
 
-def _last_absent(stage: Rounds, archive: Archive) -> list[str]:
+def _last_absent(stage: Rounds, archive: "Archive") -> list[str]:
     """A report does not tell who withdrew from who missed a round."""
     names = [archive.players[skip.player].name for skip in archive.skips if skip.round == archive.rounds]
     if not names or not stage.field.seeds.any() or stage.read.ending() is not None:

@@ -83,7 +83,9 @@ def ending_in_words(stage: Rounds, ending: EndingRow) -> str:
     if ending.certified and ending.winner_id is not None:
         name, contest = stage.roster.name_of(ending.winner_id), stage.contest
         assert isinstance(contest, ProvingContest)
-        among = " among those who stayed" * bool(contest.leavers.any()) + " in this stage" * (stage.number > 1)
+        among = " among those who stayed" if contest.leavers.any() else ""
+        if stage.number > 1:
+            among += " in this stage"
         return contest.certified(f"{name} wins{among}")
     snapshot = gather(stage)
     return in_a_row(announcement(snapshot.standings(), snapshot.lead_by), snapshot.missing_scores or "")

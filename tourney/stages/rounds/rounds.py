@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from tourney import formats
-from tourney.domain.arrays import Ints
+from tourney.domain.arrays import Ints, Mask
 from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import is_whole
 from tourney.domain.match import Match, Origin, State
@@ -21,7 +21,7 @@ from tourney.stages.rounds.field import field_of, group_names, roster_of
 from tourney.stages.rounds.stored import as_match, meetings_of, played_between, read_rounds
 from tourney.stages.stage import Records, Stage
 from tourney.stats.meetings import Meetings
-from tourney.store.cache import Cache
+from tourney.store.cache import Arrays, Cache
 from tourney.store.queries import MatchRow
 
 # The format's state is saved this often, so catching up never takes more rounds than this.
@@ -144,9 +144,13 @@ class Rounds(Stage):
         contest = self.fresh_contest()
         settings = self.settings.but(name="", tables=None, round_minutes=None, clock_waits=None, use_ratings=None)
         digest = hashlib.sha256(repr((contest.rule, sorted(contest.arrays()), settings)).encode())
-        for array in (self.roster.ids, *vars(self.field).values()):
+        for array in self.weighed_field():
             digest.update(np.asarray(array).tobytes())
         return digest.hexdigest()
+
+    def weighed_field(self) -> list[Ints | Mask]:
+        """What the format's state depends on, of the players."""
+        return [self.roster.ids, *vars(self.field).values()]
 
     @cached_property
     def contest(self) -> Contest:
@@ -167,7 +171,7 @@ class Rounds(Stage):
     def follow(self, contest: Contest, number: int) -> Contest:
         """Bring a contest up to the end of a decided round without deciding anything anew."""
         if (saved := self.cache.latest(contest.round, number, self.fingerprint)) is not None:
-            contest.restore(saved)
+            self.restore(contest, saved)
         announced = self.announced_out()
         contest.out_in = np.where(announced <= number, announced, 0)
         contest.placed_in, contest.tier = np.zeros((2, len(announced)), np.int64)
@@ -178,6 +182,9 @@ class Rounds(Stage):
         for round_ in self.rounds(contest.round + 1, number):
             self.take(contest, round_)
         return contest
+
+    def restore(self, contest: Contest, saved: Arrays) -> None:
+        contest.restore(saved)
 
     def take(self, contest: Contest, round_: Round) -> None:
         contest.take(round_)
