@@ -313,3 +313,12 @@ def test_going_home_from_a_race_costs_no_place_that_the_points_give():
         assert [player.points for player in table] == sorted((player.points for player in table), reverse=True)
         overtaken += any(above.sent_home and not below.sent_home for above, below in pairwise(table))
     assert overtaken
+
+
+def test_a_correction_that_shares_or_parts_first_place_says_so():
+    event = tourney.create(None, "swiss", NAMES[:2], rounds=1, seed=1)
+    (match,) = event.pair()
+    assert "share first place" in str(event.record(match.id, "draw"))
+    named = event.winner
+    assert f"{named} finishes first." in str(event.record(match.id, win_for(named, match), correct=True))
+    assert "share first place" in str(event.record(match.id, "draw", correct=True))

@@ -12,6 +12,7 @@ from tourney.domain.change import About, Action, Change, Notice
 from tourney.domain.errors import EventFileError, TourneyError
 from tourney.domain.kinds import whole
 from tourney.domain.names import printable
+from tourney.domain.settings import POINTS, Settings
 from tourney.domain.waiting import without_blocking
 from tourney.event.ledger import Ledger
 from tourney.store import backups
@@ -250,12 +251,26 @@ def _news(ledger: Ledger) -> list[Notice]:
     if any(edit.table == "stages" and "first_round" in (edit.after or ()) for edit in edits):
         return []  # One stage's verdicts have given way to another's.
     news = ledger.stage.news()
-    if any(edit.table == "ending" for edit in edits):
+    if any(edit.table == "ending" for edit in edits) or _may_share_or_part_first(ledger):
         ending = ledger.read.ending()
         news.append(
             Notice(ledger.stage.ending_in_words(ending) if ending else "The event is open again.", About.ENDING)
         )
     return news
+
+
+def _may_share_or_part_first(ledger: Ledger) -> bool:
+    """The ending stores one name, so it does not change when others draw level with them, or fall behind."""
+    ranking = {each.name for each in (*POINTS, Settings.tiebreaks)}
+    if not any(
+        edit.table in ("matches", "adjustments", "votes", "gradings")
+        or (edit.table == "settings" and edit.key in ranking)
+        or (edit.table == "players" and "status" in (edit.after or ()))
+        for edit in ledger.write.edits
+    ):
+        return False
+    ending = ledger.ending()
+    return ending is not None and ending.winner_id is not None and not ending.certified
 
 
 def _titled(entry: Entry) -> str:
