@@ -252,7 +252,8 @@ class EventScreen(Screen[None]):
             return
         if self.desk.floor.stages.between:
             ending = self.desk.floor.stages.current
-        if ending != self._ending_shown and isinstance(shown := self.app.screen, Finish) and not shown.answering:
+        shown = self.app.screen
+        if isinstance(shown, Finish) and not shown.answering and (ending is None or ending != self._ending_shown):
             in_turn(self.app, partial(self.app.run_action, "close", shown))  # Another program has changed the result.
         if ending != self._ending_shown and self.is_active:
             self._ending_shown = ending
