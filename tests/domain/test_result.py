@@ -26,10 +26,15 @@ def test_a_score_is_kept_and_gives_the_outcome():
     ]
 
 
-@pytest.mark.parametrize("text", ["", "1", "2-1-0-0", "-1-0", "1.5-0.5", "²-1", "1000000-0", None, (1, 0)])
+@pytest.mark.parametrize("text", ["", "1", "2-1-0-0", "-1-0", "1.5-0.5", "²-1", None, (1, 0)])
 def test_anything_else_is_refused(text):
     with pytest.raises(TourneyError, match="not a result"):
         parse_result(text)
+
+
+def test_a_score_of_a_million_is_refused_for_its_size():
+    with pytest.raises(TourneyError, match="too large"):
+        parse_result("1000000-0")
 
 
 @pytest.mark.parametrize(

@@ -199,7 +199,7 @@ def test_a_full_disk_leaves_the_earlier_export_whole(event, tmp_path, monkeypatc
     (out := tmp_path / "out.csv").write_text("old")
     before = sorted(tmp_path.iterdir())
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(tourney.TourneyError, match="No space left"):
+    with pytest.raises(tourney.TourneyError, match="because the disk is full"):
         event.export(out)
     assert out.read_text() == "old" and sorted(tmp_path.iterdir()) == before
 

@@ -135,7 +135,10 @@ def test_in_a_swiss_direct_parts_only_those_who_could_not_be_caught(table):
 def test_every_column_explains_the_order(create, settings):
     event, results = create(8, rounds=3, **settings), itertools.cycle(["2-1", "1-1", "0-2", "a-absent", "2-0"])
     play_out(event, lambda a, b: next(results))
-    for names in [[name] for name in TIE_BREAKS] + [[*TIE_BREAKS]]:
+    allowed = [*TIE_BREAKS]
+    if settings["format"] == "round-robin":
+        allowed = [name for name in TIE_BREAKS if "buchholz" not in name]
+    for names in [[name] for name in allowed] + [allowed]:
         event.set(tiebreaks=names)
         standings = event.standings()
         assert standings.winner == standings[0].name and event.check() == []

@@ -331,7 +331,8 @@ def test_a_judge_who_skips_their_way_to_a_friend_is_named_and_the_entries_are_no
 def test_an_entry_s_table_is_its_location():
     event = a_fair()
     event.set_player("Acorn", table=16)
-    assert Jury(event).showing(1).location == "16" and event.players()[0].attributes == {"location": "16"}
+    assert Jury(event).showing(1).entry.location == "16"
+    assert event.players()[0].attributes == {"location": "16"}
 
 
 @pytest.mark.parametrize("own_tastes", [True, False])

@@ -10,7 +10,7 @@ from tests.playing import NAMES, a_league, by_ladder, play_round
 
 
 def row_of(organizer, name):
-    return next(line for line in organizer.screen.splitlines() if re.match(rf"│. +\d+  . {name} ", line))
+    return next(line for line in organizer.screen.splitlines() if re.match(rf"│. +\d+[= ] +. {name} ", line))
 
 
 async def test_an_evening_leads_with_the_shortlist_and_the_guarantee_claims_nothing():
