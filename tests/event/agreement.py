@@ -15,6 +15,8 @@ from tests.organizer import organizing
 from tests.web.hall import Phone, ask
 from tourney import web
 from tourney.domain.change import About
+from tourney.domain.offers import Offer
+from tourney.event.office import Office
 
 GOLD, THE_REST = "Gold", "The rest"
 _HEAVIEST = {"1-0": "11-0", "0-1": "0-11"}
@@ -44,14 +46,14 @@ def place_in_the_field(player, table):
 
 def assert_places_are_sound(event, table):
     assert (table.finished, table.winner, table.winners) == (event.finished, event.winner, event.winners)
-    assert table.final == (table.finished and not (event.has_matches and event.postponed()))
+    assert table.final == (table.finished and not (Office(event).offers(Offer.MATCHES) and event.postponed()))
     assert [player.rank for player in table] == [*range(1, len(table) + 1)]
     placed = [player for player in table if player.place]
     if not table.of_entries:
         assert len(placed) in (0, len(table))
     elif not any(player.judged for player in table if player.status != "withdrawn"):
         assert not placed
-    with_a_bracket = any(stage.format == "knockout" for stage in event.stages())
+    with_a_bracket = any(Office(stage).format == "knockout" for stage in event.stages())
     for group in {_group(player, table) for player in placed if player.stage == table.stage}:
         places = [player.place for player in placed if _group(player, table) == group]
         assert places == sorted(places)
@@ -155,7 +157,12 @@ def _assert_exports_agree(event, table, folder):
     section = exported("standings.html", "standings").partition('id="standings"')[2].partition("</section>")[0]
     printed = re.findall(r'<td class="n rank">(.*?)</td>\s*<th scope="row".*?<bdi>(.*?)</bdi>', section, re.DOTALL)
     assert {name: place.strip(" ↑") for place, name in printed if name in places} == places_shown(table)
-    if event.has_matches and table.games is None and places and event.stages()[0].settings.schedule != "free":
+    if (
+        Office(event).offers(Offer.MATCHES)
+        and table.games is None
+        and places
+        and event.stages()[0].settings.schedule != "free"
+    ):
         cards = [line for line in exported("report.trf").splitlines() if line.startswith("001")]
         ranks = {card[14:47].strip(): int(card[85:89]) for card in cards}
         assert ranks == {player.name: place_in_the_field(player, table) for player in table}
@@ -210,7 +217,7 @@ def assert_the_app_agrees(event, table):
                 for honour in ("joint first", "winner by lot", "first for now"):
                     assert (honour.capitalize() in organizer.dialog) == (table.honour == honour)
                 await organizer.press("enter")
-            elif event.between_stages:
+            elif Office(event).between_stages:
                 await organizer.sees("is over")
                 await organizer.press("enter")
             await organizer.press("s")

@@ -11,6 +11,7 @@ from tests.playing import NAMES
 from tests.stages.test_stages import FIRSTS, SECONDS
 from tests.variants import TIERED, VARIANTS, open_matches
 from tourney.domain.errors import EventFileError
+from tourney.domain.offers import Offer
 from tourney.event.office import Office
 
 SEQUENCES = int(os.environ.get("TOURNEY_SEQUENCES", "2"))
@@ -108,24 +109,24 @@ def play_at_random(event, luck, steps, folder, in_the_app):
     event.add_prize(agreement.THE_REST, places=20)
     outcomes = set()
     for step in range(steps + 1):
-        before, change = event.dump(), None
-        choices = (actions if event.has_matches else actions_on_entries)(event, luck)
+        before, change = Office(event).dump(), None
+        choices = (actions if Office(event).offers(Offer.MATCHES) else actions_on_entries)(event, luck)
         try:
             with event.batch():
                 change = (luck.choice(choices) if step < steps else event.finish)()
         except tourney.TourneyError as refusal:
-            assert not isinstance(refusal, EventFileError) and event.dump() == before
-        if event.dump() == before and step < steps:
+            assert not isinstance(refusal, EventFileError) and Office(event).dump() == before
+        if Office(event).dump() == before and step < steps:
             continue
         assert event.check() == []
-        if event.has_matches and not event.between_stages:
+        if Office(event).offers(Offer.MATCHES) and not Office(event).between_stages:
             invariants.assert_tables_are_in_order(event)
         table = event.standings()
         assert sorted(player.id for player in table) == [player.id for player in event.players()]
         agreement.assert_places_are_sound(event, table)
         agreement.assert_the_notice_agrees(change, table)
         agreement.assert_prizes_agree(event, table)
-        if event.has_matches:
+        if Office(event).offers(Offer.MATCHES):
             agreement.assert_a_forfeit_does_no_better(event, luck)
 
         outcome = (table.stage, table.finished, table.honour)
@@ -152,7 +153,7 @@ def test_any_sequence_across_stages_keeps_the_event_sound(first, seed, tmp_path)
     with pytest.raises(tourney.TourneyError, match="nothing to undo"):
         while True:
             event.undo()
-    assert event.dump() == created
+    assert Office(event).dump() == created
 
 
 @pytest.mark.parametrize("rule", RULES)

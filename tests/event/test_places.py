@@ -12,6 +12,7 @@ from tests.event import agreement
 from tests.playing import NAMES, by_ladder, play_out, play_round
 from tests.variants import open_matches, standing, win_for
 from tourney.domain.tiebreaks import TIE_BREAKS
+from tourney.event.office import Office
 
 FORFEIT_TAKES_TITLE = ["Arlo Dilys 1-0, Bex Cato 1-0", "Cato Arlo 1-0, Bex Dilys 1-0", "Dilys Cato 1-0, Arlo Bex {}"]
 
@@ -146,7 +147,7 @@ def test_a_postponed_match_that_can_move_a_tie_break_leaves_first_place_open(all
 
 @pytest.mark.parametrize("loss", ["1-0", "b-absent"])
 def test_staying_away_does_not_take_the_title(imported, loss):
-    event = imported([each.format(loss) for each in FORFEIT_TAKES_TITLE])
+    event = imported([Office(each).format(loss) for each in FORFEIT_TAKES_TITLE])
     assert (event.winners, places(event)["Bex"]) == (["Arlo"], 2)
 
 
@@ -174,7 +175,7 @@ def test_a_lowered_score_difference_is_explained(imported):
 
 
 def test_a_forfeit_counts_against_a_player_ranked_by_strength(imported):
-    rounds = [each.format("b-absent") for each in FORFEIT_TAKES_TITLE]
+    rounds = [Office(each).format("b-absent") for each in FORFEIT_TAKES_TITLE]
     assert imported(rounds, "race", rank_by="strength").winners == ["Arlo"]
 
 
@@ -271,7 +272,7 @@ def a_group_of_four(scores, **settings):
     """Ada beats everyone, and the rest beat each other in a ring. Returns the event and what its last result said."""
     event = tourney.create(None, "round-robin", NAMES[:4], seed=1, **settings)
     event.add_stage(2)
-    while not event.between_stages:
+    while not Office(event).between_stages:
         for match in event.pair():
             pair = "".join(sorted((match.a[0], match.b[0])))
             winner = "Dara" if pair == "BD" else min(match.a, match.b)
@@ -290,7 +291,7 @@ def test_a_cut_that_rests_on_scores_names_the_results_without_one(tiebreaks):
     (bare,) = (match for match in event.matches(all=True) if match.games is None)
     warning = f"there is no score for match {bare.id} ({bare.a} v {bare.b})."
     with event.rehearsal():
-        assert warning in str(event.draw())
+        assert warning in str(Office(event).draw())
     assert warning in str(last) and warning in " ".join(event.standings().notes)
     event.record(bare.id, "5-1" if bare.a == "Chen" else "1-5", correct=True)
     assert not event.standings().notes
