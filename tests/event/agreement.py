@@ -53,7 +53,7 @@ def assert_places_are_sound(event, table):
         assert len(placed) in (0, len(table))
     elif not any(player.judged for player in table if player.status != "withdrawn"):
         assert not placed
-    with_a_bracket = any(Office(stage).format == "knockout" for stage in event.stages())
+    with_a_bracket = any(stage.format == "knockout" for stage in event.stages())
     for group in {_group(player, table) for player in placed if player.stage == table.stage}:
         places = [player.place for player in placed if _group(player, table) == group]
         assert places == sorted(places)

@@ -147,7 +147,7 @@ def test_a_postponed_match_that_can_move_a_tie_break_leaves_first_place_open(all
 
 @pytest.mark.parametrize("loss", ["1-0", "b-absent"])
 def test_staying_away_does_not_take_the_title(imported, loss):
-    event = imported([Office(each).format(loss) for each in FORFEIT_TAKES_TITLE])
+    event = imported([each.format(loss) for each in FORFEIT_TAKES_TITLE])
     assert (event.winners, places(event)["Bex"]) == (["Arlo"], 2)
 
 
@@ -175,7 +175,7 @@ def test_a_lowered_score_difference_is_explained(imported):
 
 
 def test_a_forfeit_counts_against_a_player_ranked_by_strength(imported):
-    rounds = [Office(each).format("b-absent") for each in FORFEIT_TAKES_TITLE]
+    rounds = [each.format("b-absent") for each in FORFEIT_TAKES_TITLE]
     assert imported(rounds, "race", rank_by="strength").winners == ["Arlo"]
 
 
