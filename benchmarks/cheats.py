@@ -1,17 +1,11 @@
 """How often a self-interested organizer or player wrongs the best player. The guarantee allows 5%.
 
-The players in question are near-ties, and each cheat is in `tests/cheats.py`. The release plays the same seeds, through
-the public API. A run is wrong if the best is put out or someone else is certified within the rounds given. In free
-order those are games, and the release has no such events.
+The players in question are near-ties, and each cheat is in `tests/cheats.py`, played through the public API. A run is
+wrong if the best is put out or someone else is certified within the rounds given. In free order those are games.
 """
 
 import math
-import shutil
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from benchmarks.beside_release import RELEASE, python, unpack
-from benchmarks.page import ROOT
 from tests import cheats
 from tests.cheats import Cheat
 
@@ -41,22 +35,12 @@ CASES = [
 ]
 
 
-def error_rate(tree: Path, cheat: Cheat, runs: int) -> str:
-    trial = f"Cheat({cheat.plot.__name__}, {cheat.ratings}, {cheat.rounds}, {cheat.settings})"
-    program = f"from tests.cheats import *; print(sum({trial}(run)[0] for run in range({runs})))"
-    wrong = int(python(tree, tree, "-c", program)) / runs
-    return f"{wrong:.1%} ± {math.sqrt(wrong * (1 - wrong) / runs):.1%}"
-
-
 def main() -> None:
-    with TemporaryDirectory() as scratch:
-        release = unpack(RELEASE, Path(scratch))
-        shutil.copy(cheats.__file__, release / "tests")
-        print(f"| Case | Rounds at most | Runs | Wrong in {RELEASE} | Wrong now |\n|---|--:|--:|--:|--:|")
-        for label, cheat, runs in CASES:
-            then = "" if cheat.settings == FREE else error_rate(release, cheat, runs)
-            now = error_rate(ROOT, cheat, runs)
-            print(f"| {label} | {cheat.rounds:,} | {runs:,} | {then} | {now} |", flush=True)
+    print("| Case | Rounds at most | Runs | Wrong |\n|---|--:|--:|--:|")
+    for label, cheat, runs in CASES:
+        wrong = sum(cheat(run)[0] for run in range(runs)) / runs
+        error = math.sqrt(wrong * (1 - wrong) / runs)
+        print(f"| {label} | {cheat.rounds:,} | {runs:,} | {wrong:.1%} ± {error:.1%} |", flush=True)
 
 
 if __name__ == "__main__":

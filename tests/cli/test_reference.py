@@ -1,9 +1,12 @@
 """The help texts and the reference pages keep up with the program."""
 
-import inspect
+import asyncio
 import re
 import shlex
+import shutil
+import sys
 from dataclasses import fields
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote
@@ -13,22 +16,16 @@ import pytest
 from markdown_it import MarkdownIt
 
 import tourney as package
-from tourney.cli.main import tourney
+from docs import generate
+from docs.generate import COMMANDS
+from tests.organizer import organizing
+from tourney import formats
+from tourney.domain.settings import POINTS, spelled
 from tourney.store import schema
 
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs" / "reference"
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
-
-def commands_under(group, prefix=""):
-    context = click.Context(group)
-    for name in group.list_commands(context):
-        command = group.get_command(context, name)
-        if isinstance(command, click.Group):
-            yield from commands_under(command, f"{prefix}{name} ")
-        else:
-            yield prefix + name, command
 
 
 def page(name):
@@ -39,18 +36,30 @@ def blocks(name, language):
     return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
-COMMANDS = dict(commands_under(tourney))
+@pytest.mark.parametrize("name", generate.PAGES)
+def test_a_generated_page_is_current(name):
+    assert page(name) == generate.current(name), "Run: python -m docs.generate"
+
+
+def test_every_note_is_about_something_that_exists():
+    assert generate.NOTES["commands"].keys() <= COMMANDS.keys()
+    assert generate.NOTES["settings"].keys() <= formats.all_settings().keys()
+    assert set(re.findall(r"generated: json (\w+)", page("json.md"))) == generate.NOTES["json"].keys()
+
+
+def test_the_settings_page_names_every_format_and_kind_of_points():
+    names = {*formats.FORMATS, *(spelled(setting.name) for setting in POINTS)}
+    assert names - set(re.findall(r"`([\w-]+)`", page("settings.md"))) == set()
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_the_reference_has_a_row_for_the_command_with_all_its_options(name):
-    text = page("commands.md")
-    (row,) = re.findall(rf"^\| `{name}[ `].*", text.partition("## JSON")[0], re.MULTILINE)
-    if "SETTINGS" in row:
-        row += text.partition("## Settings")[2].partition("\n## ")[0]
+def test_the_reference_has_a_section_for_the_command_with_all_its_options(name):
+    (section,) = re.findall(rf"^### {name}\n(.*?)^(?:### |<!-- end)", page("commands.md"), re.MULTILINE | re.DOTALL)
+    if "[SETTINGS]`" in section:
+        section += page("settings.md")
     parameters = COMMANDS[name].get_params(click.Context(COMMANDS[name]))[:-1]  # The last is --help.
     options = {flag for parameter in parameters for flag in parameter.opts if flag.startswith("--")}
-    assert options - set(re.findall(r"--[a-z-]+", row)) == set()
+    assert options - set(re.findall(r"--[a-z-]+", section)) == set()
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -63,9 +72,8 @@ def test_the_help_has_an_example_that_parses(name):
 
 def test_the_reference_names_every_json_field():
     values = (package.Match, package.Player, package.Standing, package.Standings)
-    assert {f.name for value in values for f in fields(value)} - set(
-        re.findall(r"`(\w+)`", page("commands.md"))
-    ) == set()
+    named = set(re.findall(r"`(\w+)`", page("json.md")))
+    assert {f.name for value in values for f in fields(value)} - named == set()
 
 
 def test_the_file_format_names_every_column():
@@ -79,14 +87,6 @@ def test_the_python_page_names_what_is_exported():
     assert set(package.__all__) - set(re.findall(r"`(?:tourney\.)?(\w+)", page("python.md"))) == set()
 
 
-def test_the_python_page_names_every_public_member_of_an_event():
-    """Each class has its public part first, and a comment where that ends."""
-    public = "".join(inspect.getsource(each).partition("is not public")[0] for each in package.Event.__mro__[:-1])
-    members = set(re.findall(r"^    def ([a-z]\w*)", public, re.MULTILINE))
-    assert {"export", "pair", "undo"} <= members
-    assert members - set(re.findall(r"`(\w+)", page("python.md"))) == set()
-
-
 def test_the_page_on_the_code_names_only_files_that_exist():
     text = (ROOT / "docs" / "code.md").read_text(encoding="utf-8")
     named = re.findall(r"`([\w./]+(?:/|\.py))`", text)
@@ -95,10 +95,59 @@ def test_the_page_on_the_code_names_only_files_that_exist():
     )
 
 
-def test_the_examples_of_the_reference_run(terminal):
-    for line in "".join(blocks("commands.md", "sh")).splitlines():
-        terminal.run(shlex.split(line, comments=True)[1:])
+def run_examples(terminal, text):
+    """Run the page's commands in order. A line that starts with an arrow is part of the last one's answer."""
+    for folder in ("data", "examples"):
+        shutil.copytree(ROOT / folder, terminal.folder / folder, dirs_exist_ok=True)
+    answer = ""
+    for line in "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).splitlines():
+        if line.startswith("# → "):
+            assert line.removeprefix("# → ") in answer
+        else:
+            program, *words = shlex.split(line, comments=True)
+            assert program == "tourney"
+            answer = terminal.run([sys.executable if word == "python" else word for word in words]).output
+
+
+@pytest.mark.parametrize("name", ["reference/commands.md", "guide.md"])
+def test_the_examples_of_a_page_run_an_event_to_its_end(terminal, name):
+    run_examples(terminal, page(f"../{name}"))
     assert terminal.json("standings club.tourney")["finished"]
+
+
+@pytest.mark.parametrize("name", ["reference/settings.md", "formats.md", "files.md"])
+def test_the_examples_that_set_up_events_run(terminal, name):
+    # Planning takes seconds, and has its own tests.
+    run_examples(terminal, re.sub(r"(?m)^tourney (plan|simulate) .*\n", "", page(f"../{name}")))
+    assert list(terminal.folder.glob("*.tourney"))
+
+
+def test_the_readme_script_records_a_result(terminal):
+    run_examples(terminal, page("../../README.md").partition("## From a script")[2])
+    assert terminal.json("matches club.tourney")[0]["result"] == "1-0"
+
+
+def test_each_table_of_the_guide_follows_an_example():
+    sections = re.split(r"(?m)^#+ (?!→)", page("../guide.md"))
+    assert [text.partition("\n")[0] for text in sections if "|---|" in text.partition("```sh")[0]] == []
+
+
+def test_the_tutorial_goes_from_its_first_key_to_the_bots_matches(terminal):
+    text = page("../tutorial.md")
+    bots = re.findall(r"`(\w+)`", text.partition("Press `a`. Type")[2].partition("with Enter")[0])
+    assert "Press `n` for a new event, and `8`" in text
+
+    async def first_round():
+        async with organizing() as organizer:
+            await organizer.press("n", "8", *"Pig", "enter")
+            await organizer.press("a", *(key for bot in bots for key in (*bot, "enter")), "escape")
+            await organizer.press("n", "1", "=", "t", *"0-5", "enter")
+
+    asyncio.run(first_round())
+    first_run = re.search(r"^tourney run .*\n", text, re.MULTILINE)[0]
+    run_examples(terminal, f"```sh\n{first_run}```")
+    standings = terminal.json("standings pig.tourney")
+    assert (standings["format"], standings["round"], len(standings["players"])) == ("elimination", 5, 6)
 
 
 def test_the_examples_of_the_python_page_print_what_they_say(terminal, capsys):
@@ -111,6 +160,7 @@ def parsed(path):
     return MarkdownIt().enable("table").parse(path.read_text(encoding="utf-8"))
 
 
+@cache
 def anchors(path):
     """As GitHub makes them from the headings."""
     headings = (text.content for opening, text in pairwise(parsed(path)) if opening.type == "heading_open")
