@@ -88,7 +88,7 @@ async def take_tutorial() -> None:
 
 
 async def take_others() -> None:
-    event = played(evening(), 35)
+    event = played(evening(), 28)
     event.pair()
     async with organizing(event, (100, 28)) as organizer:
         await organizer.press("b", "1")
