@@ -1,6 +1,8 @@
 """Recording a game and showing the standings in a free event of 100 players, as the games grow tenfold.
 
-Times are medians of processor time, and the commands include starting Python. A correction is of the middle game.
+Times are processor time, and the commands include starting Python. A correction is of the middle game. A withdrawal is
+of someone who is still in, which weighs every game again, and so does undoing it. Games entered at one sitting are weighed
+together, and those of separate days one by one.
 """
 
 import random
@@ -12,6 +14,7 @@ from pathlib import Path
 
 import tourney
 from benchmarks.scale import Cost, in_a_new_process, timed
+from tests.temptations import evenings
 
 NAMES = [f"Player {number}" for number in range(100)]
 SIZES = (10_000, 100_000)
@@ -38,6 +41,27 @@ def enter(path: str, first: int, last: int) -> None:
     with tourney.open(path) as event, event.batch():
         for game in islice(games(), first, last):
             event.played(*game)
+
+
+def twenty_a_day(folder: Path) -> Iterator[Path]:
+    with evenings() as next_day, tourney.create(folder / "days.tourney", players=NAMES, schedule="free") as event:
+        with event.batch():
+            for number, game in enumerate(islice(games(), SIZES[0])):
+                event.played(*game)
+                if number % 20 == 19:
+                    next_day()
+        path = event.path
+    yield path
+
+
+def roster_changes(path: Path) -> str:
+    costs: list[Cost] = []
+    with tourney.open(path) as event:
+        leaver = event.standings().contenders[-1].name
+        for change in (lambda: event.add("Newcomer"), lambda: event.withdraw(leaver), event.undo):
+            with timed(costs):
+                change()
+    return " | ".join(f"{cost.cpu:.2f}" for cost in costs)
 
 
 def as_a_log(folder: Path) -> Iterator[Path]:
@@ -71,12 +95,14 @@ def measure(path: Path) -> str:
 
 
 def main() -> None:
-    print("| Entered | Games | In an open event, ms | `played` and `standings`, ms | Their MB | A correction, s |")
-    print("|---|--:|--:|--:|--:|--:|")
+    changes = "A correction, s | Adding a player, s | A withdrawal, s | Undoing it, s"
+    print(f"| Entered | Games | In an open event, ms | `played` and `standings`, ms | Their MB | {changes} |")
+    print("|---" + "|--:" * 8 + "|")
+    ways = (("As a log", as_a_log), ("One by one, at one sitting", one_by_one), ("Twenty a day", twenty_a_day))
     with tempfile.TemporaryDirectory() as folder:
-        for label, events in (("As a log", as_a_log), ("One by one", one_by_one)):
-            for size, path in zip(SIZES, events(Path(folder)), strict=True):
-                print(f"| {label} | {size:,} | {measure(path)} |", flush=True)
+        for label, events in ways:
+            for size, path in zip(SIZES, events(Path(folder)), strict=False):
+                print(f"| {label} | {size:,} | {measure(path)} | {roster_changes(path)} |", flush=True)
     print(f"\nImporting the log: {'; '.join(IMPORTS)}.")
 
 

@@ -51,7 +51,7 @@ REMOVALS = [
         "bool((round_.field != self.field.withdrawn).all())",
         "round_.field.any()",
     ),
-    ("published: only rounds of every survivor", " and drawn[self.contenders_in(round_.number)].all()", ""),
+    ("published: only rounds of every survivor", " and drawn[contenders].all()", ""),
     ("a leaver is no challenger", "evidence.seated & ~self.field.struck", "evidence.seated"),
     ("nor is one who was out only through another", "if _strike_withdrawn_contenders(stage, contest):", "if False:"),
     (
@@ -74,7 +74,7 @@ REMOVALS = [
         "most, matches, self.settings.delta / max(len(self.field), 1)",
         "most, matches, self.settings.delta",
     ),
-    ("so do those of tiers", "settings.delta / max(self.players, 1))", "settings.delta)"),
+    ("so do those of tiers", "settings.delta / max(int((~field.withdrawn).sum()), 1))", "settings.delta)"),
     ("a round cut short by the budget proves nothing", " and not cut_short", ""),
     ("BRank's byes stand", "byes_must_stand = True", "byes_must_stand = False"),
     ("kept evidence certifies nothing", "self.mixed_fields |= not same_field", "pass"),
@@ -86,7 +86,7 @@ REMOVALS = [
     ),
     (
         "the lot that a holiday replaces counts at its worst",
-        'return self.settings.schedule != "free" and (self.rounds_taken > 1 or not odd)',
+        'return self.settings.schedule != "free" and (round_.number > self.field.after + 1 or not odd)',
         "return False",
     ),
     (

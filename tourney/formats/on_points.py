@@ -30,7 +30,6 @@ class PointsContest(Contest):
     sends_home: ClassVar[bool] = False
     home_ranks_last: ClassVar[bool] = False  # Going home is a matter of place, and not only of who can be first.
     all_play_all: ClassVar[bool] = False
-    only_points: ClassVar[bool] = False  # however unevenly imported games were spread
 
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
@@ -94,6 +93,11 @@ class PointsContest(Contest):
 
     def _meetings(self) -> Meetings:
         return self.tally.with_walkovers(self.history.meetings())
+
+    @property
+    def only_points(self) -> bool:
+        """Whether points rank, however unevenly imported games were spread."""
+        return False
 
     def uneven(self, tally: Tally) -> bool:
         """Whether points are no fair measure."""

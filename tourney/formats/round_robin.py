@@ -56,7 +56,6 @@ class RoundRobin(PointsContest):
     rule = "round-robin/3"
     draws_ahead = True
     all_play_all = True
-    only_points = True
     fide_type = "CUSTOM_ROUNDROBIN"
 
     @property
@@ -66,6 +65,12 @@ class RoundRobin(PointsContest):
     @property
     def scheduled_rounds(self) -> int:
         return self.cycles * rounds_for(len(self.field))
+
+    @property
+    def only_points(self) -> bool:
+        """Unless an imported log is no round robin, since some pair met more often than one allows."""
+        too_often, _ = self.history.paired_among(np.ones(len(self.field), np.bool_), self.cycles + 1)
+        return not too_often.size
 
     def scheduled(self) -> tuple[Ints, Ints, Ints]:
         """The next round's pairs, if nobody has missed one, and how often each has met by then."""
@@ -183,7 +188,7 @@ class RoundRobin(PointsContest):
 
     def _evening_out(self, tally: Tally) -> Floats:
         """At the end, what makes up for chances to score that the byes left unequal. Nearly always nothing."""
-        if self.field.withdrawn.all() or not self.rounds_taken or self.owed().any():
+        if self.field.withdrawn.all() or not self.rounds_taken or self.uneven(tally) or self.owed().any():
             return np.zeros(len(self.field))
         return self._made_good(tally)
 

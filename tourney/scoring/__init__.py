@@ -1,1 +1,1 @@
-"""Points, tie-breaks and places, and who makes a cut."""
+"""Points, tie-breaks, and the order that they give."""

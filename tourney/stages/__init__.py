@@ -1,1 +1,1 @@
-"""The ways of collecting results: in rounds of matches, or as rankings from graders."""
+"""The ways of collecting results: in rounds, in a bracket, in free order, as rankings, or as judges' votes."""
