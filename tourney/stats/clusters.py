@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints
-from tourney.domain.rounds import NO_CLUSTER as NO_CLUSTER
+from tourney.domain.rounds import NO_CLUSTER
 from tourney.stats.pair_table import Grouping
 
 

@@ -11,9 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints
-from tourney.stats.logistic import ELO as ELO
-from tourney.stats.logistic import blur as blur
-from tourney.stats.logistic import logistic as logistic
+from tourney.stats.logistic import blur, logistic
 from tourney.stats.maximum import levelled
 from tourney.stats.prior import SPREAD_DOUBT, SPREADS, Prior, how_usual
 from tourney.stats.scoring import Scoring

@@ -1,4 +1,4 @@
-"""The files of chess programs: telling FIDE's tournament report from games in PGN, and reading the games."""
+"""The files of chess programs: games in PGN, and through `trf` FIDE's tournament report."""
 
 import re
 from collections import defaultdict
@@ -11,6 +11,7 @@ from tourney.domain.dates import read_day
 from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import listing
 from tourney.files.read.chess_event import checked_particulars, system_of_pgn
+from tourney.files.read.file_types import FileType
 from tourney.files.read.ledger import BYE_NAMES, ArchiveBuilder, Round, read_round
 from tourney.files.read.source import Source, by_line, quoted
 from tourney.files.read.trf import read_trf
@@ -23,7 +24,6 @@ from tourney.files.read.values import (
     written_result,
 )
 
-_PLAYER_TAG = re.compile(r'\[\s*(?:White|Black)\s+["“]', re.IGNORECASE)
 _TOKEN = re.compile(
     r'\[\s*(?P<tag>\w+)\s*["“](?P<value>[^\n]{0,2000}?(?:\n(?![ \t]*\[)[^\n]{0,2000}?)??)'
     r'(?<!\\)(?P<slashes>(?:\\\\){0,100})["”]\s*\]'
@@ -31,7 +31,6 @@ _TOKEN = re.compile(
 )
 _ONCE_A_GAME = ("event", "round", "white", "black", "result")
 _ENDINGS = {"1-0", "0-1", "1/2-1/2"}
-_PLAYER_LINE = re.compile(r"^ *001 [ 0-9]{3}[0-9] ", re.MULTILINE)
 _OF_THE_EVENT = ("eventtype", "eventrounds", "eventcountry", "site")
 
 
@@ -42,21 +41,11 @@ class _Game:
     last_token: str = ""
 
 
-def read_chess(source: Source, found: str | bytes, extension: str = "", contacts: bool = False) -> Archive | None:
-    """None if it is neither TRF nor PGN. The content decides where the extension does not."""
-    if isinstance(found, bytes):
-        return None
-    if is_trf(found, extension):
-        return read_trf(source, found, contacts)
-    return _read_pgn(source, found) if is_pgn(found, extension) else None
-
-
-def is_trf(text: str, extension: str) -> bool:
-    return extension in (".trf", ".trfx") or (extension != ".pgn" and bool(_PLAYER_LINE.search(text, 0, 20_000)))
-
-
-def is_pgn(text: str, extension: str) -> bool:
-    return extension == ".pgn" or bool(_PLAYER_TAG.search(text, 0, 20_000))
+def read_chess(source: Source, found: str | bytes, kind: FileType, contacts: bool = False) -> Archive | None:
+    """None if it is neither TRF nor PGN."""
+    if kind is FileType.TRF:
+        return read_trf(source, str(found), contacts)
+    return _read_pgn(source, str(found)) if kind is FileType.PGN else None
 
 
 def pgn_records(source: Source, text: str, line: int) -> Iterator[tuple[int, dict[str, str]]]:

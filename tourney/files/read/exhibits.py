@@ -119,8 +119,9 @@ def read_works(places: Iterable[PathLike], encoding: str | None = None, each_alo
                 by_key[name_key(name)] = Work(name, [replace(exhibit, file_name=str(file)) if each_alone else exhibit])
             found.remarks += remarks
         found.works = [*by_key.values()]
-        more = [f"And {count(len(left_out) - _NAMED, 'more file')}."] * (len(left_out) > _NAMED)
-        found.remarks[:0] = [*left_out[:_NAMED], *more]
+        if len(left_out) > _NAMED:
+            left_out[_NAMED:] = [f"And {count(len(left_out) - _NAMED, 'more file')}."]
+        found.remarks[:0] = left_out
         return found
 
     if not (found := watched(read)).works:

@@ -9,9 +9,10 @@ from tourney.domain import reported
 from tourney.domain.archive import Archive, PastBye, PastMatch, PastSkip, packed_into
 from tourney.domain.errors import InputFileError
 from tourney.domain.limits import MAX_NAME_LENGTH, MAX_ROUNDS, MAX_TABLE_ROWS
-from tourney.domain.names import name_key, printable
+from tourney.domain.names import id_key, name_key, printable
 from tourney.domain.player import Entrant
 from tourney.domain.result import Outcome, Result
+from tourney.files.cells import unguard
 from tourney.files.read.source import Source, quoted
 from tourney.files.read.values import check_room, read_name, told_apart
 
@@ -78,11 +79,15 @@ class ArchiveBuilder:
         if (text, id) not in self._by_spelling:
             name = read_name(self.source, text, row, guarded)
             known = self._by_key.setdefault(name_key(name), {})
-            plain = id.lstrip("0").casefold() if id[:1].isalnum() and id.casefold() not in ("na", "n/a") else ""
+            plain = id_key(id) if id[:1].isalnum() else ""
             if plain not in known:
                 self._identify(name, plain, known, row)
             self._by_spelling[text, id] = known[plain]
         return self._by_spelling[text, id]
+
+    def player_in_cell(self, cell: str, row: int, id: str = "") -> int:
+        """A table may have guarded the name against being taken for a formula."""
+        return self.player(unguard(cell), row, cell.startswith("'"), id)
 
     def _identify(self, name: str, id: str, known: dict[str, int], row: int) -> None:
         if known and (not id or "" in known):

@@ -79,7 +79,8 @@ class LogColumns:
         self.zero_is_tie = "generator" in words  # in a preference, as AlpacaEval has it
         self.is_chess = sides[0] in ("white", "weiss", "blancs", "blancas")
         self.a_is_winner = sides[0] in ("winner", "winning", "sieger", "chosen")
-        self.labels = header.cells
+        self.is_by_player = sides[1] == "opponent"  # Each match may then be listed twice, once from each side.
+        self.header = header
         self.further = FurtherPlayers(source, header, self.names)
         refuse_twins(source, header, (*roles["round"], *(self.names if sides[0] != sides[1] else ())))
         # "Home, Away, Score 1, Score 2" is plain enough, but "Winner score" says nothing of home and away.
@@ -110,7 +111,7 @@ class LogColumns:
         if self.is_vote:
             self.winner = next(iter(roles["vote"]), None)
         self.verdicts = _two_verdicts(header.cells) if self.is_vote and self.winner is None else ()
-        plain = self.round is None and not self.counts and sides[1] != "opponent" and not one_match
+        plain = self.round is None and not self.counts and not self.is_by_player and not one_match
         self.times = next(iter(roles["times"]), None) if plain else None
         telling = [*self.results, *(self.scores or ()), *(place for place, _ in self.counts), self.winner, self.times]
         self.telling = [place for place in (*telling, *self.verdicts, self.state) if place is not None]  # of the result
@@ -128,14 +129,19 @@ class LogColumns:
         if self.times is not None:
             source.remark(f"Each row counts as often as its column {quoted(header.cells[self.times])} says.")
 
+    def names_in(self, row: Row) -> tuple[str, str]:
+        a, b = self.names
+        return row.cell(a), row.cell(b)
+
     def _counts(self, header: Row, roles: Mapping[str, list[int]], totals: bool) -> list[tuple[int, Result]]:
         """The columns that say how often each result came about. With ones and zeros, they say which did."""
-        if self.a_is_winner or self.winner is not None or {*self.results} - self.games or self.sides[1] == "opponent":
+        if self.a_is_winner or self.winner is not None or {*self.results} - self.games or self.is_by_player:
             return []
         found: dict[str, int] = {}
         for place, label in enumerate(header.cells[:MOST_COLUMNS]):
             words = {*header_key(label).split()} - _FILLERS - THINGS
-            if words & _WON and len(side := words - _WON) == 1:
+            side = words - _WON
+            if words & _WON and len(side) == 1:
                 found.setdefault(side.pop(), place)
         pairs = [[found.get(side, -1) for side in sides] for sides in (self.sides, ("a", "b"), ("1", "2"))]
         wins = next((pair for pair in pairs if min(pair) >= 0), roles["wins"][:1] + roles["losses"][:1])

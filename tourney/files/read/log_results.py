@@ -27,6 +27,7 @@ from tourney.files.read.values import (
     written_result,
 )
 
+ZERO_BESIDE_TWO = "Beside results of 2, a 0 could be a draw or a loss. Write 1-0, 0-1 or draw."
 _TIES = re.compile(r"(tie|draw) .*|(both|equally) ?(bad|good)|both|neither|equal|same")
 _VERDICT = re.compile(r"\[{0,2}([AB]) ?(>>?|=) ?(?!\1)[AB]\]{0,2}")  # as a model that judges writes it
 _BRACKETED = re.compile(r"\[\[([ABC<>= ]{1,6})\]\]")
@@ -59,7 +60,9 @@ class LogResults:
         return uneven_points(row.cell(columns.results[0])) if columns.results else None
 
     def games(self, row: Row) -> list[tuple[Result | None, int]]:
-        """Each result that the row stands for, and how often. None is a match still to be played."""
+        """Each result that the row stands for, and how often. None is a match still to be played, or `uneven`."""
+        if self.uneven(row):
+            return [(None, 1)]
         columns, state = self._columns, row.cell(self._columns.state)
         if columns.counts:
             counted = [(result, self._how_often(row, place)) for place, result in columns.counts]
@@ -82,7 +85,7 @@ class LogResults:
         for place in places:
             if not row.cell(place):
                 self._source.remark(
-                    f"{quoted(self._columns.labels[place])} is blank, and was read as {read_as}. "
+                    f"{quoted(self._columns.header.cells[place])} is blank, and was read as {read_as}. "
                     "If a number is missing there, the standings are off.",
                     row.number,
                 )
@@ -207,7 +210,7 @@ class LogResults:
         return B_WON if word in ("l", "loss", "lost", "lose") else DRAW if word == "x" else voted(text)
 
     def _by_name(self, row: Row, text: str) -> Result | None:
-        names = [unguard(row.cell(place)) for place in self._columns.names]
+        names = [*map(unguard, self._columns.names_in(row))]
         wanted = unguard(text)
         if wanted not in names:
             names, wanted = [*map(_name_key, names)], _name_key(wanted)
@@ -227,7 +230,7 @@ class LogResults:
     def _named_winner(self, row: Row, text: str) -> Result | None:
         winner = self._by_name(row, text) or verdict_in(text, self._columns.sides)
         if winner is None and not is_unplayed(text):
-            names = " nor ".join(quoted(row.cell(place)) for place in self._columns.names)
+            names = " nor ".join(map(quoted, self._columns.names_in(row)))
             raise self._source.refusal(
                 f"The winner {quoted(text)} is neither {names}. Write one of the two names, or draw.", row.number
             )
@@ -252,7 +255,7 @@ class LogResults:
         if unplayed and unplayed[0].outcome not in SIDE_THAT_WON and not winner:
             return unplayed[0]  # a void match may still show its score
         if len({SIDE_THAT_WON.get(result.outcome) for result in results}) > 1:
-            a, b = (quoted(row.cell(place)) for place in self._columns.names)
+            a, b = map(quoted, self._columns.names_in(row))
             said = " but also that ".join(dict.fromkeys(result.describe(a, b) for result in results))
             raise self._source.refusal(f"It says that {said}. Correct one of them.", row.number)
         if unplayed:
@@ -260,7 +263,7 @@ class LogResults:
         return next((result for result in results if result.games or result.share), results[0])
 
 
-def names_in(cell: str) -> set[str]:
+def winners_in(cell: str) -> set[str]:
     """The keys of the names by which this cell could tell a winner."""
     return {_name_key(unguard(text)) for text in (cell.strip(), _subject(cell.strip()))}
 
@@ -357,7 +360,7 @@ def _not_a_result(text: str) -> str:
             f"and which side won is then lost. {AS_TEXT}{as_score}"
         )
     if text == "0":
-        return "Beside results of 2, a 0 could be a draw or a loss. Write 1-0, 0-1 or draw."
+        return ZERO_BESIDE_TWO
     return (
         f"{quoted(text)} is not a result. Use 1-0, 0-1, draw, a score such as 2-1, a-absent, b-absent, "
         "both-absent or void, or leave it empty for a match not yet played."

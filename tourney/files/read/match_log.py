@@ -9,7 +9,7 @@ from tourney.domain.archive import Archive
 from tourney.domain.names import name_key
 from tourney.domain.result import Outcome, Result
 from tourney.domain.wording import listing
-from tourney.files.cells import SPREADSHEET_ERROR, unguard
+from tourney.files.cells import SPREADSHEET_ERROR
 from tourney.files.read.ledger import BYE_NAMES, ArchiveBuilder, Round, read_round
 from tourney.files.read.log_clusters import Clusters
 from tourney.files.read.log_columns import LogColumns, header_for, header_score
@@ -30,7 +30,7 @@ from tourney.files.read.values import (
 
 _OUR_MATCH_STATES = {"queued", "playing", "postponed", "done"}
 _MOST_POINTS = 1000  # far below the number that a spreadsheet keeps for a date
-NOBODY = BYE_NAMES | {"not paired"}
+_NOBODY = BYE_NAMES | {"not paired"}
 AGAINST_ITSELF = "Left out, as both sides are the same."
 _SKIPS = {"skip", "skipped", "absent", "not paired", "z"}
 
@@ -50,12 +50,17 @@ def read_log(table: FileTable, in_rounds: bool = False, cluster: str | None = No
     return log.archive()
 
 
+def is_somebody(name: str) -> bool:
+    return bool(name) and name.casefold() not in _NOBODY
+
+
 def log_header(table: FileTable) -> tuple[int | None, Row]:
     """Its place, which is None where the table has none and it is made up."""
     source = table.source
     if not table.top:
         raise source.refusal("It is empty. A match log has a header such as round,a,b,result and one match a row.")
-    if (place := table.header(header_score)) is not None:
+    place = table.header(header_score)
+    if place is not None:
         return place, table.top[place]
     if guessed := header_for(table.top):
         source.remark("There is no header, so each result was read with the first name's score first.")
@@ -87,14 +92,14 @@ class _Log:
 
     @cached_property
     def _paired(self) -> set[str]:
-        return {name for names in map(self._names, self._rows()) if all(names) for name in names}
+        return {name for names in map(self._columns.names_in, self._rows()) if all(names) for name in names}
 
     def archive(self) -> Archive:
         for row in self._rows():
             self._take(row)
         if not self._ledger.matches:
             raise self._source.refusal("No row has two players. List one match a row, under the header.")
-        if self._columns.sides[1] == "opponent":
+        if self._columns.is_by_player:
             self._check_not_doubled()
         if self._clusters:
             self._clusters.report()
@@ -105,28 +110,25 @@ class _Log:
     def take_heading(self, row: Row) -> bool:
         """A row that says only "Round 2" starts that round."""
         filled = row.filled
-        if len(filled) != 1 or not isinstance(round_ := read_round(filled[0]), int):
+        round_ = read_round(filled[0]) if len(filled) == 1 else None
+        if not isinstance(round_, int):
             return False
         if filled[0] in self._paired or (filled[0].isdecimal() and not row.cell(self._columns.round)):
             return False
         self._round, self._round_text = round_, filled[0]
         return True
 
-    def _names(self, row: Row) -> tuple[str, str]:
-        a, b = self._columns.names
-        return row.cell(a), row.cell(b)
-
     def _take(self, row: Row) -> None:
         if self._columns.further.places:
             self._columns.further.refuse_in(row)
-        names = self._names(row)
+        names = self._columns.names_in(row)
         state = row.cell(self._columns.state).casefold()
         if not all(names) and state not in ("bye", "skip") and self._is_not_an_entry(row):
             return
         self._follow_round(row)
         # In our own export the state tells a bye, and Bye may be somebody's name.
         ours = state in _OUR_MATCH_STATES and self._columns.points is not None
-        present = [side for side, name in enumerate(names) if name and (ours or name.casefold() not in NOBODY)]
+        present = [side for side, name in enumerate(names) if is_somebody(name) or (ours and name)]
         if names[0] and not names[1]:
             present = [0]
         if len(present) == 2 and state not in ("bye", "skip"):
@@ -140,7 +142,7 @@ class _Log:
     def _is_not_an_entry(self, row: Row) -> bool:
         if self.take_heading(row):
             return True
-        name = "".join(self._names(row))
+        name = "".join(self._columns.names_in(row))
         alone = len(row.filled) == 1 and name not in self._paired
         unnamed = not name and not any(row.cell(place) for place in self._columns.results)
         if alone or unnamed or (looks_like_footer(row.filled[0]) and row.filled[0] not in self._paired):
@@ -162,23 +164,22 @@ class _Log:
 
     def _player(self, row: Row, side: int) -> int:
         name, id_, rating = self._sides[side]
-        cell = row.cell(name)
-        player = self._ledger.player(unguard(cell), row.number, cell[:1] == "'", "" if id_ is None else row.cell(id_))
+        player = self._ledger.player_in_cell(row.cell(name), row.number, row.cell(id_))
         if rating is not None and row.cell(rating):
             self._ledger.rate(player, read_rating(self._source, row.cell(rating), row.number))
         return player
 
     def _match(self, row: Row) -> None:
         # An arena may set a model against itself. Between people that is a slip, which the ledger refuses.
-        if self._columns.of_votes and len({*map(name_key, self._names(row))}) == 1:
+        if self._columns.of_votes and len({*map(name_key, self._columns.names_in(row))}) == 1:
             self._source.remark(AGAINST_ITSELF, row.number)
             return
         a, b = self._player(row, 0), self._player(row, 1)
-        points = self._results.uneven(row)
-        games = [(None, 1)] if points else self._results.games(row)
-        if self._columns.sides[1] == "opponent" and self._is_mirror(row, a, b, games[0][0]):
+        games = self._results.games(row)
+        first_result = games[0][0]
+        if self._columns.is_by_player and self._is_mirror(row, a, b, first_result):
             return
-        if points:
+        if first_result is None and (points := self._results.uneven(row)):
             self._ledger.apart(self._round, a, b, points, row.number)
             return
         cluster = self._clusters.text(row.cell(self._clusters.place)) if self._clusters else None
@@ -216,10 +217,10 @@ class _Log:
         player = self._player(row, side)
         columns = self._columns
         told = next(filter(None, map(row.cell, columns.results)), "")
-        if _SKIPS & {state, told.casefold(), self._names(row)[1 - side].casefold()} and not number(told):
+        if _SKIPS & {state, told.casefold(), self._columns.names_in(row)[1 - side].casefold()} and not number(told):
             self._ledger.skip(self._round, player, row.number)
             return
-        if "bye" not in (state, spelling(told)) and not self._names(row)[1 - side]:
+        if "bye" not in (state, spelling(told)) and not self._columns.names_in(row)[1 - side]:
             self._source.remark("There is no opponent, so this was read as a bye.", row.number)
         if points := row.cell(columns.points):
             self._ledger.bye(self._round, player, self._points(row, points), row.number)
@@ -236,14 +237,15 @@ class _Log:
         result = written_result(told)
         if result and result.outcome is Outcome.DRAW and result.games is None:
             return 0.5
-        if result and result.outcome in SIDE_THAT_WON and (result.games is None or all(self._names(row))):
+        if result and result.outcome in SIDE_THAT_WON and (result.games is None or all(self._columns.names_in(row))):
             return float(SIDE_THAT_WON[result.outcome] == side)
         raise self._source.refusal(
             f"There is a result, {quoted(told)}, but no opponent. Add the name, or write bye as the result.", row.number
         )
 
     def _points(self, row: Row, text: str) -> float:
-        if (points := number(text)) is None or not 0 <= points <= _MOST_POINTS:
+        points = number(text)
+        if points is None or not 0 <= points <= _MOST_POINTS:
             raise self._source.refusal(
                 f"{quoted(text)} is not a number of points for a bye. Write one such as 0.5.", row.number
             )

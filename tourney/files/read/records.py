@@ -2,25 +2,52 @@
 
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any
 
 from tourney.domain.limits import MAX_TABLE_ROWS
 from tourney.files.read.log_clusters import column_of_clusters
 from tourney.files.read.log_columns import header_score, name_columns
 from tourney.files.read.log_groups import refuse_teams, sign_of_groups
-from tourney.files.read.source import RECORDS, Source
+from tourney.files.read.source import Source
 from tourney.files.read.tables import MOST_COLUMNS, FileTable, Row
 
 Record = Mapping[Any, Any]
 Key = tuple[Any, ...]  # the way down through nested objects
-CellReader = Callable[[object], str]
-LINES_EXTENSIONS = (".jsonl", ".ndjson")
 _SAMPLED = 2000  # records, for their keys
 _DEEPEST = 3
 _DECODER = json.JSONDecoder(strict=False)
+
+
+class RecordColumns:
+    """The keys that a log's first records have. Each record comes with its number."""
+
+    def __init__(self, source: Source, records: Iterable[tuple[int, Record]], cluster: str | None) -> None:
+        first = [*islice(records, _SAMPLED)]
+        self._keys = keys_of(record for _, record in first)
+        self.header = _header_of(self._keys)
+        self._clusters_at = column_of_clusters(self.header.cells, cluster)
+        # Further on, a side that is a list of names has no name, and that is reported.
+        sides = [self._keys[place] for place in name_columns(self.header.cells)]
+        for number, record in first:
+            refuse_teams(source, [_inner(record, key) for key in sides] if sides else [record.get("players")], number)
+
+    def cells(self, records: Sequence[Record], place: int) -> list[str]:
+        """Of one column."""
+        key = self._keys[place]
+        values = [record.get(key[0]) for record in records] if len(key) == 1 else [_inner(r, key) for r in records]
+        return [value if type(value) is str else self._cell(value, place) for value in values]
+
+    def row(self, number: int, record: Record) -> Row:
+        return Row(number, tuple(self._cell(_inner(record, key), at).strip() for at, key in enumerate(self._keys)))
+
+    def _cell(self, value: object, place: int) -> str:
+        """A prompt may be a list of messages, and still tells which records share it."""
+        if place == self._clusters_at and isinstance(value, list | dict) and value:
+            return json.dumps(value, default=str, skipkeys=True)
+        return as_cell(value)
 
 
 def records_table(source: Source, text: str, cluster: str | None = None) -> FileTable:
@@ -30,14 +57,12 @@ def records_table(source: Source, text: str, cluster: str | None = None) -> File
         raise source.refusal(f"There are more than {MAX_TABLE_ROWS:,} lines. Keep only this event's rows.")
     else:
         found = partial(json_records, source, text)
-    keys = keys_of(record for _, record in found())
-    refuse_lists_of_names(source, keys, found())
-    readers = [*zip(keys, cell_readers(keys, cluster), strict=True)]
+    columns = RecordColumns(source, found(), cluster)
 
     def rows() -> Iterator[Row]:
-        yield from [header_of(keys)] * bool(keys)
-        for number, record in found():
-            yield Row(number, tuple(read(_inner(record, key)).strip() for key, read in readers))
+        if columns.header.cells:
+            yield columns.header
+        yield from starmap(columns.row, found())
 
     return FileTable(source, rows)
 
@@ -48,19 +73,8 @@ def starts_a_log(start: bytes) -> bool:
         first, _ = _DECODER.raw_decode(start.decode(json.detect_encoding(start), "replace").lstrip("[ \t\r\n"))
     except (ValueError, RecursionError):
         return False
-    labels = header_of(keys_of([first])).cells if isinstance(first, dict) else ()
+    labels = _header_of(keys_of([first])).cells if isinstance(first, dict) else ()
     return header_score(labels) > 0 or sign_of_groups(labels) is not None
-
-
-def refuse_lists_of_names(source: Source, keys: Sequence[Key], records: Iterable[tuple[int, Record]]) -> None:
-    """Among the first records. Further on, such a side has no name, and that is reported."""
-    sides = [keys[place] for place in name_columns(header_of(keys).cells)]
-    for number, record in islice(records, _SAMPLED):
-        refuse_teams(source, [_inner(record, key) for key in sides] if sides else [record.get("players")], number)
-
-
-def is_records(text: str, extension: str) -> bool:
-    return extension in LINES_EXTENSIONS or RECORDS.match(text) is not None
 
 
 def is_list(text: str) -> bool:
@@ -104,25 +118,8 @@ def _keys(record: Record, above: Key) -> Iterator[Key]:
             yield (*above, key)
 
 
-def header_of(keys: Sequence[Key]) -> Row:
+def _header_of(keys: Sequence[Key]) -> Row:
     return Row(1, tuple(".".join(map(str, key)) for key in keys))
-
-
-def cell_readers(keys: Sequence[Key], cluster: str | None) -> list[CellReader]:
-    """A prompt may be a list of messages, and still tells which records share it."""
-    place = column_of_clusters(header_of(keys).cells, cluster)
-    return [_as_whole_cell if each == place else as_cell for each in range(len(keys))]
-
-
-def _as_whole_cell(value: object) -> str:
-    if isinstance(value, list | dict) and value:
-        return json.dumps(value, default=str, skipkeys=True)
-    return as_cell(value)
-
-
-def column_of(records: Sequence[Record], key: Key, read: CellReader) -> list[str]:
-    values = [record.get(key[0]) for record in records] if len(key) == 1 else [_inner(r, key) for r in records]
-    return [value if type(value) is str else read(value) for value in values]
 
 
 def _inner(value: Any, key: Key) -> object:

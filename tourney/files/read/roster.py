@@ -17,6 +17,7 @@ from tourney.domain.player import Entrant
 from tourney.domain.wording import listing
 from tourney.files.cells import unguard
 from tourney.files.read.chess import read_chess
+from tourney.files.read.file_types import file_type
 from tourney.files.read.roster_columns import Columns, WhichColumn, has_unknown_header, header_score, without_point
 from tourney.files.read.source import PathLike, Source, content, quoted
 from tourney.files.read.tables import (
@@ -58,10 +59,15 @@ class RosterFile:
 
     def report(self) -> list[str]:
         """All that the organizer should be told."""
-        repeats = [f"Listed more than once, and entered once: {listing(self.duplicates)}."] * bool(self.duplicates)
-        fate = "kept, and shown on no page or printout" if self.contacts else "left out unless you ask for them"
-        private = [f"Contact details are {fate}: {listing([*map(quoted, self.private)], 12)}."] * bool(self.private)
-        return [*repeats, *[columns_left_out(self.unused)] * bool(self.unused), *private, *self.remarks]
+        report = []
+        if self.duplicates:
+            report.append(f"Listed more than once, and entered once: {listing(self.duplicates)}.")
+        if self.unused:
+            report.append(columns_left_out(self.unused))
+        if self.private:
+            fate = "kept, and shown on no page or printout" if self.contacts else "left out unless you ask for them"
+            report.append(f"Contact details are {fate}: {listing([*map(quoted, self.private)], 12)}.")
+        return [*report, *self.remarks]
 
 
 def read_roster(
@@ -77,7 +83,7 @@ def read_roster(
     """
     source, found = content(path, encoding)
     of_encoding = source.remarks
-    if event := read_chess(source, found, contacts=True):
+    if event := read_chess(source, found, file_type(found), contacts=True):
         remarks = (*of_encoding, "Only the players were read, and not their results.")
         private = sorted({key for player in event.players for key in player.attributes if is_contact(key)})
         entrants = (

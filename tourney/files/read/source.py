@@ -45,6 +45,14 @@ _ENCODING_SAMPLE = 1 << 20  # of a file that is read in pieces
 RECORDS = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')  # how JSON Lines start, or a JSON list of objects
 
 
+class SourceError(InputFileError):
+    """Its message says where in the file. The `cause` is the rest, for a reader that goes on and reports it."""
+
+    def __init__(self, message: str, cause: str = "") -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
 class Source:
     """A file or pasted text that is being read. It collects what to tell the organizer."""
 
@@ -56,19 +64,22 @@ class Source:
         self.guessed_encoding: str | None = None
         self.alike = 0  # where like rows are read once, how many the row in hand stands for
 
-    def refusal(self, cause: str, row: int | None = None) -> InputFileError:
+    def refusal(self, cause: str, row: int | None = None) -> SourceError:
         place = self.name if row is None else f"{self.name}, {self.unit} {row}"
-        return InputFileError(f"{place}: {cause}")
+        return SourceError(f"{place}: {cause}", cause)
 
     def remark(self, text: str, row: int | None = None) -> None:
         """Equal remarks become one that lists its rows."""
         rows = self._remarks.setdefault(text, set())
-        if row is not None and self.alike:
-            named = len(rows) < _ROWS_NAMED and row not in rows
-            self._unnamed[text] += self.alike - named
-            rows.update([row] * named)
-        elif row is not None:
+        if row is None:
+            return
+        if not self.alike:
             rows.add(row)
+        elif len(rows) < _ROWS_NAMED and row not in rows:
+            rows.add(row)
+            self._unnamed[text] += self.alike - 1
+        else:
+            self._unnamed[text] += self.alike
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -77,8 +88,11 @@ class Source:
         )
 
     def _place(self, rows: set[int], unnamed: int) -> str:
-        named = [*map(str, sorted(rows)), *[count(unnamed, "other")] * bool(unnamed)]
-        return f"{self.unit.capitalize()}{'s' * (len(rows) > 1)} {listing(named)}: "
+        named = [*map(str, sorted(rows))]
+        if unnamed:
+            named.append(count(unnamed, "other"))
+        unit = f"{self.unit}s" if len(rows) > 1 else self.unit
+        return f"{unit.capitalize()} {listing(named)}: "
 
 
 def quoted(text: str) -> str:

@@ -6,75 +6,81 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from tourney.domain.archive import Archive
 from tourney.domain.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH
 from tourney.domain.result import Result
 from tourney.files.cells import guard
-from tourney.files.read.chess import is_pgn, is_trf, pgn_records
-from tourney.files.read.log_columns import LogColumns
+from tourney.files.read.chess import pgn_records
+from tourney.files.read.log_columns import LogColumns, header_score
 from tourney.files.read.log_groups import refuse_teams
 from tourney.files.read.match_log import log_header
-from tourney.files.read.records import (
-    Key,
-    Record,
-    as_cell,
-    cell_readers,
-    column_of,
-    header_of,
-    is_list,
-    is_records,
-    json_records,
-    keys_of,
-    refuse_lists_of_names,
-)
-from tourney.files.read.results import as_archive, chart_header, results_table
-from tourney.files.read.source import PathLike, Source, in_pieces, too_large
+from tourney.files.read.records import Record, RecordColumns, as_cell, is_list, json_records, keys_of
+from tourney.files.read.source import Source, too_large
 from tourney.files.read.tables import FileTable, Row
 
 _ROWS_A_BLOCK = 4096
 _PLAIN = Row(1, ("a", "b", "result"))
-_PGN_TAGS = {"white": "white", "black": "black", "whitefideid": "white id", "blackfideid": "black id"}
+_PGN_TAGS = ("white", "black", "whitefideid", "blackfideid", "result")
+_PGN_HEADER = Row(1, ("white", "black", "white id", "black id", "result"))
 Item = TypeVar("Item")
 
 
 class Block(NamedTuple):
     numbers: Sequence[int]  # of its rows
-    columns: Sequence[Sequence[str]]  # with any space around the cells
+    cells: Sequence[Sequence[str]]  # by column, with any space around them
 
 
 class Stream(NamedTuple):
-    header: Row
+    columns: LogColumns
     blocks: Callable[[Sequence[int]], Iterator[Block]]  # of the columns in these places; it can be called once
     others: Sequence[str] = ()  # further columns, after the header's, which say nothing of the game
     clusters_at: int | None = None  # the column that holds them, where they have been chosen and reported already
 
 
-def stream_file(source: Source, path: PathLike, encoding: str | None, cluster: str | None) -> Stream:
-    pieces, extension = in_pieces(source, path, encoding), Path(path).suffix.lower()
-    start = next(pieces)
-    rest: Iterator[str] = map(str, pieces)
-    if isinstance(start, bytes):
-        return _of_table(results_table(source, start), start, iter(()), cluster)
-    texts: Iterator[str] = chain([start], rest)
-    if is_records(start, extension):
-        texts = iter([_joined(source, texts)]) if is_list(start) else _whole_lines(source, texts)
-        return _of_records(
-            source, chain.from_iterable(json_records(source, *each) for each in _with_lines(texts)), cluster
-        )
-    if is_trf(start, extension):
-        return _of_archive(as_archive(source, _joined(source, texts), extension, cluster=cluster))
-    if is_pgn(start, extension):
-        games = _with_lines(_whole_games(texts))
-        return _of_games(chain.from_iterable(pgn_records(source, *each) for each in games))
-    texts = _whole_rows(texts)
-    start = next(texts, "")
-    return _of_table(results_table(source, start), start, texts, cluster)
+def of_json(source: Source, texts: Iterator[str], cluster: str | None) -> Stream:
+    start = next(texts)
+    texts = chain([start], texts)
+    pieces = [(joined(source, texts), 1)] if is_list(start) else _cut_again(texts, partial(_end_of_lines, source))
+    records = chain.from_iterable(json_records(source, text, line) for text, line in pieces)
+    return _of_records(source, records, cluster)
 
 
-def stream_rows(source: Source, rows: Iterable[Any], cluster: str | None) -> Stream:
+def _of_records(source: Source, records: Iterator[tuple[int, Record]], cluster: str | None) -> Stream:
+    batches = _batches(records, 1024)  # A record may hold whole conversations.
+    first = next(batches, [])
+    found = RecordColumns(source, first, cluster)
+    if not header_score(found.header.cells):
+        log_header(FileTable(source, lambda: iter([found.header] if found.header.cells else [])))  # It says why not.
+    columns = LogColumns(source, found.header, totals=True)
+    return Stream(columns, partial(_of_batches, chain([first], batches), found.cells))
+
+
+def of_pgn(source: Source, texts: Iterator[str]) -> Stream:
+    games = chain.from_iterable(pgn_records(source, text, line) for text, line in _cut_again(texts, _end_of_games))
+    batches = _batches(games)
+    first = next(batches, [])
+    others = [tag for (tag,) in keys_of(game for _, game in first) if tag not in _PGN_TAGS]
+    tags = [*_PGN_TAGS, *others]
+
+    def cells(games: Sequence[Record], place: int) -> list[str]:
+        return [game.get(tags[place], "") for game in games]
+
+    columns = LogColumns(source, _PGN_HEADER, totals=True)
+    return Stream(columns, partial(_of_batches, chain([first], batches), cells), others)
+
+
+def _of_batches(
+    batches: Iterable[list[tuple[int, Item]]], cells: Callable[[Sequence[Item], int], list[str]], places: Sequence[int]
+) -> Iterator[Block]:
+    """Each item comes with its number, and `cells` gives one column of a batch."""
+    for batch in filter(None, batches):
+        numbers, items = zip(*batch, strict=True)
+        yield Block(numbers, [cells(items, place) for place in places])
+
+
+def of_python_rows(source: Source, rows: Iterable[Any], cluster: str | None) -> Stream:
     """Each is `(a, b, result)`, or a mapping such as a line of JSON gives."""
     rows = iter(rows)
     first = [*islice(rows, 1)]
@@ -94,35 +100,28 @@ def stream_rows(source: Source, rows: Iterable[Any], cluster: str | None) -> Str
             columns = [*zip(*found, strict=True)]
             yield Block(numbers, [[v if type(v) is str else as_cell(v) for v in columns[place]] for place in places])
 
-    return _of_records(source, checked(), cluster) if by_key else Stream(_PLAIN, blocks)
+    if by_key:
+        return _of_records(source, checked(), cluster)
+    return Stream(LogColumns(source, _PLAIN, totals=True), blocks)
 
 
-def _of_table(table: FileTable, start: str | bytes, rest: Iterator[str], cluster: str | None) -> Stream:
-    source = table.source
-
-    def as_a_whole() -> Stream:
-        found = start if isinstance(start, bytes) else _joined(source, chain([start], rest))
-        return _of_archive(as_archive(source, found, "", cluster=cluster))
-
-    if chart_header(table) is not None:
-        return as_a_whole()
-    place, header = log_header(table)
-    if LogColumns(source, header, totals=True).sides[1] == "opponent":  # Each row may have its other half further on.
-        return as_a_whole()
+def of_table(table: FileTable, place: int | None, columns: LogColumns, rest: Iterator[str]) -> Stream:
+    """The table holds the first of the text, with any header in that `place`."""
+    header = columns.header
     table.leave_out_above(place or 0)
 
     def blocks(places: Sequence[int]) -> Iterator[Block]:
         yield from _of_rows(table if place is None else table.below(place), places)
         last = table.continued(header, table.text or "", 0)[1]
         for text in rest:
-            if columns := _even_columns(text, table.delimiter, len(header.cells), places):
-                yield Block(range(last + 1, last + 1 + len(columns[0])), columns)
-                last += len(columns[0])
+            if cells := _even_columns(text, table.delimiter, len(header.cells), places):
+                yield Block(range(last + 1, last + 1 + len(cells[0])), cells)
+                last += len(cells[0])
             else:
                 rows, last = table.continued(header, text, last)
                 yield from _of_rows(rows, places)
 
-    return Stream(header, blocks)
+    return Stream(columns, blocks)
 
 
 def _even_columns(text: str, delimiter: str | None, width: int, places: Sequence[int]) -> list[list[str]] | None:
@@ -147,42 +146,13 @@ def _of_rows(rows: Iterable[Row], places: Sequence[int]) -> Iterator[Block]:
         yield Block([row.number for row in batch], [[row.cell(place) for row in batch] for place in places])
 
 
-def _of_records(source: Source, records: Iterator[tuple[int, Record]], cluster: str | None) -> Stream:
-    batches = _batches(records, 1024)  # A record may hold whole conversations.
-    first = next(batches, [])
-    keys = keys_of(record for _, record in first)
-    refuse_lists_of_names(source, keys, first)
-    return Stream(header_of(keys), partial(_by_key, chain([first], batches), keys, cluster))
-
-
-def _of_games(games: Iterator[tuple[int, Record]]) -> Stream:
-    batches = _batches(games)
-    first = next(batches, [])
-    labels = _PGN_TAGS | {"result": "result"}
-    others = [tag for (tag,) in keys_of(tags for _, tags in first) if tag not in labels]
-    keys = [(tag,) for tag in (*labels, *others)]
-    return Stream(Row(1, (*labels.values(),)), partial(_by_key, chain([first], batches), keys, None), others)
-
-
-def _by_key(
-    batches: Iterable[list[tuple[int, Record]]], keys: Sequence[Key], cluster: str | None, places: Sequence[int]
-) -> Iterator[Block]:
-    readers = cell_readers(keys, cluster)
-    for batch in filter(None, batches):
-        numbers, records = zip(*batch, strict=True)
-        yield Block(numbers, [column_of(records, keys[place], readers[place]) for place in places])
-
-
-def _of_archive(archive: Archive) -> Stream:
+def of_archive(source: Source, archive: Archive) -> Stream:
     names = [guard(player.name) for player in archive.players]
     rows = (
-        Row(
-            match.row,
-            (names[match.a], names[match.b], _as_cell(match.result), match.cluster or ""),
-        )
+        Row(match.row, (names[match.a], names[match.b], _as_cell(match.result), match.cluster or ""))
         for match in archive.matches
     )
-    return Stream(_PLAIN, partial(_of_rows, rows), clusters_at=len(_PLAIN.cells))
+    return Stream(LogColumns(source, _PLAIN, totals=True), partial(_of_rows, rows), clusters_at=len(_PLAIN.cells))
 
 
 def _as_cell(result: Result | None) -> str:
@@ -198,7 +168,7 @@ def _batches(items: Iterable[Item], size: int = _ROWS_A_BLOCK) -> Iterator[list[
         yield batch
 
 
-def _joined(source: Source, texts: Iterable[str]) -> str:
+def joined(source: Source, texts: Iterable[str]) -> str:
     whole = io.StringIO()
     for text in texts:
         whole.write(text)
@@ -207,30 +177,33 @@ def _joined(source: Source, texts: Iterable[str]) -> str:
     return whole.getvalue()
 
 
-def _with_lines(texts: Iterable[str]) -> Iterator[tuple[str, int]]:
-    """Each with the line that it starts on."""
-    line = 1
-    for text in texts:
-        yield text, line
-        line += text.count("\n")
-
-
-def _whole_lines(source: Source, texts: Iterable[str]) -> Iterator[str]:
-    """A record may be longer than a piece."""
-    waiting = ""
+def _cut_again(texts: Iterable[str], end_of: Callable[[str], int]) -> Iterator[tuple[str, int]]:
+    """`end_of` says how much of a text can be read without what follows. Each piece comes with its first line."""
+    waiting, line = "", 1
     for text in texts:
         waiting += text
-        if waiting.endswith("\n"):
-            yield waiting
-            waiting = ""
-        elif len(waiting) > MAX_FILE_BYTES:
-            raise source.refusal(
-                f"One of its lines is larger than {MAX_FILE_BYTES >> 20} MB. Leave out the long texts."
-            )
-    yield waiting
+        if end := end_of(waiting):
+            yield waiting[:end], line
+            line += waiting.count("\n", 0, end)
+            waiting = waiting[end:]
+    yield waiting, line
 
 
-def _whole_rows(texts: Iterable[str]) -> Iterator[str]:
+def _end_of_lines(source: Source, text: str) -> int:
+    """A record may be longer than a piece."""
+    if text.endswith("\n"):
+        return len(text)
+    if len(text) > MAX_FILE_BYTES:
+        raise source.refusal(f"One of its lines is larger than {MAX_FILE_BYTES >> 20} MB. Leave out the long texts.")
+    return 0
+
+
+def _end_of_games(text: str) -> int:
+    end = text.rfind('\n[Event "') + 1 or text.rfind("\n\n[") + 1
+    return len(text) if not end and len(text) > MAX_LINE_LENGTH else end
+
+
+def whole_rows(texts: Iterable[str]) -> Iterator[str]:
     """Cut again, at line ends that are not within quotes."""
     waiting = ""
     for text in texts:
@@ -243,15 +216,4 @@ def _whole_rows(texts: Iterable[str]) -> Iterator[str]:
         if end:
             yield waiting[:end]
         waiting = waiting[end:] + text
-    yield waiting
-
-
-def _whole_games(texts: Iterable[str]) -> Iterator[str]:
-    waiting = ""
-    for text in texts:
-        waiting += text
-        end = waiting.rfind('\n[Event "') + 1 or waiting.rfind("\n\n[") + 1
-        if end := len(waiting) if not end and len(waiting) > MAX_LINE_LENGTH else end:
-            yield waiting[:end]
-            waiting = waiting[end:]
     yield waiting

@@ -151,7 +151,8 @@ def without_footer(source: Source, rows: list[Row], is_footer: Callable[[list[Ro
 
 
 def columns_left_out(labels: Sequence[str]) -> str:
-    return f"Column{'s' * (len(labels) > 1)} left out: {listing([*map(quoted, labels)], 40)}."
+    columns = "Columns" if len(labels) > 1 else "Column"
+    return f"{columns} left out: {listing([*map(quoted, labels)], 40)}."
 
 
 def header_key(label: str) -> str:

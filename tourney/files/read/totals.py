@@ -21,27 +21,25 @@ from tourney.domain.rounds import NO_CLUSTER, Code, Counted
 from tourney.domain.wording import count, listing
 from tourney.files.cells import unguard
 from tourney.files.read.ledger import ArchiveBuilder
+from tourney.files.read.log_choice import Condition, Where, conditions_in, filters_for
 from tourney.files.read.log_clusters import Clusters, column_of_clusters, names_a_column
-from tourney.files.read.log_columns import LogColumns, header_score
-from tourney.files.read.log_results import LogResults, names_in
+from tourney.files.read.log_results import ZERO_BESIDE_TWO, LogResults, winners_in
 from tourney.files.read.log_tally import LogTally, reseated
-from tourney.files.read.match_log import AGAINST_ITSELF, NOBODY, log_header
-from tourney.files.read.records import as_cell
-from tourney.files.read.source import PathLike, Source, quoted
-from tourney.files.read.streams import Block, Stream, stream_file, stream_rows
-from tourney.files.read.tables import FileTable, Row, columns_left_out, header_word
+from tourney.files.read.match_log import AGAINST_ITSELF, is_somebody
+from tourney.files.read.results import stream_results
+from tourney.files.read.source import PathLike, Source, SourceError
+from tourney.files.read.streams import Block, Stream, of_python_rows
+from tourney.files.read.tables import Row, columns_left_out
 from tourney.ratings.leaderboard import LogTotals
 from tourney.stats.meetings import fraction_sums
 
 Logs = PathLike | Iterable[Any]
-Where = str | Iterable[str] | Mapping[str, object]
 Cell = TypeVar("Cell", bound=Hashable)
 
 _NO_PLAYER = -1
 _MOST_UNREADABLE = 0.1  # of the rows. Beyond, the log is in a layout that is being misread.
 _FEW = 3
 _CAUSES_TOLD = 5
-_VALUES_TOLD = 8
 _REMEMBERED = 1 << 14  # cells, before they are tidied away
 
 
@@ -49,12 +47,13 @@ def read_totals(
     logs: Logs, where: Where = (), *, strict: bool = False, encoding: str | None = None, cluster: str | None = None
 ) -> LogTotals:
     """A row whose result cannot be read is left out and reported, or if `strict` refused."""
-    conditions, files = _conditions(where), _files(logs)
+    conditions, files = conditions_in(where), _files(logs)
     sums, readers = _Sums(), []
     for source, stream in _streams(logs, files, encoding, cluster):
         sums.ledger.source = source
-        readers.append(reader := _Reader(sums, stream, conditions, strict, cluster))
+        reader = _Reader(sums, stream, conditions, strict, cluster)
         reader.read()
+        readers.append(reader)
     if any(reader.has_clusters for reader in readers):
         for reader in readers:
             if not reader.has_clusters:
@@ -116,24 +115,10 @@ def _streams(
 ) -> Iterator[tuple[Source, Stream]]:
     if not files and isinstance(logs, Iterable):
         source = Source("The rows")
-        yield source, stream_rows(source, logs, cluster)
+        yield source, of_python_rows(source, logs, cluster)
     for file in files:
         source = Source(os.fspath(file))
-        yield source, stream_file(source, file, encoding, cluster)
-
-
-def _conditions(where: Where) -> list[tuple[str, str]]:
-    """A column that ends in ! must not have the value."""
-    if isinstance(where, Mapping):
-        several = {column: each if isinstance(each, list | tuple | set) else [each] for column, each in where.items()}
-        return [(str(column), as_cell(value)) for column, values in several.items() for value in values]
-    texts = [where] if isinstance(where, str) else [*map(str, where)]
-    for text in texts:
-        if "=" not in text[1:] or text.partition("=")[0].rstrip().endswith(("<", ">")):
-            raise TourneyError(f"Choose rows as COLUMN=VALUE or COLUMN!=VALUE, such as turn=1, not {quoted(text)}.")
-    return [
-        (column.rstrip(), value) for column, _, value in (text.replace("==", "=", 1).partition("=") for text in texts)
-    ]
+        yield source, stream_results(source, file, encoding, cluster)
 
 
 class _Codes(dict[Cell, int], Generic[Cell]):
@@ -153,6 +138,8 @@ class _Codes(dict[Cell, int], Generic[Cell]):
 
 
 class _Sums:
+    """What all the logs share."""
+
     def __init__(self) -> None:
         self.ledger = ArchiveBuilder(Source(""))
         self.keys = _Codes[str](lambda _: len(self.keys))  # of names, which namesakes share
@@ -161,87 +148,83 @@ class _Sums:
 
 
 class _Reader:
+    """Of one log. The rules for a row are an import's, but a row that breaks them is left out and reported."""
+
     def __init__(
-        self, sums: _Sums, stream: Stream, conditions: Sequence[tuple[str, str]], strict: bool, cluster: str | None
+        self, sums: _Sums, stream: Stream, conditions: Sequence[Condition], strict: bool, cluster: str | None
     ) -> None:
         self._sums, self._stream, self._strict = sums, stream, strict
         self.source = source = sums.ledger.source
-        if not header_score(stream.header.cells):
-            log_header(FileTable(source, lambda: iter([stream.header] * bool(stream.header.cells))))  # It says why not.
-        self.columns = columns = LogColumns(source, stream.header, totals=True)
-        self._results = LogResults(source, columns, tuple)
-        self._wanted: dict[int, _Choice] = {}
+        self.columns = columns = stream.columns
+        self._results = LogResults(source, columns, rows=tuple)  # A stream has no rows to look ahead in.
         if columns.batch is not None and conditions:
             source.remark("These are the answers to a batch, so every row counts, whatever was chosen of the log.")
-        for column, value in conditions if columns.batch is None else ():
-            choice = self._wanted.setdefault(self._place_of(column), _Choice())
-            (choice.without if column.endswith("!") else choice.only)[name_key(value)] = value
-        self._filters = {place: _Codes[str](choice.passes) for place, choice in self._wanted.items()}
+            conditions = ()
+        self._filters = filters_for(source, [*columns.header.cells, *stream.others], conditions)
         self._named = [place for place in (*columns.names, *columns.ids) if place is not None]
-        self._places = [*dict.fromkeys([*self._named, *columns.telling, *columns.further.places, *self._wanted])]
+        self._places = [*dict.fromkeys([*self._named, *columns.telling, *columns.further.places, *self._filters])]
         self._clusters = self._find_clusters(cluster)
         self.has_clusters = False
         self._players = _Codes[Any](self._player)
         self._first_row: Callable[[Any], int] = lambda _: 0
-        self._ones_and_twos: dict[tuple[int, str], int] = {}
-        self._causes: list[InputFileError] = []
+        self._zeros_and_twos: dict[tuple[int, str], int] = {}  # the first row with each, by column
+        self._refusals: list[SourceError] = []  # the first few
         self.rows = self.left_out = self._unreadable = self._not_played = 0
 
     def _find_clusters(self, asked: str | None) -> Clusters | None:
-        stream = self._stream
+        stream, labels = self._stream, self.columns.header.cells
         if stream.clusters_at is not None:
             return Clusters(self.source, stream.clusters_at, "")
-        labels = [*stream.header.cells, *stream.others] if names_a_column(asked) else stream.header.cells
+        if names_a_column(asked):
+            labels = (*labels, *stream.others)
         if self.columns.batch is not None and column_of_clusters(labels, asked) is None:
             return None  # The form for a batch's answers has only its own columns.
         return Clusters.find(self.source, labels, asked, self.columns.telling)
 
     def read(self) -> None:
-        source, seen, clusters = self.source, 0, self._clusters
+        seen, clusters = 0, self._clusters
         for block in self._stream.blocks([*self._places, clusters.place] if clusters else self._places):
             seen += len(block.numbers)
-            if (block := self._chosen(block)).numbers:
-                self._take(block)
+            chosen = self._chosen(block)
+            if chosen.numbers:
+                self._take(chosen)
+        self._refuse_if_misread()
+        self._report(seen)
+
+    def _refuse_if_misread(self) -> None:
         if self._unreadable > max(_FEW, _MOST_UNREADABLE * self.rows) or 0 < self._unreadable == self.rows:
-            others = f" In all, {self._unreadable:,} of {self.rows:,} rows cannot be read." * (self._unreadable > 1)
-            raise InputFileError(f"{self._causes[0]}{others}")
-        for (place, text), row in self._ones_and_twos.items():
-            if text == "2" and (zero := self._ones_and_twos.get((place, "0"))):
-                twos = LogResults(source, self.columns, lambda: [self._row(row, {place: "2"})])  # noqa: B023
-                twos.games(self._row(zero, {place: "0"}))  # refused, as it is in an import
-        for choice in self._wanted.values():
-            if unmet := [
-                quoted(value) for key, value in (choice.only | choice.without).items() if key not in choice.met
-            ]:
-                source.remark(
-                    f"No row has {listing(unmet, 6, 'or')}. Some have {listing([*map(quoted, choice.seen)], 9)}."
-                )
-        if self._wanted:
+            first = self._refusals[0]
+            if self._unreadable == 1:
+                raise first
+            raise InputFileError(f"{first} In all, {self._unreadable:,} of {self.rows:,} rows cannot be read.")
+        for place, text in self._zeros_and_twos:
+            if text == "2" and (place, "0") in self._zeros_and_twos:
+                raise self.source.refusal(ZERO_BESIDE_TWO, self._zeros_and_twos[place, "0"])
+
+    def _report(self, seen: int) -> None:
+        source, clusters = self.source, self._clusters
+        for column_filter in self._filters.values():
+            column_filter.report(source)
+        if self._filters:
             source.remark(f"{self.rows:,} of {count(seen, source.unit)} were chosen.")
         if self._not_played:
             source.remark(f"Forfeited or void, and so left out of the ratings: {count(self._not_played, 'game')}.")
         if clusters and self._stream.clusters_at is None:
             clusters.report()
-        used = {*self.columns.used, *self._wanted, clusters.place if clusters else None}
-        if unused := [label for place, label in enumerate(self._stream.header.cells) if label and place not in used]:
+        used = {*self.columns.used, *self._filters, clusters.place if clusters else None}
+        unused = [label for place, label in enumerate(self.columns.header.cells) if label and place not in used]
+        if unused:
             source.remark(columns_left_out(unused))
-
-    def _place_of(self, column: str) -> int:
-        labels = [*self._stream.header.cells, *self._stream.others]
-        if (word := header_word(column)) and word in (words := [*map(header_word, labels)]):
-            return words.index(word)
-        known = listing([quoted(label) for label in labels if label], 20)
-        raise self.source.refusal(f"There is no column {quoted(column)} to choose rows by. It has {known}.")
 
     def _chosen(self, block: Block) -> Block:
         if not self._filters:
             return block
-        tests = [passes.of(block.columns[self._places.index(place)]) for place, passes in self._filters.items()]
-        kept = np.all(tests, axis=0).tolist()
-        return Block([*compress(block.numbers, kept)], [[*compress(column, kept)] for column in block.columns])
+        tests = [map(each.passes, block.cells[self._places.index(place)]) for place, each in self._filters.items()]
+        kept = np.all([np.fromiter(test, bool) for test in tests], axis=0).tolist()
+        return Block([*compress(block.numbers, kept)], [[*compress(column, kept)] for column in block.cells])
 
     def _take(self, block: Block) -> None:
-        numbers, cells = block.numbers, dict(zip(self._places, block.columns, strict=False))
+        numbers, cells = block.numbers, dict(zip(self._places, block.cells, strict=False))
         self._refuse_further_players(numbers, cells)
         a, b = self._sides(numbers, cells)
         is_game = (a != _NO_PLAYER) & (b != _NO_PLAYER) & (a != b)
@@ -257,7 +240,8 @@ class _Reader:
         self.source.alike = 0
         marks = self._marks(block, times.sum(axis=1)[kind_of] > 0)
         for code in np.flatnonzero(times.any(axis=0)):
-            rows = np.flatnonzero(by_row := times[kind_of, code])
+            by_row = times[kind_of, code]
+            rows = np.flatnonzero(by_row)
             fractions = fraction_sums(shares)[kind_of[rows]] * by_row[rows, None]
             games = Counted(a[rows], b[rows], np.full(len(rows), code), by_row[rows], fractions, marks[rows])
             self._sums.tally.add(games, sided=not self.columns.a_is_winner)
@@ -272,7 +256,7 @@ class _Reader:
         """Of the rows' clusters, which are the block's last column."""
         marks = np.full(len(has_games), NO_CLUSTER)
         if self._clusters:
-            marks[has_games] = self._clusters.marks([*compress(block.columns[-1], has_games.tolist())])
+            marks[has_games] = self._clusters.marks([*compress(block.cells[-1], has_games.tolist())])
             self.has_clusters |= bool(marks.any())
         return marks
 
@@ -286,13 +270,13 @@ class _Reader:
 
     def _player(self, cell: str | tuple[str, str]) -> int:
         name, id_ = map(str.strip, (cell, "") if isinstance(cell, str) else cell)
-        if not name or name.casefold() in NOBODY:
+        if not is_somebody(name):
             return _NO_PLAYER
         sums = self._sums
         try:
-            player = sums.ledger.player(unguard(name), self._first_row(cell), name[:1] == "'", id_)
-        except InputFileError:
-            if len(sums.key_of) >= MAX_PLAYERS or id_:
+            player = sums.ledger.player_in_cell(name, self._first_row(cell), id_)
+        except SourceError:
+            if len(sums.key_of) >= MAX_PLAYERS or id_:  # These faults are the whole log's.
                 raise
             return _NO_PLAYER  # Its rows say why.
         if player == len(sums.key_of):
@@ -306,7 +290,7 @@ class _Reader:
         kinds = wordings.of(telling[0] if len(telling) == 1 else zip(*telling, strict=True))
         known, key_of = self._sums.keys, np.array([*self._sums.key_of, _NO_PLAYER])
         worded = ([each] if isinstance(each, str) else each for each in wordings)
-        named = [[known[key] for cell in each for key in names_in(cell) if key in known] for each in worded]
+        named = [[known[key] for cell in each for key in winners_in(cell) if key in known] for each in worded]
         alone = ~is_game
         if any(named):
             key = np.array([keys[0] if keys else _NO_PLAYER for keys in named])[kinds]
@@ -319,60 +303,45 @@ class _Reader:
         return Row(number, tuple(cells.get(place, "").strip() for place in range(max(self._places) + 1)))
 
     def _games(self, row: Row, is_game: bool) -> Iterator[tuple[Result, int]]:
-        source, labels = self.source, self._stream.header
+        source, labels = self.source, self.columns.header
         if not row.filled or all(row.cell(place) == labels.cell(place) for place in self._named + self.columns.telling):
             return  # The header comes again where files were joined.
         self.rows += source.alike
         try:
             if not is_game:
                 return self._leave_out(self._why_no_game(row), row)
-            games = [(None, 1)] if self._results.uneven(row) else self._results.games(row)
-        except InputFileError as refusal:
+            games = self._results.games(row)
+        except SourceError as refusal:
             return self._cannot_read(refusal, row)
         for place in self.columns.results:
-            if row.cell(place) in ("0", "2") and place not in self.columns.games:
-                self._ones_and_twos.setdefault((place, row.cell(place)), row.number)
+            if row.cell(place) in ("0", "2") and place not in self.columns.games and not self.columns.a_is_winner:
+                self._zeros_and_twos.setdefault((place, row.cell(place)), row.number)
         for result, times in games:
             if result is None:
                 self._leave_out("Left out, as there is no result.", row)
-            else:
-                self._not_played += times * source.alike * (not result.outcome.played)
-                yield result, times
+                continue
+            if not result.outcome.played:
+                self._not_played += times * source.alike
+            yield result, times
 
     def _why_no_game(self, row: Row) -> str:
-        names = [row.cell(place) for place in self.columns.names]
-        if not all(name and name.casefold() not in NOBODY for name in names):
+        names = self.columns.names_in(row)
+        if not all(map(is_somebody, names)):
             return "Left out, as it does not name two players."
         for name in names:
-            self._sums.ledger.player(unguard(name), row.number, name[:1] == "'")  # A bad name is refused.
+            self._sums.ledger.player_in_cell(name, row.number)  # A bad name is refused.
         return AGAINST_ITSELF
 
-    def _cannot_read(self, refusal: InputFileError, row: Row) -> None:
+    def _cannot_read(self, refusal: SourceError, row: Row) -> None:
         if self._strict:
             raise InputFileError(f"{refusal} As evidence, a log may not leave a game out.") from None
         self._unreadable += self.source.alike
-        self._causes += [refusal] * (len(self._causes) <= _CAUSES_TOLD)
-        cause = str(refusal).removeprefix(str(self.source.refusal("", row.number)))
-        self._leave_out(f"Left out. {cause if len(self._causes) <= _CAUSES_TOLD else 'It cannot be read.'}", row)
+        if len(self._refusals) < _CAUSES_TOLD:
+            self._refusals.append(refusal)
+            self._leave_out(f"Left out. {refusal.cause}", row)
+        else:
+            self._leave_out("Left out. It cannot be read.", row)
 
     def _leave_out(self, remark: str, row: Row) -> None:
         self.left_out += self.source.alike
         self.source.remark(remark, row.number)
-
-
-class _Choice:
-    """Of rows, by their values in one column."""
-
-    def __init__(self) -> None:
-        self.only: dict[str, str] = {}  # as they were given, by their keys
-        self.without: dict[str, str] = {}
-        self.met: set[str] = set()
-        self.seen: list[str] = []  # a few, for whoever has mistyped one
-
-    def passes(self, cell: str) -> int:
-        key = name_key(unguard(cell.strip()))
-        if key in self.only or key in self.without:
-            self.met.add(key)
-        if key and len(self.seen) < _VALUES_TOLD:
-            self.seen.append(cell)
-        return (key in self.only or not self.only) and key not in self.without

@@ -9,7 +9,8 @@ from typing import Any
 from tourney.domain.errors import InputFileError
 from tourney.domain.limits import MAX_LINE_LENGTH
 from tourney.event.creation import Tables
-from tourney.files.read.records import LINES_EXTENSIONS, starts_a_log
+from tourney.files.read.file_types import LINES_EXTENSIONS
+from tourney.files.read.records import starts_a_log
 from tourney.files.read.source import PathLike, Source, decode, load, quoted
 from tourney.store import schema
 

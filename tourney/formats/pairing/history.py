@@ -29,10 +29,6 @@ class History(Memory):
     def players(self) -> int:
         return len(self.byes)
 
-    @property
-    def counts(self) -> Floats:
-        return self.by_pair.sums[:, _RECORD]
-
     def add(self, round_: Round) -> None:
         a, b, outcome, played = round_.a, round_.b, round_.outcome, round_.played
         rows = self.by_pair.rows_for(np.minimum(a, b), np.maximum(a, b))
