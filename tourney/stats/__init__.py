@@ -1,1 +1,1 @@
-"""Statistics: arrays in, arrays out."""
+"""The strength model, and the table of pairs that it is fitted to."""
