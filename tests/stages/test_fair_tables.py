@@ -9,6 +9,7 @@ import pytest
 import tourney
 from tests.playing import NAMES, by_ladder, play_out, play_round
 from tests.variants import standing
+from tourney.views.fates import fate_in_words
 
 SAMPLES = Path(__file__).parent / "samples"
 MANY = [f"P{number:02}" for number in range(24)]
@@ -127,13 +128,14 @@ def test_a_format_that_never_certifies_does_not_mention_it(create, format, setti
 def test_a_race_with_tiers_says_who_is_sure_of_theirs(create, cut):
     event, play, promised = create("race", NAMES, rounds=7, top=4, **cut), by_ladder(NAMES, 400), {}
     while not event.finished:
-        promised |= {p.name: p.likely_tier for p in event.standings() if p.fate.startswith("sure of")}
-        assert not any(word in p.fate for p in event.standings() for word in ("%", "cannot win", "likeliest"))
+        table = event.standings()
+        promised |= {p.name: p.likely_tier for p in table if fate_in_words(p, table).startswith("sure of")}
+        assert not any(word in fate_in_words(p, table) for p in table for word in ("%", "cannot win", "likeliest"))
         play_round(event, play)
     table = event.standings()
     assert promised.items() <= {player.name: player.tier for player in table}.items()
     assert 1 in promised.values() or cut.get("cut")
-    assert [player.fate for player in table] == ["tier 1"] * 4 + ["tier 2"] * 4
+    assert [fate_in_words(player, table) for player in table] == ["tier 1"] * 4 + ["tier 2"] * 4
     assert f"Tier 1: {table[0].name}, {table[1].name}, {table[2].name} and {table[3].name}." in table.summary
 
 
@@ -151,7 +153,8 @@ def test_on_a_budget_a_lucky_start_does_not_settle_a_tier(create):
     assert (lucky.wins, lucky.tier) == (4, 3)
     assert Counter(player.tier for player in table) == {1: 8, 2: 8, 3: 8}
     for player in table:
-        assert ("likeliest" in player.fate) == (player.tier_chances[player.tier - 1] == max(player.tier_chances))
+        likeliest = player.tier_chances[player.tier - 1] == max(player.tier_chances)
+        assert ("likeliest" in fate_in_words(player, table)) == likeliest
     assert event.check() == []
 
 

@@ -15,7 +15,7 @@ from tourney.domain.change import About, Change
 from tourney.domain.errors import TourneyError
 from tourney.domain.waiting import CALLED_OFF, watching
 from tourney.event.open_event import session_of
-from tourney.views.sheet import ALWAYS, Column, Sheet
+from tourney.views.sheet import GAP, Column, Sheet, fitting
 
 VIA = "command line"
 
@@ -85,12 +85,20 @@ def print_sheet(sheet: Sheet[Any], as_json: Callable[[Any], object] | None = Non
     elif sheet.rows:
         for lead in sheet.leads:
             say(lead)
-        first, *rest = sheet.shown
-        columns = {c: _cells(c, sheet.rows) for c in (first, *filter(None, [sheet.group_column]), *rest)}
-        shown = _fitting(columns, width) if width else [*columns.values()]
-        click.echo("\n".join("  ".join(line).rstrip() for line in zip(*shown, strict=True)))
+        click.echo(as_text(sheet, width))
     for sentence in sheet.sentences:
         say(sentence)
+
+
+def as_text(sheet: Sheet[Any], width: int | None = None) -> str:
+    """The table alone. With a `width`, only the columns that fit."""
+    columns = sheet.shown
+    if sheet.group_column:
+        columns.insert(1, sheet.group_column)
+    cells = {column: _cells(column, sheet.rows) for column in columns}
+    kept = fitting({column: cell_len(cells[column][0]) for column in columns}, width) if width else columns
+    lines = zip(*(cells[column] for column in columns if column in kept), strict=True)
+    return "\n".join((" " * GAP).join(line).rstrip() for line in lines)
 
 
 def _cells(column: Column[Any], rows: Sequence[Any]) -> list[str]:
@@ -98,16 +106,6 @@ def _cells(column: Column[Any], rows: Sequence[Any]) -> list[str]:
     if column.mark:
         cells = [f"{mark} {cell}" for mark, cell in zip([" ", *map(column.mark, rows)], cells, strict=True)]
     return _padded(cells, column.align)
-
-
-def _fitting(columns: dict[Column[Any], list[str]], width: int) -> list[list[str]]:
-    """Columns join in order of priority, as in the app."""
-    kept, room = set(), width + 2
-    for column in sorted(columns, key=lambda column: column.cramped or column.priority):
-        if (needed := cell_len(columns[column][0]) + 2) <= room or column.priority == ALWAYS:
-            kept.add(column)
-            room -= needed
-    return [cells for column, cells in columns.items() if column in kept]
 
 
 def _padded(cells: list[str], align: str) -> list[str]:

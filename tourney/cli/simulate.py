@@ -15,6 +15,7 @@ import numpy as np
 
 from tourney import formats
 from tourney.cli.options import ANY_PATH, WithRules, encoding_option, json_flag
+from tourney.cli.output import as_text
 from tourney.domain.settings import Settings, spelled
 from tourney.domain.wording import count
 from tourney.formats.format import GradingFormat, JudgingFormat
@@ -25,11 +26,14 @@ from tourney.simulation.judging import SimulatedJudges
 from tourney.simulation.planner import Plan, PlanRow
 from tourney.simulation.study import Estimate, Outcomes, Study, method_named
 from tourney.simulation.workers import Progress
+from tourney.views.sheet import Column, Sheet
 
 _RUNS, _OPEN_ENDED_RUNS, _RANKING_RUNS = 1000, 200, 40
 _Answer = tuple[dict[str, Any], str, dict[str, str]]  # the figures, a remark on the field, and the lines to print
 _WIDTH = 79
 _BAR = 40
+_FORMAT = Column[PlanRow]("Format", name="label")
+_MATCHES = Column[PlanRow]("Matches", lambda row: f"{row.matches:,}", ">")
 
 
 @click.command(cls=WithRules)
@@ -149,7 +153,8 @@ def _source(
 
 def _crowned(outcomes: Outcomes, source: FieldSource, cap: int | None) -> _Answer:
     runs, crowned = len(outcomes.rounds), Estimate.share_of(outcomes.best_crowned)
-    if unfinished := int(np.count_nonzero(outcomes.gave_up * bool(cap))):
+    unfinished = int(np.count_nonzero(outcomes.gave_up)) if cap else 0
+    if unfinished:
         stopped = f"{unfinished:,} of {count(runs, 'run')} had no verdict after {cap:,} rounds"
         click.echo(f"{stopped} and crowned their leader. Set --rounds to stop earlier or later.", err=True)
     figures = {"runs": runs, "best_crowned": crowned, "certified": Estimate.share_of(outcomes.certified)}
@@ -172,7 +177,8 @@ def _crowned(outcomes: Outcomes, source: FieldSource, cap: int | None) -> _Answe
 
 
 def _tiered(outcomes: Outcomes, cap: int | None) -> _Answer:
-    if (figures := outcomes.of_tiers(cap))["gave_up_after"]:
+    figures = outcomes.of_tiers(cap)
+    if figures["gave_up_after"]:
         click.echo(f"Some runs were stopped after {cap:,} rounds. Set --rounds to change that.", err=True)
     lines = {
         "Tiers wholly right": f"{figures['wholly_right']:.1%}",
@@ -255,12 +261,13 @@ def _as_flags(settings: dict[str, object]) -> str:
 
 def _of_bundles(made: Plan, entries: int) -> tuple[dict[str, object], str]:
     studies = [row.outcomes.of_grading() for row in made.rows]
-    lines = [f"{entries:,} entries\n", f"{'Bundle':>6}{'Pairs in the wrong order':>28}{'Best entry first':>20}"]
-    lines += [
-        f"{s['bundle']:>6}{format(s['wrong_pairs'], '.1%'):>28}{format(s['best_first'], '.1%'):>20}" for s in studies
+    columns = [
+        Column[dict[str, Any]]("Bundle", lambda study: str(study["bundle"]), ">"),
+        Column[dict[str, Any]]("Pairs in the wrong order", lambda study: f"{study['wrong_pairs']:.1%}", ">"),
+        Column[dict[str, Any]]("Best entry first", lambda study: f"{study['best_first']:.1%}", ">"),
     ]
     record = {"entries": entries, "studies": studies, "recommended": made.recommended.settings["bundle"]}
-    return record | {"advice": made.advice}, "\n".join(lines)
+    return record | {"advice": made.advice}, f"{entries:,} entries\n\n{as_text(Sheet(columns, studies))}"
 
 
 def _of_rounds(made: Plan, players: int, spread: float, tiered: bool) -> tuple[dict[str, object], str]:
@@ -287,24 +294,28 @@ def _record(row: PlanRow, made: Plan, tiered: bool) -> dict[str, object]:
 
 
 def _tier_table(made: Plan) -> str:
-    line = "{:<8}{:>14}{:>15}{:>15}{:>10}".format
-    lines = [line("Format", "Misplaced", "Wholly right", "Certified", "Matches")]
-    for row in made.rows:
-        found = row.outcomes.of_tiers()
-        shares = (f"{found[name]:.1%}" for name in ("wholly_right", "certified"))
-        lines.append(line(row.label, f"{found['misplaced']:.2f}", *shares, f"{row.matches:,}"))
-    return "\n".join(lines)
+    def figure(heading: str, name: str, spec: str) -> Column[PlanRow]:
+        return Column(heading, lambda row: format(row.outcomes.of_tiers()[name], spec), ">")
+
+    shares = [figure("Wholly right", "wholly_right", ".1%"), figure("Certified", "certified", ".1%")]
+    return as_text(Sheet([_FORMAT, figure("Misplaced", "misplaced", ".2f"), *shares, _MATCHES], made.rows))
 
 
 def _table(made: Plan) -> str:
-    width, best = max(len(row.label) for row in made.rows) + 1, made.recommended
-    lines = [f"{'Format':<{width}}{'Best crowned':>12}{'Rounds':>8}{'Matches':>10}{'Runs':>7}"]
-    for row in made.rows:
-        remark = "recommended" if row is best else row.compared_to(best) if row.fits else "too long"
-        crowned = f"{row.crowned.value:.0%} ± {100 * row.crowned.standard_error:.1f}"
-        counts = f"{row.rounds:>8,}{row.matches:>10,}{len(row.outcomes.rounds):>7,}"
-        lines.append(f"{row.label:<{width}}{crowned:>12}{counts}  {remark}")
-    return "\n".join(lines)
+    def remark(row: PlanRow) -> str:
+        if row is made.recommended:
+            return "recommended"
+        return row.compared_to(made.recommended) if row.fits else "too long"
+
+    columns: list[Column[PlanRow]] = [
+        _FORMAT,
+        Column("Best crowned", lambda row: f"{row.crowned.value:.0%} ± {100 * row.crowned.standard_error:.1f}", ">"),
+        Column("Rounds", lambda row: f"{row.rounds:,}", ">"),
+        _MATCHES,
+        Column("Runs", lambda row: f"{len(row.outcomes.rounds):,}", ">"),
+        Column(" ", remark),  # One with no heading at all would not be shown.
+    ]
+    return as_text(Sheet(columns, made.rows))
 
 
 def _plot(made: Plan) -> str:

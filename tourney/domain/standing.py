@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import overload
 
 from tourney.domain.player import Status
-from tourney.domain.wording import count, odds, spanning
+from tourney.domain.wording import spanning
 
 
 class EndedBy(StrEnum):
@@ -27,6 +27,27 @@ class Honour(StrEnum):
     NOT_FINAL = "first for now"  # A postponed match can still change it.
 
 
+class Competition(StrEnum):
+    """The kind of event that some standings are of."""
+
+    ROUNDS = "rounds"
+    FREE_ORDER = "free order"
+    GRADING = "grading"
+    JUDGING = "judging"
+    LEADERBOARD = "leaderboard"
+
+
+class Fate(StrEnum):
+    """What has become of a player's claim to first place, and what decides that: the format's rules, or its test."""
+
+    IN = "in"
+    CANNOT_WIN = "cannot win"  # on points, or in a bracket. They may still be the strongest.
+    SURVIVING = "surviving"  # The evidence against them can put them out, and has not.
+    RULED_OUT = "ruled out"
+    MISSED_CUT = "missed the cut"
+    WITHDRAWN = "withdrawn"  # Someone who was out before they left keeps that fate.
+
+
 @dataclass(frozen=True, slots=True)
 class Standing:
     id: int
@@ -34,8 +55,9 @@ class Standing:
     name: str
     status: Status
     contender: bool
+    fate: Fate
     out_in_round: int | None = None
-    evidence_against: float | None = None
+    evidence_against: float | None = None  # in any format that holds a test, whether or not it acts on it
     points: float | None = None
     wins: int | None = None  # None in peer grading, like the next two. With judges, they count votes.
     draws: int | None = None
@@ -96,35 +118,6 @@ class Standing:
         chances = self.tier_chances
         return bool(chances and self.likely_tier and chances[self.likely_tier - 1] == max(chances))
 
-    @property
-    def why_no_contender(self) -> str:
-        """Evidence may err, and points only settle who wins, not who is strongest."""
-        return "cannot win" if self.evidence_against is None else "ruled out"
-
-    @property
-    def fate(self) -> str:
-        """Where they stand, in a few words."""
-        if self.tier_range is not None:
-            best, worst = self.tier_range
-            if best == worst:
-                return f"sure of tier {best}" if self.tier is None else f"tier {best}"
-            return f"tier {best} {'or' if worst == best + 1 else 'to'} {worst}" + ", went home" * self.sent_home
-        if self.likely_tier is not None and self.judged is None:
-            if self.placed_in_round is not None:
-                return f"placed in round {self.placed_in_round}"
-            chance = "" if self.tier_chances is None else f" ({odds(self.tier_chances[self.likely_tier - 1])} est.)"
-            given = "likeliest tier" if self.in_likeliest_tier else "tier by rank"
-            return f"{'in doubt' if self.tier is None else given}{chance}"
-        if self.out_in_round is not None:
-            fate = f"out in round {self.out_in_round}" if self.sent_home else self.why_no_contender
-            return fate + ", withdrawn" * (self.status == Status.WITHDRAWN)
-        if self.status != Status.ACTIVE:
-            return self.status.value
-        if self.judged is not None:
-            return f"judged {count(self.judged, 'time')}" if self.judged else "not judged yet"
-        percent = math.floor((self.evidence_against or 0) * 100)
-        return f"{percent}% of the way out" if percent else "in"
-
 
 @dataclass(frozen=True)
 class Standings(Sequence[Standing]):
@@ -132,6 +125,7 @@ class Standings(Sequence[Standing]):
 
     name: str
     format: str
+    kind: Competition
     round: int
     confidence: float | None
     epsilon: float | None
@@ -174,7 +168,12 @@ class Standings(Sequence[Standing]):
 
     @property
     def of_entries(self) -> bool:
-        return self.awaited is not None or self.votes is not None
+        return self.kind in (Competition.GRADING, Competition.JUDGING)
+
+    @property
+    def in_free_order(self) -> bool:
+        """Whether it counts games, and has no rounds to show."""
+        return self.kind in (Competition.FREE_ORDER, Competition.LEADERBOARD)
 
     @property
     def has_results(self) -> bool:

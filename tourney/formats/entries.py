@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
-from tourney.stats.estimates import USUAL_CONFIDENCE, drawn_ranks, in_elo, middle_ranks, shortlist
+from tourney.stats.estimates import USUAL_CONFIDENCE, Estimates, drawn_ranks, in_elo, middle_ranks, shortlist
 from tourney.stats.strength import Strengths
 
 NEUTRAL_SCORE = 0.5  # of an entry that nobody has judged
@@ -14,18 +14,21 @@ _DRAWS = 1000
 
 
 @dataclass(frozen=True)
-class Estimates:
-    """What only the model can say."""
+class PanelEstimates(Estimates):
+    """With what the model makes of those who ranked or voted."""
 
     strengths: Strengths
-    best_rank: Ints  # by entry, counted from 1
-    worst_rank: Ints
-    chance: Floats  # of being the best
-    shortlisted: Mask
-    elo: Floats  # a row an entry: the estimate, and the ends of its 95% interval
     agreement: Floats  # by grader or judge; NaN for one who compared nothing
     disagrees: Mask  # likewise
     taste: float = 0.0  # of judges: the correlation between one's votes on one entry
+
+    @property
+    def best_rank(self) -> Ints:
+        return self.ranks[:, 0]
+
+    @property
+    def worst_rank(self) -> Ints:
+        return self.ranks[:, 1]
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class EntryRanking:
     order: Ints  # entries, best first
     score: Floats  # by entry: the share of the others that it beats
     judged: Ints  # by entry: how many rankings or votes compare it with another
-    estimates: Estimates | None = None
+    estimates: PanelEstimates | None = None
 
 
 def by_score(score: Floats, rng: np.random.Generator) -> Ints:
@@ -43,7 +46,7 @@ def by_score(score: Floats, rng: np.random.Generator) -> Ints:
 
 def estimates_for(
     order: Ints, judged: Ints, strengths: Strengths, agreement: Floats, disagrees: Mask, rng: np.random.Generator
-) -> Estimates:
+) -> PanelEstimates:
     entries = len(order)
     ranks = drawn_ranks(strengths.for_order, _DRAWS, rng)
     (best, worst), chance = middle_ranks(ranks).T, (ranks == 1).mean(axis=0)
@@ -51,4 +54,5 @@ def estimates_for(
     given = np.argsort(order) + 1
     best = np.where(judged > 0, np.minimum(best, given), 1)
     worst = np.where(judged > 0, np.maximum(worst, given), entries)
-    return Estimates(strengths, best, worst, chance, shortlisted, in_elo(strengths), agreement, disagrees)
+    elo, plausible = in_elo(strengths), np.column_stack([best, worst])
+    return PanelEstimates(chance, shortlisted, elo, plausible, strengths.converged, strengths, agreement, disagrees)

@@ -18,15 +18,16 @@ from tourney.domain.names import name_key, printable
 from tourney.domain.placing import placed
 from tourney.domain.player import Status
 from tourney.domain.rounds import NO_CLUSTER, Counted, Field
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Competition, Standing, Standings
 from tourney.domain.wording import count, listing, quoted
 from tourney.evidence.objections.circles import find_cycle
 from tourney.evidence.parts.orderings import shared_places
 from tourney.formats import settings_for
 from tourney.formats.contest import suggested
 from tourney.formats.elimination.free_order import FreeElimination
+from tourney.scoring.standings import StandingsBuilder, notes_on_the_fit
 from tourney.stats.clusters import as_one
-from tourney.stats.estimates import estimate
+from tourney.stats.estimates import Estimates, estimate
 from tourney.stats.groups import groups
 from tourney.stats.meetings import Meetings, fraction_sums
 from tourney.stats.strength import Strengths, fit_strengths
@@ -91,7 +92,7 @@ class LogTotals:
         if name_key(name) in keys:
             return keys.index(name_key(name))
         close = [self.names[keys.index(key)] for key in get_close_matches(name_key(name)[:200], keys, 3)]
-        guess = f" Did you mean {listing(close, conjunction='or')}?" * bool(close)
+        guess = f" Did you mean {listing(close, conjunction='or')}?" if close else ""
         raise TourneyError(f"Nobody called “{printable(name)[:60]}” has a game in this log.{guess}")
 
 
@@ -133,30 +134,25 @@ class Leaderboard(Standings):
 
 
 def rank(totals: LogTotals, anchor: Anchor | None = None, as_evidence: bool = False) -> Leaderboard:
-    names, meetings, strengths = totals.names, totals.meetings, totals.strengths
+    names, strengths = totals.names, totals.strengths
     everyone, order = np.ones(len(names), bool), np.argsort(-strengths.mean.round(9), kind="stable")
     anchored = None if anchor is None else _anchored(totals, anchor)
     contest = totals.weighed if as_evidence else None
     ending = contest.ending() if contest else None
     winner = names[ending.winner] if ending and ending.certified else None
-    objection = contest.objection() if contest else None
-    proved, possible = (contest.proved_ranks(), contest.contenders) if contest and not objection else (None, None)
+    proved, possible = None, None
+    if contest and contest.objection() is None:
+        proved, possible = contest.proved_ranks(), contest.contenders
     estimates = estimate(strengths, everyone, order=order, possible=possible, proved_ranks=proved, anchor=anchored)
-    columns = _records(meetings) | (_proofs(contest) if contest else _scores(strengths))
-    if objection:
-        columns["proved_ranks"] = columns["behind"] = [None] * len(names)
-    by_seat = [
-        own | {name: each[seat] for name, each in columns.items()} for seat, own in enumerate(estimates.fields())
-    ]
-    places = shared_places(order, strengths.mean.round(9))[order].tolist()
-    players = [
-        Standing(seat + 1, rank, names[seat], Status.ACTIVE, place=place, **by_seat[seat])
-        for rank, (seat, place) in enumerate(zip(order.tolist(), places, strict=True), 1)
-    ]
+    players = _players(totals, order, estimates, contest, proved)
     notes = [*_never_met(totals, order), *_favoured_side(totals, as_evidence), *_circle(totals, as_evidence)]
+    notes += [*totals.contest.repetition_warning(), *notes_on_the_fit(estimates)]
+    if as_evidence:
+        notes.append(ASSUMPTIONS)
     board = Leaderboard(
         name=totals.title,
         format="leaderboard",
+        kind=Competition.LEADERBOARD,
         round=0,
         confidence=_SETTINGS.confidence if contest else None,
         epsilon=None,
@@ -165,10 +161,10 @@ def rank(totals: LogTotals, anchor: Anchor | None = None, as_evidence: bool = Fa
         winner=winner,
         certified=winner is not None,
         summary=_summary(players, winner, contest, names),
-        notes=[*notes, *totals.contest.repetition_warning(), *[ASSUMPTIONS] * as_evidence],
+        notes=notes,
         guaranteed_bounds=as_evidence,
         players=players,
-        games=int(meetings.games.sum()),
+        games=int(totals.meetings.games.sum()),
         anchor=None if anchored is None else names[anchored[0]],
         rows_left_out=totals.left_out,
         remarks=[*totals.remarks],
@@ -187,36 +183,28 @@ def _anchored(totals: LogTotals, anchor: Anchor) -> tuple[int, float]:
     return totals.seat_of(str(given[0])), _ELO.check(given[1], "The anchor's Elo")
 
 
-def _records(met: Meetings) -> dict[str, list[Any]]:
-    def total(for_a: Ints, for_b: Ints) -> list[int]:
-        sums = np.bincount(met.a, for_a, met.players) + np.bincount(met.b, for_b, met.players)
-        return [*map(int, sums)]
+def _players(
+    totals: LogTotals, order: Ints, estimates: Estimates, contest: FreeElimination | None, proved_ranks: Ints | None
+) -> list[Standing]:
+    """With a `contest`, the log is evidence."""
+    met, strengths, players = totals.meetings, totals.strengths, len(totals.names)
+    everyone = np.ones(players, bool)
+    table = StandingsBuilder(range(1, players + 1), totals.names, [Status.ACTIVE] * players)
+    if contest is None:
+        score, low, high = strengths.scores(everyone)
+        table.add_fates(everyone, ~everyone, np.zeros(players, np.int64))
+    else:
+        score, low, high = contest.test.bounds()
+        table.add_fates(contest.contenders, ~everyone, contest.out_in, by_evidence=True)
+        table.add_evidence(contest.case_against(), contest.behind(), proved_ranks)
+    table.add(score=score, low=low, high=high, place=shared_places(order, strengths.mean.round(9)))
+    table.add_estimates(estimates)
 
-    return {
-        "wins": total(met.wins, met.losses),
-        "draws": total(met.draws, met.draws),
-        "losses": total(met.losses, met.wins),
-    }
+    def total(for_a: Ints, for_b: Ints) -> Ints:
+        return (np.bincount(met.a, for_a, players) + np.bincount(met.b, for_b, players)).astype(np.int64)
 
-
-def _scores(strengths: Strengths) -> dict[str, list[Any]]:
-    everyone = np.ones(len(strengths.mean), bool)
-    score, low, high = strengths.scores(everyone)
-    return {"contender": everyone.tolist(), "score": score.tolist(), "low": low.tolist(), "high": high.tolist()}
-
-
-def _proofs(contest: FreeElimination) -> dict[str, list[Any]]:
-    score, low, high = contest.test.bounds()
-    return {
-        "contender": contest.contenders.tolist(),
-        "out_in_round": [number or None for number in contest.out_in.tolist()],
-        "evidence_against": (contest.case_against() + 0.0).tolist(),
-        "score": score.tolist(),
-        "low": low.tolist(),
-        "high": high.tolist(),
-        "proved_ranks": [*map(tuple, contest.proved_ranks().tolist())],
-        "behind": (contest.test.behind() * ~contest.contenders).tolist(),
-    }
+    table.add(wins=total(met.wins, met.losses), draws=total(met.draws, met.draws), losses=total(met.losses, met.wins))
+    return table.players(order.tolist())
 
 
 def _summary(players: Sequence[Standing], winner: str | None, contest: FreeElimination | None, names: list[str]) -> str:
@@ -273,11 +261,11 @@ def _favoured_side(totals: LogTotals, as_evidence: bool) -> list[str]:
 
 
 def _circle(totals: LogTotals, as_evidence: bool) -> list[str]:
-    if not (
-        cycle := [totals.names[seat] for seat in find_cycle(totals.contest.head_to_head.margins(), len(totals.names))]
-    ):
+    cycle = [totals.names[seat] for seat in find_cycle(totals.contest.head_to_head.margins(), len(totals.names))]
+    if not cycle:
         return []
-    return [
+    warning = (
         f"Results run in a circle, beyond chance: {' beats '.join([*cycle, cycle[0]])}. No one order fits these, "
-        "so their Elo depends on whom each has met." + " The proved ranks assume that there is no circle." * as_evidence
-    ]
+        "so their Elo depends on whom each has met."
+    )
+    return [f"{warning} The proved ranks assume that there is no circle." if as_evidence else warning]

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -14,10 +14,11 @@ from tourney.domain.names import printable
 from tourney.domain.placing import placed
 from tourney.domain.player import Status
 from tourney.domain.settings import Settings
-from tourney.domain.standing import EndedBy, Honour, Standing, Standings
+from tourney.domain.standing import Competition, EndedBy, Honour, Standing, Standings
 from tourney.domain.wording import listing, odds
 from tourney.formats.entries import EntryRanking
 from tourney.formats.format import GradingFormat
+from tourney.scoring.standings import StandingsBuilder, notes_on_the_fit
 from tourney.scoring.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
 from tourney.stages.showing import what_is_hidden, what_is_newly_hidden
 from tourney.stages.stage import Snapshot, Stage
@@ -35,8 +36,8 @@ class EntriesSnapshot(Snapshot):
         """Whether there is an outcome to speak of."""
 
     @abstractmethod
-    def _own_figures(self, seat: int, entry: int | None) -> dict[str, Any]:
-        """Further fields of a `Standing`. `entry` is its number in the outcome, if it has one."""
+    def _add_own_figures(self, table: StandingsBuilder) -> None:
+        """What only this way of collecting results has to show."""
 
     @cached_property
     def seats(self) -> list[int]:
@@ -66,9 +67,10 @@ class EntriesSnapshot(Snapshot):
         """By seat, best first."""
         return {self.seats[entry]: rank for rank, entry in enumerate(self.order, 1)}
 
-    def _placed(self, **rest: Any) -> Standings:
-        """Still without their summary and notes."""
-        standings = self._standings(self._players(), round=0, summary="", notes=[], tiers=self.tiers, **rest)
+    def _placed(self, kind: Competition, **rest: Any) -> Standings:
+        """Still without their summary, and the notes on graders or judges."""
+        notes = notes_on_the_fit(self.outcome.estimates) if self.compared else []
+        standings = self._standings(kind, self._players(), round=0, summary="", notes=notes, tiers=self.tiers, **rest)
         return placed(standings, by_lot=bool(self._level_with_first(standings)))
 
     def _level_with_first(self, players: Sequence[Standing]) -> list[str]:
@@ -78,78 +80,45 @@ class EntriesSnapshot(Snapshot):
         return [player.name for player in players[1:] if player.score == players[0].score]
 
     def _players(self) -> list[Standing]:
+        rows, withdrawn = self.roster.rows, self.roster.field.withdrawn
         order = [*self.order] if self.compared else [*range(len(self.seats))]
         if self.ending is not None:  # As announced, whatever a later version of the rule would say.
             winner_id = self.ending.winner_id
-            order.sort(key=lambda entry: self.roster.rows[self.seats[entry]].id != winner_id)
-        players = [
-            self._standing(self.seats[entry], rank, entry if self.compared else None)
-            for rank, entry in enumerate(order, 1)
-        ]
-        if self.compared and self.tiers:
-            players = self._in_tiers(players, order, self.tiers)
-        withdrawn = np.flatnonzero(self.roster.field.withdrawn).tolist()
-        return players + [self._standing(seat, rank, None) for rank, seat in enumerate(withdrawn, len(players) + 1)]
-
-    def _standing(self, seat: int, rank: int, entry: int | None) -> Standing:
-        row = self.roster.rows[seat]
-        unranked: dict[str, Any] = {
-            "judged": 0,
-            "shortlisted": False if self.compared and self.outcome.estimates else None,
-        }
-        return Standing(
-            id=row.id,
-            rank=rank,
-            place=None if entry is None else self._place(entry, rank),
-            name=self.roster.names[seat],
-            status=Status(row.status),
-            contender=row.status != Status.WITHDRAWN,
-            title=row.title and printable(row.title),
-            link=row.link and printable(row.link),
-            **(unranked | ({} if entry is None else self._figures(entry)) | self._own_figures(seat, entry)),
+            order.sort(key=lambda entry: rows[self.seats[entry]].id != winner_id)
+        table = StandingsBuilder(self.roster.ids, self.roster.names, [Status(row.status) for row in rows])
+        table.add_fates(~withdrawn, withdrawn, np.zeros(len(rows), np.int64))
+        table.add(
+            title=[row.title and printable(row.title) for row in rows],
+            link=[row.link and printable(row.link) for row in rows],
+            judged=[0] * len(rows),
         )
+        ranked = [self.seats[entry] for entry in order]
+        if self.compared:
+            table.add(ranked, place=[1 if entry in self.unparted else rank for rank, entry in enumerate(order, 1)])
+            self._add_outcome(table)
+            if self.tiers:
+                self._add_tiers(table, order, self.tiers)
+        self._add_own_figures(table)
+        return table.players([*ranked, *np.flatnonzero(withdrawn).tolist()])
 
-    def _place(self, entry: int, rank: int) -> int:
-        return 1 if entry in self.unparted else rank
-
-    def _figures(self, entry: int) -> dict[str, Any]:
-        outcome, others = self.outcome, max(len(self.seats) - 1, 1)
-        score, judged, estimates = float(outcome.score[entry]), int(outcome.judged[entry]), outcome.estimates
-        figures: dict[str, Any] = {"judged": judged, "score": score if judged else None}
-        if not judged:
-            figures["reason"] = "Nobody has judged it yet, so it stands in the middle."
-        elif score in self._shared_scores:
-            figures["reason"] = "Level with another entry; the order between them is by lot."
+    def _add_outcome(self, table: StandingsBuilder) -> None:
+        score, judged, estimates = self.outcome.score, self.outcome.judged, self.outcome.estimates
+        _, same_score, entries_with = np.unique(score, return_inverse=True, return_counts=True)
+        reasons = [*map(_reason, judged.tolist(), (entries_with[same_score] > 1).tolist())]
+        table.add(self.seats, judged=judged, score=np.where(judged > 0, score, np.nan), reason=reasons)
         if estimates is None:
-            return figures
-        best, worst = int(estimates.best_rank[entry]), int(estimates.worst_rank[entry])
-        figures |= zip(("elo", "elo_low", "elo_high"), estimates.elo[entry].round(1).tolist(), strict=True)
-        return figures | {
-            "rank_range": (best, worst),
-            "low": min(score, 1 - (worst - 1) / others),
-            "high": max(score, 1 - (best - 1) / others),
-            "chance": float(estimates.chance[entry]),
-            "shortlisted": bool(estimates.shortlisted[entry]),
-        }
+            return
+        table.add(shortlisted=[False] * len(self.roster))
+        table.add_estimates(estimates, self.seats)
+        most, least = 1 - (estimates.ranks.T - 1) / max(len(self.seats) - 1, 1)  # the scores that those ranks deserve
+        table.add(self.seats, low=np.minimum(score, least), high=np.maximum(score, most))
 
-    @cached_property
-    def _shared_scores(self) -> set[float]:
-        scores, times = np.unique(self.outcome.score, return_counts=True)
-        return set(scores[times > 1].tolist())
-
-    def _in_tiers(self, players: list[Standing], order: list[int], sizes: list[int]) -> list[Standing]:
+    def _add_tiers(self, table: StandingsBuilder, order: list[int], sizes: list[int]) -> None:
         everyone, estimates = np.ones(len(order), bool), self.outcome.estimates
-        tiers = tiers_by_seat(np.array(order), everyone, sizes).tolist()
-        chances = tier_chances(estimates.strengths.for_order, everyone, sizes).tolist() if estimates else None
-        return [
-            replace(
-                player,
-                likely_tier=tiers[entry],
-                tier=tiers[entry] if self.ending else None,
-                tier_chances=chances[entry] if chances else None,
-            )
-            for player, entry in zip(players, order, strict=True)
-        ]
+        tiers = tiers_by_seat(np.array(order), everyone, sizes)
+        table.add(self.seats, likely_tier=tiers, tier=tiers if self.ending else None)
+        if estimates is not None:
+            table.add(self.seats, tier_chances=tier_chances(estimates.strengths.for_order, everyone, sizes).tolist())
 
     def _who_leads(self, standings: Standings) -> str:
         first, level = standings[0], listing(self._level_with_first(standings), 4)
@@ -158,18 +127,25 @@ class EntriesSnapshot(Snapshot):
         elif level:
             opening = f"{first.name} is level with {level}, and leads only by lot."
         else:
-            opening = f"{first.name} {'leads' if self.ending is None else 'finishes first'}."
+            opening = f"{first.name} leads." if self.ending is None else f"{first.name} finishes first."
         if self.tiers:
             top = [player for player in standings if player.likely_tier == 1]
             names = listing([player.name for player in top], 8)
             opening = f"The top {len(top):,}{' as it stands' if self.ending is None else ''}: {names}."
-            if chances := [player.tier_chances[0] for player in top if player.tier_chances]:
+            chances = [player.tier_chances[0] for player in top if player.tier_chances]
+            if chances:
                 return f"{opening} An estimated {sum(chances):.1f} of them truly belong there."
         if first.chance is None:
             return opening
         rivals = [player.name for player in standings[1:] if player.rank_range and player.rank_range[0] == 1]
         doubt = f", and {listing(rivals, 4)} could still be" if rivals else ""
         return f"{opening} The chance that it is the best entry is an estimated {odds(first.chance)}{doubt}."
+
+
+def _reason(judged: int, level: bool) -> str | None:
+    if not judged:
+        return "Nobody has judged it yet, so it stands in the middle."
+    return "Level with another entry; the order between them is by lot." if level else None
 
 
 class EntriesStage(Stage):
@@ -212,7 +188,7 @@ class EntriesStage(Stage):
     def ending_faults(self) -> list[str]:
         stored, all_in = self.read.ending(), self.all_in
         if stored is None:
-            return [f"Every {self.results[:-1]} is in, but the event was never ended."] * all_in
+            return [f"Every {self.results[:-1]} is in, but the event was never ended."] if all_in else []
         if stored.certified or stored.ended_by != (EndedBy.LIMIT if all_in else EndedBy.ORGANIZER):
             return [f"The stored ending does not follow from the {self.results}."]
         if stored.rule != self.rule:

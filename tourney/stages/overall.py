@@ -12,11 +12,11 @@ from tourney.domain.audience import in_a_row, with_advice
 from tourney.domain.placing import not_the_end
 from tourney.domain.settings import Settings
 from tourney.domain.stage import StageInfo
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Fate, Standing, Standings
 from tourney.domain.wording import listing
 from tourney.stages.roster import Roster
 from tourney.stages.rounds.standings import RoundSnapshot
-from tourney.stats.estimates import estimate
+from tourney.stats.estimates import Estimates, estimate
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths, fit_strengths
 
@@ -45,13 +45,14 @@ class Overall:
         stage = self.stages[number - 1]
         if len(self.stages) == 1:
             return stage.standings()
-        return stage.standings([self._estimates[seat] for seat in self._seats(stage).tolist()])
+        return stage.standings(self._estimates.only(self._seats(stage)))
 
     def standings(self) -> Standings:
         table = self.of_stage(len(self.stages))
         if len(self.stages) > 1:
             table = self._with_earlier_stages(table)
-        if (planned := self.planned) is None:
+        planned = self.planned
+        if planned is None:
             return table
         cut = f"top {planned.take:,}"
         if not table.finished:
@@ -68,21 +69,21 @@ class Overall:
         return self.roster.seats(stage.roster.ids)
 
     @cached_property
-    def _estimates(self) -> list[dict[str, Any]]:
+    def _estimates(self) -> Estimates:
         order = dict.fromkeys(seat for stage in self.stages[::-1] for seat in self._seats(stage)[stage.order].tolist())
         possible = np.ones(len(self.roster), bool)
         for stage in self.stages:
             possible[self._seats(stage)] &= stage.contest.may_be_strongest | stage.contest.field.withdrawn
         confidence, staying = 1 - self.stages[-1].settings.delta, ~self.roster.field.withdrawn
-        return estimate(self.strengths, staying, confidence, order=np.array([*order]), possible=possible).fields()
+        return estimate(self.strengths, staying, confidence, order=np.array([*order]), possible=possible)
 
     def _with_earlier_stages(self, table: Standings) -> Standings:
         players = {player.id: player for player in table}
         for number in range(len(self.stages) - 1, 0, -1):
             earlier, previous = self.of_stage(number), None
             for player in earlier:
-                if (further := players.get(player.id)) is not None:
-                    players[player.id] = _carried_on(further, player)
+                if player.id in players:
+                    players[player.id] = _carried_on(players[player.id], player)
                     continue
                 level = previous is not None and previous.place == player.place and player.group is None
                 place = players[previous.id].place if previous and level else len(players) + 1
@@ -114,4 +115,5 @@ def _left_behind(player: Standing, stage: Standings, place: int | None) -> Stand
     blank: dict[str, Any] = dict.fromkeys((*_OF_ONE_STAGE, "placed_in_round", "score", "low", "high"))
     reason = f"Did not go on from stage {stage.stage}. {player.reason or ''}".strip()
     gone = player.out_in_round if player.sent_home else stage.round
-    return replace(player, **blank, contender=False, sent_home=True, out_in_round=gone, reason=reason, place=place)
+    out: dict[str, Any] = {"contender": False, "fate": Fate.MISSED_CUT, "sent_home": True, "out_in_round": gone}
+    return replace(player, **blank, **out, reason=reason, place=place)

@@ -13,7 +13,7 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.offers import Offer
 from tourney.domain.placing import announcement
 from tourney.domain.settings import Setting, Settings
-from tourney.domain.standing import EndedBy, Standing, Standings
+from tourney.domain.standing import Competition, EndedBy, Standing, Standings
 from tourney.formats.format import Format
 from tourney.stages.roster import Roster
 from tourney.store.database import EventFile
@@ -77,12 +77,13 @@ class Snapshot(ABC):
     @abstractmethod
     def standings(self) -> Standings: ...
 
-    def _standings(self, players: list[Standing], **rest: Any) -> Standings:
+    def _standings(self, kind: Competition, players: list[Standing], **rest: Any) -> Standings:
         """As the format sees them. They are not for showing until `placing.placed` has had them."""
         settings, ending = self.settings, self.ending
         return Standings(
             name=settings.name,
             format=settings.format,
+            kind=kind,
             confidence=settings.confidence,
             epsilon=settings.epsilon,
             finished=ending is not None,

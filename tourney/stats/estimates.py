@@ -1,7 +1,6 @@
 """What the standings show of the model: the shortlist, strengths in Elo, and plausible ranks. All are estimates."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -26,21 +25,13 @@ class Estimates:
     shortlisted: Mask
     elo: Floats  # a row a seat: the estimate, and the ends of its 95% interval
     ranks: Ints  # a row a seat: the best and the worst plausible rank; zeros for whoever has left
+    converged: bool  # the fit that they come from
 
-    def fields(self) -> list[dict[str, Any]]:
-        """For each seat, as keywords of its `Standing`."""
-        columns = (self.chance, self.shortlisted, *self.elo.round(1).T, *self.ranks.T)
-        return [
-            {
-                "chance": chance,
-                "shortlisted": shortlisted,
-                "elo": elo,
-                "elo_low": low,
-                "elo_high": high,
-                "rank_range": (best, worst) if best else None,
-            }
-            for chance, shortlisted, elo, low, high, best, worst in zip(*(c.tolist() for c in columns), strict=True)
-        ]
+    def only(self, seats: Ints) -> "Estimates":
+        """The same figures for these seats, numbered from 0 in the order given."""
+        return Estimates(
+            self.chance[seats], self.shortlisted[seats], self.elo[seats], self.ranks[seats], self.converged
+        )
 
 
 def estimate(
@@ -72,7 +63,8 @@ def estimate(
     if proved_ranks is not None:
         proved = staying & (proved_ranks[:, 0] > 0)
         ranks[proved] = ranks[proved].clip(proved_ranks[proved, :1], proved_ranks[proved, 1:])
-    return Estimates(chance, shortlisted, in_elo(strengths if anchor is None else strengths.anchored(*anchor)), ranks)
+    elo = in_elo(strengths if anchor is None else strengths.anchored(*anchor))
+    return Estimates(chance, shortlisted, elo, ranks, strengths.converged)
 
 
 def shortlist(chance: Floats, possible: Mask, confidence: float) -> Mask:

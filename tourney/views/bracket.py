@@ -71,7 +71,7 @@ def lay_out(ties: Sequence[Tie], across: int = ACROSS, down: int = _DOWN) -> lis
     for half in Half if double else [Half.MAIN]:
         pieces = [*_pieces(halves[half], max(across, 2), down)]
         for number, piece in enumerate(pieces, 1):
-            which = f"part {number} of {len(pieces)}" * (len(pieces) > 1)
+            which = f"part {number} of {len(pieces)}" if len(pieces) > 1 else ""
             parts.append(_placed(", ".join(filter(None, (titles.get(half), which))), piece))
     for tie in [] if double else halves[Half.AFTER]:
         final = max(parts[-1].cards, key=lambda card: card.column)
@@ -172,10 +172,13 @@ def _worded(parts: list[Part], ties: Sequence[Tie]) -> list[Part]:
 
     def worded(card: BracketBox) -> BracketBox:
         tie, match = card.tie, card.tie.match
-        where = "" if match is None or not tie.to_play else f"table {match.table}" if match.table else "to play"
-        where = "postponed" if match and match.state == State.POSTPONED else where
+        where = ""
+        if match and match.state == State.POSTPONED:
+            where = "postponed"
+        elif match and tie.to_play:
+            where = f"table {match.table}" if match.table else "to play"
         letter = f"match {letters[tie.number]}" if tie.number in wanted else ""
-        reset = "only if needed" * (tie.a.source == tie.b.source is not None and match is None)
+        reset = "only if needed" if tie.a.source == tie.b.source is not None and match is None else ""
         a, b = (
             _line(tie, side, f"{'loser' if side.as_loser else 'winner'} of {letters[side.source or 0]}")
             if named(tie, side)

@@ -17,14 +17,16 @@ def bundles_sheet(bundles: Sequence[Bundle], at_odds: Container[int] = ()) -> Sh
     def entries(bundle: Bundle) -> Cell:
         if bundle.ranking is None:
             return [(_names(bundle.entries), "muted")]
-        unjudged = f" (not judged: {_names(bundle.unjudged)})" * bool(bundle.unjudged)
+        unjudged = f" (not judged: {_names(bundle.unjudged)})" if bundle.unjudged else ""
         order = _names(bundle.ranking, " > ")
-        flag = "! at odds  " * (bundle.grader_id in at_odds)
+        flag = "! at odds  " if bundle.grader_id in at_odds else ""
         return [(flag, "warning"), (order, ""), (unjudged if order else unjudged.strip(), "muted")]
 
     awaited = [bundle.grader for bundle in bundles if not bundle.done]
     handed_in = len(bundles) - len(awaited)
     progress = f"{handed_in:,} of {count(len(bundles), 'ranking')} in."
+    if awaited and handed_in:
+        progress += f" Not handed in: {listing(awaited)}."
     columns: list[Column[Bundle]] = [
         _GRADER,
         Column(
@@ -39,7 +41,7 @@ def bundles_sheet(bundles: Sequence[Bundle], at_odds: Container[int] = ()) -> Sh
     return Sheet(
         columns,
         bundles,
-        verdict=progress + f" Not handed in: {listing(awaited)}." * (0 < len(awaited) < len(bundles)),
+        verdict=progress,
         group=lambda bundle: f"Handed in: {handed_in:,}" if bundle.done else f"Not handed in: {len(awaited):,}",
     )
 
@@ -49,15 +51,21 @@ def graders_sheet(bundles: Sequence[Bundle], standings: Standings) -> Sheet[Bund
     graders = {entry.id: entry for entry in standings}
 
     def ranking(bundle: Bundle) -> str:
-        unjudged = f", with {len(bundle.unjudged)} impossible to judge" * bool(bundle.unjudged)
-        at_odds = ", at odds with the others" * bool(graders[bundle.grader_id].disagrees)
-        return f"{'handed in' if bundle.done else 'not handed in'}{unjudged}{at_odds}"
+        words = "handed in" if bundle.done else "not handed in"
+        if bundle.unjudged:
+            words += f", with {len(bundle.unjudged)} impossible to judge"
+        if graders[bundle.grader_id].disagrees:
+            words += ", at odds with the others"
+        return words
 
     def agreement(bundle: Bundle) -> str:
-        return "" if (share := graders[bundle.grader_id].agreement) is None else f"{share:.0%}"
+        share = graders[bundle.grader_id].agreement
+        return "" if share is None else f"{share:.0%}"
 
-    estimates = [Column("Agrees with the others", agreement, ">", basis=Basis.ESTIMATE)]
-    return Sheet([_GRADER, Column("Ranking", ranking), *estimates * any(e.rank_range for e in standings)], bundles)
+    columns = [_GRADER, Column("Ranking", ranking)]
+    if any(entry.rank_range for entry in standings):
+        columns.append(Column("Agrees with the others", agreement, ">", basis=Basis.ESTIMATE))
+    return Sheet(columns, bundles)
 
 
 def placings_sheet(bundles: Sequence[Bundle], entry_id: int) -> Sheet[Bundle]:

@@ -3,15 +3,14 @@
 from dataclasses import replace
 from operator import attrgetter
 
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Competition, Standing, Standings
 from tourney.domain.wording import odds
-from tourney.views.sheet import AT_A_GLANCE, IN_FULL, Bar, Basis, Column, Span, meter
+from tourney.views.sheet import AT_A_GLANCE, IN_FULL, Bar, Basis, Column, Role, Span, meter
 from tourney.views.standing_columns import POINTS, Wording, chance_column, score_column, tone_of
 
 _OF_VOTES = [
     Column[Standing]("W-T-L", attrgetter("record"), ">", tone=tone_of, long="Votes won, tied, lost", priority=2),
     Column[Standing]("Judges", align=">", name="judges", tone="muted", meaning="How many have seen it.", priority=3),
-    *(Column[Standing]("", name=name) for name in ("wins", "draws", "losses")),
 ]
 _TITLE = Column[Standing](
     "Title",
@@ -25,6 +24,19 @@ _TITLE = Column[Standing](
 
 
 def entry_columns(standings: Standings, fate: Wording) -> list[Column[Standing]]:
+    judging = standings.kind is Competition.JUDGING
+    columns = [_TITLE] if any(entry.title or entry.link for entry in standings) else []
+    if judging:
+        columns += _OF_VOTES
+    if any(entry.rank_range for entry in standings):
+        columns += _estimates(standings)
+    elif standings.has_results and not judging:
+        columns += _published_scores()
+    status = Column("Status", fate, tone="muted", role=Role.STATUS, priority=IN_FULL if judging else 3)
+    return [*columns, replace(status, short="Judged", brief=lambda entry: f"{entry.judged or '–':>6}")]
+
+
+def _estimates(standings: Standings) -> list[Column[Standing]]:
     field = max(len(standings.contenders), 1)
 
     def span(entry: Standing) -> Span | None:
@@ -41,33 +53,17 @@ def entry_columns(standings: Standings, fate: Wording) -> list[Column[Standing]]
         "It is an estimate, with no guarantee.",
         bar=Bar("plausible ranks", span, ("1", f"{field:,}"), "rank"),
     )
-    if any(entry.rank_range for entry in standings):
-        score = score_column(
-            "A model’s estimate of the share of the other entries that this one beats.", estimated=True
-        )
-        chance = chance_column("this entry is the best", 2)
-        figures = [ranks, _tier_chance(standings), chance] if standings.tiers else [score, ranks, chance]
-    elif standings.votes is not None:
-        figures = []
-    else:
-        points = "One for each entry that it was ranked above, scaled up where rankings are short or missing."
-        score = score_column("The share of the entries in its bundles that it was ranked above.", estimated=False)
-        figures = [
-            replace(POINTS, cell=lambda e: "" if e.points is None else f"{round(e.points, 1):g}", meaning=points),
-            replace(score, priority=2, brief=lambda e: "" if e.score is None else meter(e.score, 20, "primary")),
-        ] * standings.has_results
+    score = score_column("A model’s estimate of the share of the other entries that this one beats.", estimated=True)
+    chance = chance_column("this entry is the best", 2)
+    return [ranks, _tier_chance(standings), chance] if standings.tiers else [score, ranks, chance]
+
+
+def _published_scores() -> list[Column[Standing]]:
+    points = "One for each entry that it was ranked above, scaled up where rankings are short or missing."
+    score = score_column("The share of the entries in its bundles that it was ranked above.", estimated=False)
     return [
-        *[_TITLE] * any(entry.title or entry.link for entry in standings),
-        *_OF_VOTES * (standings.votes is not None),
-        *figures,
-        Column(
-            "Status",
-            fate,
-            tone="muted",
-            priority=3 if standings.votes is None else IN_FULL,
-            short="Judged",
-            brief=lambda e: f"{e.judged or '–':>6}",
-        ),
+        replace(POINTS, cell=lambda e: "" if e.points is None else f"{round(e.points, 1):g}", meaning=points),
+        replace(score, priority=2, brief=lambda e: "" if e.score is None else meter(e.score, 20, "primary")),
     ]
 
 
@@ -77,7 +73,6 @@ def _tier_chance(standings: Standings) -> Column[Standing]:
         lambda entry: odds(entry.tier_chances[0]) if entry.tier_chances else "",
         ">",
         name="top_tier_chance",
-        value=lambda entry: entry.tier_chances and entry.tier_chances[0],
         basis=Basis.ESTIMATE,
         meaning="A model’s estimate that this entry truly belongs in the first tier.",
         priority=AT_A_GLANCE,

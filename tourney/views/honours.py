@@ -14,7 +14,9 @@ def prizes_sheet(awards: Sequence[Award], standings: Standings, public: bool = F
     several = {award.title for award in awards if award.place > 1}
 
     def place(award: Award) -> str:
-        return f"{award.place}{'=' * award.shared}" if award.title in several else "shared" * award.shared
+        if award.title in several:
+            return _place(award.place, award.shared)
+        return "shared" if award.shared else ""
 
     columns = [
         Column[Award]("Prize", name="title", cut="end", tone="strong"),
@@ -24,15 +26,18 @@ def prizes_sheet(awards: Sequence[Award], standings: Standings, public: bool = F
             lambda a: a.name or "–",
             name="name",
             cut="middle",
-            tone=lambda a: "accent" * bool(a.final and a.name),
+            tone=lambda a: "accent" if a.final and a.name else "",
         ),
-        *[Column[Award]("For" * any(a.only for a in awards), name="only", tone="muted", cut="end", priority=2)]
-        * (not public),
-        Column[Award]("", name="shared"),
-        Column[Award]("", name="final"),
-        Column[Award]("Note" * any(award.note for award in awards), name="note", tone="muted", cut="end", priority=3),
     ]
-    warnings = ["There are no prizes yet."] * (not awards)
+    if not public:
+        heading = "For" if any(award.only for award in awards) else ""
+        columns.append(Column(heading, name="only", tone="muted", cut="end", priority=2))
+    columns += [
+        Column("", name="shared"),
+        Column("", name="final"),
+        Column("Note" if any(award.note for award in awards) else "", name="note", tone="muted", cut="end", priority=3),
+    ]
+    warnings = [] if awards else ["There are no prizes yet."]
     if any(award.name and not award.final for award in awards):
         waiting = "A postponed match is still to be played" if standings.finished else "The event is not finished"
         warnings.append(f"{waiting}, so these are the prizes as things stand.")
@@ -44,14 +49,15 @@ def prizes_sheet(awards: Sequence[Award], standings: Standings, public: bool = F
 
 def season_sheet(season: Season) -> Sheet[SeasonStanding]:
     def result(leg: int, player: SeasonStanding) -> Cell:
-        if (points := player.results[leg]) is None:
+        points = player.results[leg]
+        if points is None:
             return [("–", "faint")]
         return _figure(points) if player.counted[leg] else [(f"({_figure(points)})", "muted")]
 
     shared = {player.place for player in season if player.place != player.rank}
     columns = [
         Column[SeasonStanding]("", name="rank"),
-        Column[SeasonStanding]("#", lambda p: f"{p.place}{'=' * (p.place in shared)}", name="place", tone="muted"),
+        Column[SeasonStanding]("#", lambda p: _place(p.place, p.place in shared), name="place", tone="muted"),
         Column[SeasonStanding]("Player", name="name", cut="middle"),
         Column[SeasonStanding]("", name="federation_id"),
         Column[SeasonStanding]("Points", lambda player: _figure(player.points), ">", name="points", tone="strong"),
@@ -61,8 +67,14 @@ def season_sheet(season: Season) -> Sheet[SeasonStanding]:
         Column(label, partial(result, leg), ">", name=label, value=partial(_earned, leg), priority=1)
         for leg, label in enumerate(season.events)
     ]
-    dropped = " Those in parentheses do not count." * any(sum(player.counted) < player.events for player in season)
-    return Sheet(columns, season.players, verdict=season.summary + dropped, warnings=season.notes)
+    verdict = season.summary
+    if any(sum(player.counted) < player.events for player in season):
+        verdict += " Those in parentheses do not count."
+    return Sheet(columns, season.players, verdict=verdict, warnings=season.notes)
+
+
+def _place(place: int, shared: bool) -> str:
+    return f"{place}=" if shared else str(place)
 
 
 def _earned(leg: int, player: SeasonStanding) -> float | None:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from tourney.domain import wording
 from tourney.domain.anonymity import anonymous_line
 from tourney.domain.bundle import web_address
+from tourney.domain.standing import Competition
 from tourney.views import bracket_figure, places, plot, sheet, showing
 from tourney.views.lists import side_headings
 from tourney.views.pairings import fared
@@ -44,6 +45,8 @@ def _templates() -> Environment:
     environment.globals |= {
         "plot": plot,
         "places": places,
+        "Competition": Competition,
+        "Role": sheet.Role,
         "bracket_figure": bracket_figure,
         "side_headings": side_headings,
         "count": wording.count,

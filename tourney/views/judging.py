@@ -17,26 +17,27 @@ def judges_sheet(judges: Sequence[Judge], standings: Standings | None = None, pu
 
     def agreement(judge: Judge) -> Cell:
         share = "" if judge.agreement is None else f"{judge.agreement:.0%}"
-        return [("at odds  " * judge.disagrees, "warning"), (share, "")]
+        return [("at odds  " if judge.disagrees else "", "warning"), (share, "")]
 
     def now(judge: Judge) -> str:
         return _STATUS.get(judge.status) or ("" if judge.pair is None or public else judge.pair.describe())
 
     meaning = "How often the judge chose the entry that the other judges' votes rate higher. Close pairs lower it."
-    conflicts = Column[Judge]("Conflicts", lambda j: ", ".join(j.conflicts), tone="muted", cut="end", priority=2)
     columns: list[Column[Judge]] = [
         Column("Judge", name="name", cut="middle", tone=lambda j: "" if j.status is Presence.ACTIVE else "muted"),
         Column("Votes", align=">", name="votes"),
         Column("Skips", align=">", name="skips", tone="muted", priority=1),
         Column("Agrees", agreement, ">", name="agreement", basis=Basis.ESTIMATE, meaning=meaning),
-        *[conflicts] * (any(judge.conflicts for judge in judges) and not public),
-        Column("Now", now, tone="muted", cut="end", priority=1),
     ]
+    if any(judge.conflicts for judge in judges) and not public:
+        columns.append(Column("Conflicts", lambda j: ", ".join(j.conflicts), tone="muted", cut="end", priority=2))
+    columns.append(Column("Now", now, tone="muted", cut="end", priority=1))
     return Sheet(columns, judges, verdict=coverage(standings) if standings else "")
 
 
 def coverage(standings: Standings) -> str:
-    if not standings.votes or not (entries := standings.contenders):
+    entries = standings.contenders
+    if not standings.votes or not entries:
         return standings.summary
 
     def spread(numbers: list[int], noun: str) -> str:
@@ -55,9 +56,8 @@ def votes_sheet(votes: Sequence[Pair]) -> Sheet[Pair]:
         return Column(side.upper(), name=side, cut="middle", tone=lambda v: "strong" if v.choice is side else "muted")
 
     def chose(vote: Pair) -> str:
-        return (vote.winner or str(vote.choice)) + " (not counted)" * (
-            not vote.counts and vote.choice != VoteChoice.SKIP
-        )
+        choice = vote.winner or str(vote.choice)
+        return choice if vote.counts or vote.choice == VoteChoice.SKIP else f"{choice} (not counted)"
 
     number = Column[Pair]("Pair", align=">", name="id", tone="muted")
     judge = Column[Pair]("Judge", name="judge", cut="middle")
@@ -71,7 +71,7 @@ def vote_log(votes: Sequence[Pair]) -> Sheet[Pair]:
         [vote.id, vote.judge, vote.a, vote.b, results[vote.choice]] for vote in votes if vote.counts and vote.choice
     ]
     left_out = f"It leaves out {count(len(votes) - len(rows), 'skip or vote', 'skips or votes')} that did not count."
-    return data_sheet(("id", "judge", "a", "b", "result"), rows, [left_out] * (len(rows) < len(votes)))
+    return data_sheet(("id", "judge", "a", "b", "result"), rows, [left_out] if len(rows) < len(votes) else [])
 
 
 @dataclass(frozen=True)
@@ -104,5 +104,5 @@ class Picked:
     def answer(self) -> str:
         if not self.placed:
             return f"There is no favourite yet: {self.in_front:,} of the {self.entries:,} are unbeaten."
-        then = f" Then: {listing(self.placed[1:], 12)}." * (len(self.placed) > 1)
-        return f"Your favourite of {self.entries:,} is {self.placed[0]}, after {count(self.asked, 'question')}.{then}"
+        favourite = f"Your favourite of {self.entries:,} is {self.placed[0]}, after {count(self.asked, 'question')}."
+        return f"{favourite} Then: {listing(self.placed[1:], 12)}." if len(self.placed) > 1 else favourite

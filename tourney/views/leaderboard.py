@@ -8,15 +8,10 @@ from typing import NamedTuple
 
 from tourney.domain.standing import Standing
 from tourney.ratings.leaderboard import Leaderboard
-from tourney.views.sheet import Basis, Cell, Column, Sheet
+from tourney.views.sheet import Basis, Cell, Column, Role, Sheet
 from tourney.views.standings import RANK, one_side, standings_sheet
 
-_DATA = (
-    *("rank", "name", "elo", "elo_low", "elo_high", "best_rank", "worst_rank", "shortlisted", "chance"),
-    *("wins", "draws", "losses", "score", "low", "high", "bounds"),
-)
-_PROOFS = ("contender", "evidence_against", "behind")
-_CRAMPED = {"Elo": 1, "Chance": 3, "W-D-L": 4}
+_CRAMPED: dict[Role | None, int] = {Role.ELO: 1, Role.CHANCE: 3, Role.RECORD: 4}
 _CLEAR_LEAD = 0.05
 _CELL_WIDTH = len("100%")
 _MOST_TICKS = 8
@@ -25,11 +20,10 @@ _SHORT_NAME = 16  # letters, which fit beside the plot on a phone
 
 def leaderboard_sheet(board: Leaderboard, drawn: Basis = Basis.ESTIMATE, for_page: bool = False) -> Sheet[Standing]:
     sheet = one_side(board, drawn) if for_page else standings_sheet(board, drawn=drawn)
-    columns = [column for column in sheet.columns if column.heading != "Status" or board.guaranteed_bounds]
+    columns = [column for column in sheet.columns if column.role is not Role.STATUS or board.guaranteed_bounds]
     if drawn is Basis.ESTIMATE:  # The Elo is what a leaderboard is for.
-        columns = [replace(c, cramped=_CRAMPED.get(c.heading, c.cramped)) for c in columns]
-    released = (*_DATA, *_PROOFS * board.guaranteed_bounds)
-    return replace(sheet, columns=columns, group=None, released=released)
+        columns = [replace(c, cramped=_CRAMPED.get(c.role, c.cramped)) for c in columns]
+    return replace(sheet, columns=columns, group=None)
 
 
 def scale_of(board: Leaderboard) -> str:
@@ -71,7 +65,7 @@ class Grid:
         scores = {}
         for a, b, wins, draws, losses in board.head_to_head(most):
             scores[a, b], scores[b, a] = Score(wins, draws, losses), Score(losses, draws, wins)
-        among = f", among the first {most} of {len(board):,}" * (len(board) > most)
+        among = f", among the first {most} of {len(board):,}" if len(board) > most else ""
         return cls(board[:most], scores, f"Each row’s score against each column, with a draw as half{among}.")
 
     def sheet(self) -> Sheet[Standing]:
@@ -83,7 +77,8 @@ class Grid:
 
     def _cell(self, opponent: Standing, player: Standing) -> Cell:
         """All are equally wide, so that a narrow terminal drops the last columns and none from between."""
-        if (score := self.scores.get((player.name, opponent.name))) is None:
+        score = self.scores.get((player.name, opponent.name))
+        if score is None:
             text, tone = "·" if player is opponent else "–", "faint"
         elif abs(score.share - 0.5) < _CLEAR_LEAD:
             text, tone = score.shown, ""

@@ -3,14 +3,16 @@
 import math
 
 from tourney.domain.player import Status
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Fate, Standing, Standings
 from tourney.domain.wording import listing, odds, percent, spanning
+from tourney.views.fates import percent_of_the_way_out
 from tourney.views.sheet import Basis, Lead
 
 SHORTLISTED = "◆"
 _VERY_LIKELY = 0.9
 _NAMED = 8
 _FINE_MARGIN = 50  # in Elo; a wider one goes by tens
+_LEAST_GAP = 0.01  # in score a match, that is given as a figure
 _NEAR = 10  # per cent of the way out, below which nobody is singled out
 
 
@@ -18,7 +20,8 @@ def leads(standings: Standings) -> list[Lead]:
     staying = _staying(standings)
     if len(staying) < 2 or not (standings.has_results or standings.from_ratings):
         return []
-    found = [_shortlist(standings, listed, len(staying))] if (listed := _listed(standings)) else []
+    listed = _listed(standings)
+    found = [_shortlist(standings, listed, len(staying))] if listed else []
     if standings.guaranteed_bounds:
         found.append((_narrowed if standings.tiers else _ruled_out)(standings, staying))
     return found
@@ -45,17 +48,21 @@ def strength(player: Standing) -> str:
 
 
 def least_behind(player: Standing) -> str:
-    """Rounded down."""
     if not player.behind:
         return ""
-    return f"≥{math.floor(player.behind * 100 + 1e-9) / 100:.2f}" if player.behind >= 0.01 else ">0"
+    return f"≥{_rounded_down(player.behind)}" if player.behind >= _LEAST_GAP else ">0"
+
+
+def _rounded_down(gap: float) -> str:
+    return f"{math.floor(gap * 100 + 1e-9) / 100:.2f}"
 
 
 def leads_on(player: Standing, standings: Standings) -> list[Lead]:
     found = []
     if player.status != Status.WITHDRAWN and player.elo is not None:
         found.append(Lead(Basis.ESTIMATE, " ".join(_estimated(player, standings))))
-    if standings.guaranteed_bounds and (proved := _proved(player, standings)):
+    proved = _proved(player, standings) if standings.guaranteed_bounds else []
+    if proved:
         found.append(Lead(Basis.GUARANTEE, " ".join(proved)))
     return found
 
@@ -82,24 +89,28 @@ def _shortlist(standings: Standings, listed: list[Standing], players: int) -> Le
     verb = "is very likely" if chance >= _VERY_LIKELY else "is probably" if chance > 0.5 else "may be"
     claim = f"{best} {verb} {names[0] if len(names) == 1 else f'one of these {len(names):,}'} ({SHORTLISTED})"
     opening = "With the ratings, the" if standings.from_ratings else "The"
-    named = f": {listing(names, _NAMED, 'or')}" * (len(names) > 1)
+    named = f": {listing(names, _NAMED, 'or')}" if len(names) > 1 else ""
     return Lead(Basis.ESTIMATE, f"{opening} {claim}{named}.", f"The {claim}.")
 
 
 def _ruled_out(standings: Standings, staying: list[Standing]) -> Lead:
     out = sum(not player.contender for player in staying)
-    who = f"{out:,} of {len(staying):,} {'is' if out == 1 else 'are'}" if out else "Nobody is"
+    if out:
+        claim = f"{out:,} of {len(staying):,} {'is' if out == 1 else 'are'} ruled out"
+    else:
+        claim = "Nobody is ruled out" if standings.finished else "Nobody is ruled out yet"
     nearest = max(standings.contenders, key=lambda player: player.evidence_against or 0, default=None)
     near = ""
-    if nearest and not standings.finished and (way := math.floor((nearest.evidence_against or 0) * 100)) >= _NEAR:
-        near = f" Nearest: {nearest.name}, {way}% of the way."
-    yet = " yet" * (not out and not standings.finished)
-    return Lead(Basis.GUARANTEE, f"{who} ruled out{yet}, {_level(standings)}.{near}", f"{who} ruled out{yet}.{near}")
+    if nearest and not standings.finished and percent_of_the_way_out(nearest) >= _NEAR:
+        near = f" Nearest: {nearest.name}, {percent_of_the_way_out(nearest)}% of the way."
+    return Lead(Basis.GUARANTEE, f"{claim}, {_level(standings)}.{near}", f"{claim}.{near}")
 
 
 def _narrowed(standings: Standings, staying: list[Standing]) -> Lead:
-    if not (known := with_proved_ranks(standings)):
-        return Lead(Basis.GUARANTEE, f"No rank is ruled out for anyone{' yet' * (not standings.finished)}.")
+    known = with_proved_ranks(standings)
+    if not known:
+        none = "No rank is ruled out for anyone." if standings.finished else "No rank is ruled out for anyone yet."
+        return Lead(Basis.GUARANTEE, none)
     claim = f"The possible ranks are narrowed for {len(known):,} of {len(staying):,} players"
     return Lead(Basis.GUARANTEE, f"{claim}, {_level(standings)}.", f"{claim}.")
 
@@ -109,26 +120,28 @@ def _level(standings: Standings) -> str:
 
 
 def _estimated(player: Standing, standings: Standings) -> list[str]:
-    listed = f"{'On' if player.shortlisted else 'Off'} the shortlist"
+    listed = "On the shortlist" if player.shortlisted else "Off the shortlist"
+    elo = f"{strength(player)} Elo, with the ratings" if standings.from_ratings else f"{strength(player)} Elo"
     sentences = [
         f"{listed}, with a chance of {odds(player.chance or 0)} of being the strongest.",
-        f"Strength {strength(player)} Elo{', with the ratings' * standings.from_ratings}; "
-        f"plausibly rank {player.shown_ranks}.",
+        f"Strength {elo}; plausibly rank {player.shown_ranks}.",
     ]
     if player.score is not None and not standings.guaranteed_bounds:
         sentences.append(f"About {player.score:.2f} a match against the field ({player.shown_bounds}).")
-    if likely := [(tier, chance) for tier, chance in enumerate(player.tier_chances or (), 1) if chance >= 0.01]:
+    likely = [(tier, chance) for tier, chance in enumerate(player.tier_chances or (), 1) if chance >= 0.01]
+    if likely:
         sentences.append(f"By strength: {', '.join(f'{odds(chance)} tier {tier}' for tier, chance in likely)}.")
     return sentences
 
 
 def _proved(player: Standing, standings: Standings) -> list[str]:
     sentences = []
-    if player.out_in_round is not None:
-        gap = least_behind(player)
-        sentences.append("Ruled out" + f", at least {gap[1:]} a match behind the best" * gap.startswith("≥") + ".")
-    elif player.contender and player.evidence_against is not None and not standings.certified:
-        sentences.append(f"Not ruled out: the case against them is {int(player.evidence_against * 100)}% made.")
+    if player.out_in_round is not None and player.behind and player.behind >= _LEAST_GAP:
+        sentences.append(f"Ruled out, at least {_rounded_down(player.behind)} a match behind the best.")
+    elif player.out_in_round is not None:
+        sentences.append("Ruled out.")
+    elif player.fate is Fate.SURVIVING and not standings.certified:
+        sentences.append(f"Not ruled out: the case against them is {percent_of_the_way_out(player)}% made.")
     if player in with_proved_ranks(standings):
         sentences.append(f"Proved rank: {spanning(player.proved_ranks)}.")
     if player.score is not None:

@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
-from tourney.domain.attributes import CLUB, SHARED, Attribute, attributes_of
+from tourney.domain.attributes import CLUB, LINK, RATING, SHARED, TITLE, Attribute, attributes_of
 from tourney.domain.change import Action
 from tourney.domain.kinds import shown
 from tourney.domain.match import Match, State, Suggestion
@@ -21,7 +20,6 @@ from tourney.views.crosstable import MARKS, mark_of
 from tourney.views.scores import HOW_TO_ADD, NO_SCORE, Scores
 from tourney.views.sheet import ALWAYS, Cell, Column, Sheet, data_sheet
 
-_OF_PLAYERS = ("id", "name", "rating", "title", "link", "status", "fixed_table")
 _OF_MATCHES = ("id", "round", "table", "a", "b", "state", "result", "games", "points")
 _NOTE_WIDTH = 60
 _TONES = {Status.ACTIVE: "good", Status.ABSENT: "warning", Status.WITHDRAWN: "muted"}
@@ -31,24 +29,19 @@ def players_sheet(
     players: Sequence[Player], format_: Format, files: Mapping[int, Sequence[str]] | None = None
 ) -> Sheet[Player]:
     """`files` are the names of those that each entry shows."""
-    shows = Column[Player]("Shows", lambda p: ", ".join((files or {}).get(p.id, ())), tone="muted", cut="end")
-
-    def spared(column: Column[Player]) -> bool:
-        """Judged entries have more columns than fit, so the empty ones go."""
-        return not isinstance(format_, JudgingFormat) or any(map(column.datum, players))
-
-    columns: list[Column[Player]] = [
-        Column("Id", align=">", name="id", tone="muted", width=5, short="No."),
-        Column(format_.entrant[0].capitalize(), name="name", cut="middle", tone=_unless_withdrawn),
-        *[shows] * bool(files),
-        *(
-            column if spared(column) else replace(column, heading="")
-            for column in attribute_columns(players, format_.attributes)
-        ),
-        Column("Status", lambda p: p.presence, name="status", tone=lambda p: _TONES[p.status], cut="end"),
-    ]
-    kept = {"id", "name", "status", *(attribute.name for attribute in format_.attributes)}
-    return Sheet(columns, players, released=[name for name in _OF_PLAYERS if name in kept])
+    number = Column[Player]("Id", align=">", name="id", tone="muted", width=5, short="No.")
+    name = Column[Player](format_.entrant[0].capitalize(), name="name", cut="middle", tone=_unless_withdrawn)
+    status = Column[Player]("Status", lambda p: p.presence, name="status", tone=lambda p: _TONES[p.status], cut="end")
+    attributes = attribute_columns(players, format_.attributes)
+    # Programs count on the place of the status, which follows only the oldest attributes.
+    oldest = [each.name for each in format_.attributes if each in (RATING, TITLE, LINK)]
+    before = [column for column in attributes if column.name in oldest]
+    exported = [number, name, *before, status, *(column for column in attributes if column not in before)]
+    if isinstance(format_, JudgingFormat):  # Its entries have more columns than fit, so the empty ones go.
+        attributes = [column for column in attributes if any(map(column.datum, players))]
+    if files:
+        attributes.insert(0, Column("Shows", lambda p: ", ".join(files.get(p.id, ())), tone="muted", cut="end"))
+    return Sheet([number, name, *attributes, status], players, exported=exported)
 
 
 def attribute_columns(people: Sequence[Player | Entrant], own: Sequence[Attribute]) -> list[Column[Any]]:
@@ -62,7 +55,7 @@ def attribute_columns(people: Sequence[Player | Entrant], own: Sequence[Attribut
 def _attribute_column(attribute: Attribute, priority: int) -> Column[Any]:
     figure = attribute.kind.given_as is int
     return Column(
-        attribute.label * attribute.listed,
+        attribute.label if attribute.listed else "",
         lambda player: shown(attribute.of(player)),
         ">" if figure else "<",
         name=attribute.name,
@@ -86,7 +79,7 @@ def tag_column(matches: Iterable[Match]) -> list[Column[Match]]:
     heading = "Match" if any(label for label, _ in tags) else "Group"
     width = max((len(label or group or "") for label, group in tags), default=0)
     column = Column[Match](heading, lambda m: m.label or m.group or "", tone="muted", width=width, cut="end")
-    return [column] * bool(tags)
+    return [column] if tags else []
 
 
 def fixtures_sheet(matches: Sequence[Match], sides: Sequence[str], scores: Scores) -> Sheet[Match]:
@@ -101,7 +94,11 @@ def fixtures_sheet(matches: Sequence[Match], sides: Sequence[str], scores: Score
         Column[Match]("Result", result, "^"),
         Column[Match](sides[1], name="b", cut="middle"),
     ]
-    return Sheet(columns, matches, group=lambda m: f"Round {m.round}" + ", not drawn yet" * m.suggested)
+    return Sheet(columns, matches, group=_round_heading)
+
+
+def _round_heading(match: Match) -> str:
+    return f"Round {match.round}, not drawn yet" if match.suggested else f"Round {match.round}"
 
 
 def matches_sheet(
@@ -112,15 +109,17 @@ def matches_sheet(
     sides: Sequence[str],
     scores: Scores,
 ) -> Sheet[Match]:
+    numbers = ("id", "round", "table") if in_rounds else ("id", "table")
     columns: list[Column[Match]] = [
-        *(Column(name.capitalize(), align=">", name=name) for name in ("id", *["round"] * in_rounds, "table")),
+        *(Column(name.capitalize(), align=">", name=name) for name in numbers),
         *tag_column(matches),
         Column(sides[0], name="a"),
         Column("Result", scores.shown),
         Column(sides[1], name="b"),
         Column("Note", lambda match: match.explanation if why else _remark(match, in_rounds)),
-        *[Column[Match]("Cost", lambda match: shown(match.cost), ">")] * any(m.cost is not None for m in matches),
     ]
+    if any(match.cost is not None for match in matches):
+        columns.append(Column("Cost", lambda match: shown(match.cost), ">"))
     waiting = listing([f"match {match.id} ({match.describe()})" for match in postponed], 4)
     warnings = [f"Postponed, and still to be recorded: {waiting}."] if postponed else []
     if legend := scores.legend(matches):
@@ -130,8 +129,8 @@ def matches_sheet(
 
 def _remark(match: Match, in_rounds: bool) -> str:
     if match.note:
-        return match.note[:_NOTE_WIDTH] + "…" * (len(match.note) > _NOTE_WIDTH)
-    return "made by hand" * (match.by_hand and in_rounds)
+        return f"{match.note[:_NOTE_WIDTH]}…" if len(match.note) > _NOTE_WIDTH else match.note
+    return "made by hand" if match.by_hand and in_rounds else ""
 
 
 def suggestions_sheet(suggestions: Sequence[Suggestion]) -> Sheet[Suggestion]:
@@ -178,8 +177,8 @@ def own_matches_sheet(
         return [(MARKS[mark] + score, {"W": "good", "L": "bad", "D": ""}.get(mark, "muted"))]
 
     opponent = Column[Match]("Opponent", lambda m: (m.b if m.a_id == player_id else m.a) or "", cut="middle")
-    round_ = Column[Match]("Round" * in_rounds, align=">", name="round", tone="muted")
-    points = [Column("Their points", theirs, tone="muted")] * bool(rivals)
+    round_ = Column[Match]("Round" if in_rounds else "", align=">", name="round", tone="muted")
+    points = [Column("Their points", theirs, tone="muted")] if rivals else []
     return Sheet([round_, Column("Result", result), opponent, *points, *tag_column(matches)], matches)
 
 
@@ -189,8 +188,9 @@ def match_log(
     """With a row for each skipped round, so that it imports as the same event."""
     names = {player.id: player.name for player in players}
     seated = {(match.round, player_id) for match in matches for player_id in (match.a_id, match.b_id)}
-    more = ("stage", "group", "label") * any(match.stage > 1 or match.tag for match in matches)
-    more += ("note", "cost") * any(match.note or match.cost is not None for match in matches)
+    more = ["stage", "group", "label"] if any(match.stage > 1 or match.tag for match in matches) else []
+    if any(match.note or match.cost is not None for match in matches):
+        more += ["note", "cost"]
     rows: list[list[Any]] = [
         [
             m.id,

@@ -65,8 +65,8 @@ def pairings_for(event: OpenEvent, round_: int | None) -> Pairings:
     matches = sorted(latest, key=_table_order)
     skipping = {player_id for skipped, player_id in Office(event).skipped() if skipped == number} - seats.keys()
     seats |= {player.id: Seat(player.name, None) for player in event.players() if player.id in skipping}
-    to_come = [match for match in matches if match.b and match.result is None]
-    to_come *= not (event.finished or Office(event).between_stages)
+    over = event.finished or Office(event).between_stages
+    to_come = [] if over else [match for match in matches if match.b and match.result is None]
     return Pairings(
         round=number,
         by_table=matches,
@@ -84,8 +84,8 @@ def next_step(event: OpenEvent) -> str:
         return "The event is finished, so there is nothing more to play."
     if Office(event).between_stages:
         return "This stage is over. Pair to start the next, then export again."
-    if number := event.round:
-        return f"Every result of round {number:,} is in. Pair the next round, then export again."
+    if event.round:
+        return f"Every result of round {event.round:,} is in. Pair the next round, then export again."
     if sum(player.status != Status.WITHDRAWN for player in event.players()) < 2:
         return "No round has been drawn yet. Add at least two players, then pair round 1."
     return "No round has been drawn yet. Pair round 1, then export again."

@@ -2,17 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 from tourney.domain.player import Status
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Fate, Standing, Standings
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import odds
 from tourney.formats import FORMATS
 from tourney.formats.format import BracketFormat
-from tourney.views.sheet import ALWAYS, AT_A_GLANCE, Basis, Cell, Column
+from tourney.views.sheet import ALWAYS, AT_A_GLANCE, Basis, Cell, Column, Role
 
-TOWARD_THE_CUT = "Chance of going on"
 NO_PLACE = "–"
 _GOES_ON = "↑"
 _TIEBREAKS_AT_A_GLANCE = 3
@@ -45,7 +44,12 @@ class Places:
         """Group by group, and then those who are in none."""
         if not self.in_groups:
             return self.standings.players
-        return sorted(self.standings, key=lambda p: (not (group := self.group_of(p)), len(group or ""), group or ""))
+
+        def by_group(player: Standing) -> tuple[bool, int, str]:
+            group = self.group_of(player) or ""
+            return not group, len(group), group
+
+        return sorted(self.standings, key=by_group)
 
     @cached_property
     def going_on(self) -> set[int]:
@@ -63,6 +67,10 @@ class Places:
         """Being out only means not being first, so they can have better places than some who are still in."""
         still_in = [player.contender for player in self.standings if player.status != Status.WITHDRAWN]
         return still_in == sorted(still_in, reverse=True)
+
+    @property
+    def any_shared(self) -> bool:
+        return max(self._sharing.values(), default=0) > 1
 
     def is_shared(self, player: Standing) -> bool:
         return self._sharing[self.group_of(player), player.place] > 1
@@ -85,9 +93,10 @@ class Places:
 
     def heading(self, player: Standing) -> str:
         standings = self.standings
-        if player.stage < standings.stage:
+        if player.fate is Fate.MISSED_CUT:
             return f"Out after stage {player.stage}"
-        if group := self.group_of(player):
+        group = self.group_of(player)
+        if group:
             return f"Group {group}"
         if self.going_on and not standings.tiers and player.rank > self._last_going_on:
             return f"The cut: the top {standings.cut:,} go on"
@@ -99,14 +108,19 @@ class Places:
 
     def column(self) -> Column[Standing]:
         """Groups have no one line for the cut, so there each who is above it has a mark."""
-        shared, marked = max(self._sharing.values(), default=0) > 1, bool(self.in_groups and self.going_on)
+        shared, marked = self.any_shared, bool(self.in_groups and self.going_on)
 
         def cell(player: Standing) -> str:
-            place = self.shown(player) + " " * (shared and not self.is_shared(player))
-            return place + (_GOES_ON if player.id in self.going_on else " ") * marked
+            place = self.shown(player)
+            if shared and not self.is_shared(player):
+                place += " "
+            if marked:
+                place += _GOES_ON if player.id in self.going_on else " "
+            return place
 
-        signs = ["= marks a shared place."] * shared
-        signs += [f"{_GOES_ON} marks the {self.standings.cut} who go on, as things stand."] * marked
+        signs = ["= marks a shared place."] if shared else []
+        if marked:
+            signs.append(f"{_GOES_ON} marks the {self.standings.cut} who go on, as things stand.")
         return Column(
             "#",
             cell,
@@ -114,14 +128,14 @@ class Places:
             name="rank",
             tone=lambda player: "good" if marked and player.id in self.going_on else "muted",
             meaning=" ".join(signs),
-            width=len(str(len(self.standings))) + shared + marked,
+            width=len(str(len(self.standings))) + len(signs),  # Each sign takes a character.
         )
 
     def in_plain_text(self) -> Column[Standing] | None:
         """What the headings say, where there can be none."""
         if self.in_groups:
             return Column("Group", lambda player: self.group_of(player) or "")
-        return Column("Cut", lambda player: _GOES_ON * (player.id in self.going_on)) if self.going_on else None
+        return Column("Cut", lambda player: _GOES_ON if player.id in self.going_on else "") if self.going_on else None
 
     def figures(self) -> list[Column[Standing]]:
         """Scored and conceded, and the tie-breaks in their order."""
@@ -136,8 +150,8 @@ class Places:
             priority=AT_A_GLANCE if {"difference", "scored"} & names.keys() else 4,
             cramped=2 if {"difference", "scored"} & names.keys() else 5,
         )
-        has_scores = any(player.scored is not None for player in self.standings)
-        return [*[scores] * has_scores, *(_tiebreak(name, order) for order, name in enumerate(names, 1))]
+        tiebreaks = [_tiebreak(name, order) for order, name in enumerate(names, 1)]
+        return [scores, *tiebreaks] if any(player.scored is not None for player in self.standings) else tiebreaks
 
     def cut(self) -> list[Column[Standing]]:
         standings = self.standings
@@ -146,33 +160,21 @@ class Places:
             _toward_the_cut,
             ">",
             basis=Basis.ESTIMATE,
-            long=TOWARD_THE_CUT,
+            role=Role.CUT,
+            long="Chance of going on",
             meaning="A model’s estimate of the chance of going on. “safe” and “out” are no estimates: they hold "
             "whatever the results still to come.",
             priority=ALWAYS,
             width=4,
         )
-        return [column] * any(player.safe or player.cut_chance is not None for player in standings)
-
-    def data(self) -> list[Column[Standing]]:
-        """For a spreadsheet: those that apply, so that an event without them keeps its columns."""
-        standings = self.standings
-        tiebreaks = [*dict.fromkeys(name for player in standings for name in player.tiebreaks)]
-        staged = standings.stage > 1 or standings.cut is not None
-        apply = {
-            ("place",): staged or self.in_groups or tiebreaks or max(self._sharing.values(), default=0) > 1,
-            ("group",): any(player.group for player in standings),
-            ("scored", "conceded"): any(player.scored is not None for player in standings),
-            ("stage", "cut_chance", "safe"): staged,
-        }
-        plain = [Column[Standing]("", name=name) for names, used in apply.items() if used for name in names]
-        return plain + [Column("", name=f"tiebreak_{name}", value=partial(_value, name)) for name in tiebreaks]
+        return [column] if any(player.safe or player.cut_chance is not None for player in standings) else []
 
 
 def place_in_words(player: Standing, standings: Standings) -> str:
     places = Places(standings)
     group = places.group_of(player)
-    return f"{places.shown(player)} of {places.members(player)}" + f" in group {group}" * bool(group)
+    place = f"{places.shown(player)} of {places.members(player)}"
+    return f"{place} in group {group}" if group else place
 
 
 def prospect(player: Standing, standings: Standings) -> str:
@@ -187,7 +189,7 @@ def prospect(player: Standing, standings: Standings) -> str:
 
 def tiebreaks_in_words(player: Standing) -> str:
     values = [f"{TIE_BREAKS[name].heading} {TIE_BREAKS[name].shown(value)}" for name, value in player.tiebreaks.items()]
-    return f"Tie-breaks: {', '.join(values)}." * bool(values)
+    return f"Tie-breaks: {', '.join(values)}." if values else ""
 
 
 def meanings(standings: Standings) -> dict[str, str]:
@@ -204,15 +206,11 @@ def _toward_the_cut(player: Standing) -> Cell:
     return [(odds(player.cut_chance), "")] if player.cut_chance else [("out", "muted")]
 
 
-def _value(name: str, player: Standing) -> float | None:
-    return player.tiebreaks.get(name)
-
-
 def _tiebreak(name: str, order: int) -> Column[Standing]:
     declared = TIE_BREAKS[name]
     return Column(
         declared.heading,
-        lambda player: "" if (value := _value(name, player)) is None else declared.shown(value),
+        lambda player: declared.shown(player.tiebreaks[name]) if name in player.tiebreaks else "",
         ">",
         tone="muted",
         long=f"Tie-break {order}: {declared.called}",

@@ -33,13 +33,16 @@ def panels(course: ProgressPlot, drawn: Basis) -> list[PlotPanel]:
     field = [(curve, _path(times, curve.line, everyone)) for curve in course.field()]
     x_ticks = _round_ticks(times[-1])
     found = [PlotPanel(None, field, [], x_ticks, _y_ticks(everyone, everyone[1] // 2))]
-    curves = [(player, curve) for player in course.standings[:PLOTTED_PLAYERS] if (curve := course.of(player, drawn))]
+    plotted = ((player, course.of(player, drawn)) for player in course.standings[:PLOTTED_PLAYERS])
+    curves = [(player, curve) for player, curve in plotted if curve]
     ends = scale(curve for _, curve in curves)
     y_ticks = _y_ticks(ends, sum(ends) / 2)
     for player, curve in curves:
-        if curve.band and (line := _path(times, curve.line, ends)):
+        line = _path(times, curve.line, ends)
+        if curve.band and line:
             low, high = (_path(times, bound, ends) for bound in curve.band)
-            out_at = (out := course.out_at(player)) and _x(out, times[-1])
+            out = course.out_at(player)
+            out_at = out and _x(out, times[-1])
             found.append(PlotPanel(player, [(curve, line)], high + low[::-1], x_ticks, y_ticks, out_at))
     return found
 

@@ -44,12 +44,12 @@ class ProgressPlot:
 
     @property
     def unit(self) -> str:
-        return "round" if self.standings.games is None else "game"
+        return "game" if self.standings.in_free_order else "round"
 
     @cached_property
     def moments(self) -> list[Moment]:
         """Free order is stored in steps, some of which hold no game."""
-        return [*{time: moment for moment in self.progress.moments if (time := self._time(moment))}.values()]
+        return [*{self._time(moment): moment for moment in self.progress.moments if self._time(moment)}.values()]
 
     @cached_property
     def times(self) -> list[int]:
@@ -85,9 +85,9 @@ class ProgressPlot:
 
     def out_at(self, player: Standing) -> int | None:
         step = player.out_in_round
-        if step is None or self.standings.games is None:
+        if step is None or not self.standings.in_free_order:
             return step
         return next((moment.games for moment in self.moments if moment.round >= step), None)
 
     def _time(self, moment: Moment) -> int:
-        return moment.round if self.standings.games is None else moment.games
+        return moment.games if self.standings.in_free_order else moment.round

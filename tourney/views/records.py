@@ -1,6 +1,6 @@
 """The JSON that scripts are promised. Each name is listed, so that no change to a class changes it unseen."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tourney.domain.bundle import Bundle
 from tourney.domain.change import Action
@@ -9,42 +9,27 @@ from tourney.domain.judging import Judge, Pair
 from tourney.domain.match import Match
 from tourney.domain.player import Player
 from tourney.domain.prizes import Award
-from tourney.domain.season import Season
 from tourney.domain.stage import StageInfo
 from tourney.domain.standing import Standings
-from tourney.ratings.leaderboard import Leaderboard
+
+if TYPE_CHECKING:
+    from tourney.domain.season import Season
+    from tourney.ratings.leaderboard import Leaderboard
 
 Record = dict[str, Any]
 
 _MATCH = (
     *("id", "round", "table", "a", "b", "a_id", "b_id", "state", "result", "games", "origin", "reason"),
     *("bye_points", "drawn_games", "stage", "group", "label", "share", "note", "cost", "first_game", "replay"),
-    *("failed_calls", "case", "reported_as"),
+    *("failed_calls", "case", "earlier_cases", "reported_as"),
 )
 _PLAYER = ("id", "name", "rating", "status", "fixed_table", "skips", "title", "link", "attributes")
 _ENTRY = ("id", "name", "title", "link", "code")
 _STANDINGS = (
     *("name", "format", "round", "confidence", "epsilon", "finished", "ended_by", "winner", "certified", "summary"),
-    *(
-        "notes",
-        "guaranteed_bounds",
-        "estimated_rounds_left",
-        "players",
-        "tiers",
-        "awaited",
-        "rounds_left_range",
-        "games",
-        "from_ratings",
-        "stage",
-        "cut",
-        "in_groups",
-        "only",
-        "votes",
-        "leaders",
-        "winners",
-        "honour",
-        "final",
-    ),
+    *("notes", "guaranteed_bounds", "estimated_rounds_left", "players", "tiers", "awaited", "rounds_left_range"),
+    *("games", "from_ratings", "stage", "cut", "in_groups", "only", "votes", "leaders", "winners", "honour", "final"),
+    "kind",
 )
 _STANDING = (
     *("id", "rank", "name", "status", "contender", "out_in_round", "evidence_against", "points", "wins", "draws"),
@@ -52,7 +37,7 @@ _STANDING = (
     *("tier_chances", "rank_range", "title", "link", "judged", "agreement", "disagrees", "tier_range"),
     *("shortlisted", "elo", "elo_low", "elo_high", "proved_ranks", "behind"),
     *("place", "group", "scored", "conceded", "tiebreaks", "stage", "seed", "cut_chance", "safe", "affiliation"),
-    "judges",
+    *("judges", "fate"),
 )
 
 
@@ -68,7 +53,7 @@ def standings_record(standings: Standings) -> Record:
     return _record(standings, _STANDINGS) | {"players": [_record(player, _STANDING) for player in standings]}
 
 
-def leaderboard_record(board: Leaderboard) -> Record:
+def leaderboard_record(board: "Leaderboard") -> Record:
     own = _record(board, ("anchor", "rows_left_out", "remarks"))
     return standings_record(board) | own | {"head_to_head": [record._asdict() for record in board.head_to_head()]}
 
@@ -82,7 +67,7 @@ def award_record(award: Award) -> Record:
     return _record(award, ("title", "place", "name", "only", "shared", "final", "note"))
 
 
-def season_record(season: Season) -> Record:
+def season_record(season: "Season") -> Record:
     names = ("rank", "place", "name", "federation_id", "points", "events", "results", "counted")
     players = [_record(player, names) for player in season]
     return _record(season, ("events", "finished", "summary", "notes")) | {"players": players}

@@ -11,6 +11,7 @@ from tourney.domain.stage import StageInfo
 NO_SCORE = "no score"
 HOW_TO_ADD = "To add one, record it with --correct; one to nil is 1-0-0."
 _IN_LETTERS = {Outcome.A_WON: "W-L", Outcome.B_WON: "L-W", Outcome.DRAW: "D-D"}
+_FORFEITS = (Outcome.A_ABSENT, Outcome.B_ABSENT, Outcome.BOTH_ABSENT)
 _READ_SCORES = frozenset({"difference", "scored", "gw", "ogw"})
 
 
@@ -31,6 +32,9 @@ class Scores:
 
     def shown(self, match: Match) -> str:
         return _IN_LETTERS[match.result] if match.result and self.lacking(match) else match.shown_result
+
+    def on_paper(self, match: Match) -> str:
+        return "forfeit" if match.result in _FORFEITS and not match.split_score else self.shown(match)
 
     def legend(self, matches: Iterable[Match]) -> str:
         """Empty if none of them lacks a score."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -15,12 +15,23 @@ Cell = str | Sequence[Piece]
 
 # Priorities. Where room is short, the highest number gives way first.
 ALWAYS, AT_A_GLANCE, ASIDE, IN_FULL = 0, 1, 6, 9
+GAP = 2  # between columns, in a terminal
 
 
 class Basis(StrEnum):
     FACT = ""
     ESTIMATE = "estimated"
     GUARANTEE = "guaranteed"
+
+
+class Role(Enum):
+    """What a column of the standings shows, for a view that treats it apart from the rest."""
+
+    RECORD = auto()
+    CUT = auto()
+    ELO = auto()
+    CHANCE = auto()
+    STATUS = auto()
 
 
 class Lead(NamedTuple):
@@ -68,6 +79,7 @@ class Column(Generic[Row]):
     value: Callable[[Row], object] | None = None  # by default, the row's attribute of that name
     tone: str | Callable[[Row], str] = ""
     basis: Basis = Basis.FACT
+    role: Role | None = None
     long: str = ""  # the heading, where it stands by itself
     meaning: str = ""
     priority: int = ALWAYS
@@ -86,7 +98,8 @@ class Column(Generic[Row]):
 
     def text(self, row: Row) -> str:
         if self.cell is None:
-            return "" if (value := self.datum(row)) is None else str(value)
+            value = self.datum(row)
+            return "" if value is None else str(value)
         return plain(self.cell(row))
 
     def tone_of(self, row: Row) -> str:
@@ -103,7 +116,7 @@ class Column(Generic[Row]):
 
     def marked(self, heading: str) -> str:
         """An estimate is called one, wherever it is shown."""
-        return heading + " (est.)" * (self.basis is Basis.ESTIMATE and "est." not in heading)
+        return f"{heading} (est.)" if self.basis is Basis.ESTIMATE else heading
 
 
 @dataclass(frozen=True)
@@ -115,7 +128,7 @@ class Sheet(Generic[Row]):
     warnings: Sequence[str] = ()
     leads: Sequence[Lead] = ()  # they come before the rows
     banners: Mapping[Basis, str] = field(default_factory=dict)  # over the columns that share a basis
-    released: Sequence[str] = ()  # the names that programs count on, in order. Newer columns come after them.
+    exported: Sequence[Column[Row]] = ()  # the columns for programs, if not those of `columns` that have a name
     group: Callable[[Row], str] | None = None  # the heading of a run of rows, if it has one
     group_column: Column[Row] | None = None  # says the same in plain text, which has no such headings
     faded: Callable[[Row], bool] = lambda row: False
@@ -142,10 +155,20 @@ class Sheet(Generic[Row]):
 
     def data(self) -> Iterator[list[object]]:
         """The names, and then each row's values."""
-        named = {column.name: column.datum for column in self.columns if column.name}
-        getters = {name: attrgetter(name) for name in self.released} | named
+        getters = {column.name: column.datum for column in self.exported or self.columns if column.name}
         yield [*getters]
         yield from ([get(row) for get in getters.values()] for row in self.rows)
+
+
+def fitting(widths: Mapping[Column[Row], int], room: int, spare: int = 0) -> list[Column[Row]]:
+    """The columns that fit in a terminal, as they join by priority. An aside joins only if it leaves `spare` room."""
+    kept = []
+    for column in sorted(widths, key=lambda column: column.cramped or column.priority):
+        needed = widths[column] + spare if column.priority >= ASIDE else widths[column]
+        if column.priority == ALWAYS or needed <= room:
+            kept.append(column)
+            room -= widths[column] + GAP
+    return kept
 
 
 def plain(cell: Cell) -> str:

@@ -35,11 +35,12 @@ class Stages:
     @property
     def limit(self) -> int | None:
         """The round that the current stage is set to end with, as the event counts them."""
-        return (rounds := self.current.settings.rounds) and self.after + rounds
+        rounds = self.current.settings.rounds
+        return rounds and self.after + rounds
 
     @property
     def place(self) -> str:
-        return f"stage {self.current.number} of {len(self.all)}" * (len(self.all) > 1)
+        return f"stage {self.current.number} of {len(self.all)}" if len(self.all) > 1 else ""
 
     def round_of(self, number: int) -> str:
         stage = self.current

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tourney.domain.player import Status
 from tourney.domain.standing import Standing
 from tourney.domain.wording import odds
-from tourney.views.sheet import IN_FULL, Basis, Column
+from tourney.views.sheet import IN_FULL, Basis, Column, Role
 
 Wording = Callable[[Standing], str]
 
@@ -43,6 +43,7 @@ def chance_column(that: str, priority: int) -> Column[Standing]:
         name="chance",
         tone=lambda player: "" if (player.chance or 0) >= 0.1 else "muted",
         basis=Basis.ESTIMATE,
+        role=Role.CHANCE,
         meaning=f"A model’s estimate that {that}, with no guarantee.",
         priority=priority,
         width=4,

@@ -1,44 +1,39 @@
-"""The standings' columns. One that is added here appears in the commands, the app, the pages and the spreadsheet."""
+"""The standings' columns. One that is added here appears in the commands, the app and the pages."""
 
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 
 from tourney.domain.player import Status
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Fate, Standing, Standings
 from tourney.domain.wording import odds, percent, spanning
 from tourney.views.entries import entry_columns
+from tourney.views.fates import fate_in_words
 from tourney.views.leads import SHORTLISTED, has_shortlist, leads, least_behind, strength, with_proved_ranks
 from tourney.views.places import Places
 from tourney.views.progress import elo_scale
-from tourney.views.sheet import ALWAYS, ASIDE, AT_A_GLANCE, IN_FULL, Bar, Basis, Cell, Column, Sheet, Span, meter
+from tourney.views.sheet import ALWAYS, ASIDE, AT_A_GLANCE, IN_FULL, Bar, Basis, Cell, Column, Role, Sheet, Span, meter
 from tourney.views.standing_columns import POINTS, Wording, chance_column, is_out, score_column, tone_of
+from tourney.views.standings_data import data_columns
 
-_ESTIMATES = ("shortlisted", "elo", "elo_low", "elo_high")
-_OF_PLAYERS = (
-    *("rank", "name", "status", "points", "wins", "draws", "losses", "contender", "out_in_round"),
-    *("evidence_against", "score", "low", "high", "bounds", "chance", "tier", "id"),
-    *(*_ESTIMATES, "best_rank", "worst_rank"),
-)
-_OF_ENTRIES = (
-    *("rank", "name", "title", "link", "status", "judged", "points", "score", "best_rank", "worst_rank", "chance"),
-    *("agreement", "disagrees", "id", *_ESTIMATES),
-)
 _TIERS_SHOWN = 4
 
 RANK = Column[Standing]("#", align=">", name="rank", tone="muted")
+_AFFILIATION = Column[Standing](
+    "Club or team", name="affiliation", tone="muted", priority=AT_A_GLANCE, cramped=5, cut="end", link=lambda _: None
+)
+_RECORD = Column[Standing](
+    "W-D-L", attrgetter("record"), ">", tone=tone_of, role=Role.RECORD, long="Won, drawn, lost", priority=4
+)
 
 
 def standings_sheet(
-    standings: Standings, fate: Wording = attrgetter("fate"), drawn: Basis = Basis.ESTIMATE
+    standings: Standings, fate: Wording | None = None, drawn: Basis = Basis.ESTIMATE
 ) -> Sheet[Standing]:
-    """`fate` words the status. The side that is `drawn` has the bars, and the first claim on room."""
+    """`fate` words the status, if not as usual. The side that is `drawn` has the bars, and the first claim on room."""
     of_entries = standings.of_entries
     drawn = drawn if standings.guaranteed_bounds else Basis.ESTIMATE
-    if standings.cut:
-        fate = partial(_before_a_cut, fate)
-    if standings.games is not None:
-        fate = partial(_without_rounds, fate)
+    fate = fate or partial(fate_in_words, standings=standings)
     winners = set(standings.winners)
     name = Column[Standing](
         "Entry" if of_entries else "Player",
@@ -51,13 +46,13 @@ def standings_sheet(
     figures = entry_columns(standings, fate) if of_entries else _of_players(places, fate, drawn)
     banners = {Basis.ESTIMATE: "Estimates", Basis.GUARANTEE: f"Guarantee at {percent(standings.confidence or 0)}"}
     return Sheet(
-        [places.column(), name, *_about(standings), *figures, *_RANK_RANGE, *places.data()],
+        [places.column(), name, *_about(standings), *figures],
         places.rows,
         verdict=standings.summary,
         warnings=standings.notes,
         leads=[] if standings.only else leads(standings),  # They would count only these players.
         banners={} if of_entries else banners,
-        released=_OF_ENTRIES if of_entries else _OF_PLAYERS,
+        exported=data_columns(places),
         group=lambda player: _group(places, player),
         group_column=Column("Tier", align=">", name="likely_tier") if standings.tiers else places.in_plain_text(),
         faded=is_out,
@@ -66,7 +61,7 @@ def standings_sheet(
     )
 
 
-def one_side(standings: Standings, drawn: Basis, fate: Wording = attrgetter("fate")) -> Sheet[Standing]:
+def one_side(standings: Standings, drawn: Basis, fate: Wording | None = None) -> Sheet[Standing]:
     """For a page, which has no key to switch the bars, and so gives the guarantee a table of its own."""
     sheet = standings_sheet(standings, fate, drawn)
     if sheet.drawn is Basis.ESTIMATE:
@@ -87,32 +82,35 @@ def at_the_end(standings: Standings) -> Basis:
 
 
 def _about(standings: Standings) -> list[Column[Standing]]:
-    overall = Column[Standing]("Overall", lambda player: str(player.rank), ">", tone="muted")
-    return [*[_AFFILIATION] * any(player.affiliation for player in standings), *[overall] * bool(standings.only)]
+    columns = [_AFFILIATION] if any(player.affiliation for player in standings) else []
+    if standings.only:
+        columns.append(Column("Overall", lambda player: str(player.rank), ">", tone="muted"))
+    return columns
 
 
 def _of_players(places: Places, fate: Wording, drawn: Basis) -> list[Column[Standing]]:
     standings = places.standings
-    sure = standings.guaranteed_bounds
-    points = replace(POINTS, short="Pts", meaning="From the stage before the bracket." * places.in_a_bracket)
-    scored = any(player.points is not None for player in standings) or not standings.players
-    record = Column[Standing]("W-D-L", attrgetter("record"), ">", tone=tone_of, long="Won, drawn, lost")
     estimates = _estimates(standings)
-    proofs = _proofs(standings, drawn) if sure else _SCORE_AS_DATA
+    proofs = _proofs(standings, drawn) if standings.guaranteed_bounds else []
     if drawn is Basis.GUARANTEE:
-        estimates = [replace(column, priority=ASIDE + (column.name != "chance"), cramped=None) for column in estimates]
+        estimates = [
+            replace(c, priority=ASIDE if c.role is Role.CHANCE else ASIDE + 1, cramped=None) for c in estimates
+        ]
     else:
-        proofs = [replace(column, priority=max(column.priority, ASIDE + bool(column.bar))) for column in proofs]
-    return [
-        # Where points decide nothing, the record says more in the same room.
-        *[replace(points, priority=AT_A_GLANCE, cramped=5) if sure else points] * scored,
-        replace(record, priority=AT_A_GLANCE if not scored else 2 if sure and not standings.tiers else 4),
-        *places.figures(),
-        *places.cut(),
-        *estimates,
-        *proofs,
-        _status(standings, fate),
-    ]
+        proofs = [replace(c, priority=max(c.priority, ASIDE + 1 if c.bar else ASIDE)) for c in proofs]
+    return [*_results(places), *places.figures(), *places.cut(), *estimates, *proofs, _status(standings, fate)]
+
+
+def _results(places: Places) -> list[Column[Standing]]:
+    standings = places.standings
+    if standings.players and all(player.points is None for player in standings):
+        return [replace(_RECORD, priority=AT_A_GLANCE)]
+    points = replace(POINTS, short="Pts", meaning="From the stage before the bracket." if places.in_a_bracket else "")
+    if not standings.guaranteed_bounds:
+        return [points, _RECORD]
+    # Where points decide nothing, the record says more in the same room.
+    record = _RECORD if standings.tiers else replace(_RECORD, priority=2)
+    return [replace(points, priority=AT_A_GLANCE, cramped=5), record]
 
 
 def _estimates(standings: Standings) -> list[Column[Standing]]:
@@ -131,12 +129,13 @@ def _estimates(standings: Standings) -> list[Column[Standing]]:
         ">",
         tone=tone_of,
         basis=Basis.ESTIMATE,
+        role=Role.ELO,
         meaning=f"The range, or striped bar: where a model of {source} is 95% sure that the player’s strength lies, "
         "with no guarantee. Whoever is 200 ahead scores about 3 points in 4.",
         priority=3,
         width=max(len(str(least)), len(str(most))),
         long="Strength in Elo",
-        brief=lambda player: strength(player).partition(" ")[0],
+        brief=lambda player: "" if player.elo is None else f"{player.elo:.0f}",
         bar=Bar("strength in Elo", span, (str(least), str(most)), "strength"),
     )
     ranks = Column[Standing](
@@ -161,17 +160,21 @@ def _estimates(standings: Standings) -> list[Column[Standing]]:
 
 def _proofs(standings: Standings, drawn: Basis) -> list[Column[Standing]]:
     known = {player.id for player in with_proved_ranks(standings)}
+    meaning = f"The solid bar: guaranteed at {percent(standings.confidence or 0)} confidence to hold the expected score"
+    meaning += ", subject to the notes above." if standings.notes else "."
+    if not standings.tiers:
+        meaning += " The verdict has a test of its own, so a player can go out while bars overlap."
+
+    def proved(player: Standing) -> str:
+        return "any" if player.proved_ranks and player.id not in known else spanning(player.proved_ranks)
+
     bounds = Column[Standing](
         "Bounds",
         attrgetter("shown_bounds"),
         name="bounds",
-        value=lambda _: Basis.GUARANTEE.value,
         tone="muted",
         basis=Basis.GUARANTEE,
-        meaning=f"The solid bar: guaranteed at {percent(standings.confidence or 0)} confidence to hold the expected "
-        f"score{', subject to the notes above' * bool(standings.notes)}."
-        + " The verdict has a test of its own, so a player can go out while bars overlap."
-        * (not standings.tiers),
+        meaning=meaning,
         priority=4,
         width=9,
         long="Score a match",
@@ -179,7 +182,7 @@ def _proofs(standings: Standings, drawn: Basis) -> list[Column[Standing]]:
     )
     ranks = Column[Standing](
         "Proved",
-        lambda player: spanning(player.proved_ranks) if player.id in known else "any" * bool(player.proved_ranks),
+        proved,
         ">",
         tone=lambda player: "" if player.id in known else "muted",
         basis=Basis.GUARANTEE,
@@ -199,40 +202,23 @@ def _proofs(standings: Standings, drawn: Basis) -> list[Column[Standing]]:
         width=5,
         long="Behind the best",
     )
-    average = "The dot: the average result of the matches that count as evidence, from 0 for always losing to 1 for "
-    return [
-        replace(
-            score_column(f"{average}always winning.", estimated=False), basis=Basis.GUARANTEE, long="Average so far"
-        ),
-        bounds,
-        *[ranks] * (bool(known) or drawn is Basis.GUARANTEE),
-        *[behind] * any(player.behind for player in standings),
-    ]
+    average = score_column(
+        "The dot: the average result of the matches that count as evidence, from 0 for always losing to 1 for "
+        "always winning.",
+        estimated=False,
+    )
+    columns = [replace(average, basis=Basis.GUARANTEE, long="Average so far"), bounds]
+    if known or drawn is Basis.GUARANTEE:
+        columns.append(ranks)
+    if any(player.behind for player in standings):
+        columns.append(behind)
+    return columns
 
 
 def _ranks_width(standings: Standings) -> int:
     field = max((player.rank_range or (0, 0))[1] for player in standings) if standings.only and standings else 0
     last = max(field, len(standings))
     return len(spanning((last - 1, last)))
-
-
-def _without_rounds(fate: Wording, player: Standing) -> str:
-    """In free order, `out_in_round` counts steps, which mean nothing to a reader."""
-    return fate(player).replace(f" in round {player.out_in_round}", "")
-
-
-def _before_a_cut(fate: Wording, player: Standing) -> str:
-    return {"cannot win": "cannot go on"}.get(words := fate(player), words)
-
-
-_RANK_RANGE = (
-    Column[Standing]("", name="best_rank", value=lambda player: player.rank_range and player.rank_range[0]),
-    Column[Standing]("", name="worst_rank", value=lambda player: player.rank_range and player.rank_range[1]),
-)
-_SCORE_AS_DATA = [Column[Standing]("", name="bounds", value=lambda _: Basis.ESTIMATE.value)]
-_AFFILIATION = Column[Standing](
-    "Club or team", name="affiliation", tone="muted", priority=AT_A_GLANCE, cramped=5, cut="end", link=lambda _: None
-)
 
 
 def _with_tier_chances(chance: Column[Standing], tiers: int) -> Column[Standing]:
@@ -248,13 +234,13 @@ def _with_tier_chances(chance: Column[Standing], tiers: int) -> Column[Standing]
 
 
 def _status(standings: Standings, fate: Wording) -> Column[Standing]:
-    status = Column("Status", fate, tone="muted", priority=AT_A_GLANCE)
+    status = Column("Status", fate, tone="muted", role=Role.STATUS, priority=AT_A_GLANCE)
     if standings.tiers:
         return replace(status, short="Tier", brief=_placed, width=9) if standings.confidence else status
     if standings.guaranteed_bounds:
         meaning = "How much of the case against the player is made. At 100% they are ruled out."
         status = replace(status, basis=Basis.GUARANTEE, meaning=meaning, priority=ALWAYS)
-        return replace(status, short="Toward out", brief=partial(_toward_out, standings.games is None), width=10)
+        return replace(status, short="Toward out", brief=partial(_toward_out, standings), width=10)
     brief = partial(_unless_in, standings)
     if standings.confidence or any(player.status == Status.WITHDRAWN for player in standings):
         return replace(status, brief=brief)
@@ -266,12 +252,14 @@ def _placed(player: Standing) -> Cell:
         return [("placed", "good")]
     if player.status != Status.ACTIVE:
         return player.status.value
-    return [("in doubt" if player.tier is None else "likeliest" if player.in_likeliest_tier else "by rank", "warning")]
+    if player.tier is None:
+        return [("in doubt", "warning")]
+    return [("likeliest" if player.in_likeliest_tier else "by rank", "warning")]
 
 
-def _toward_out(in_rounds: bool, player: Standing) -> Cell:
+def _toward_out(standings: Standings, player: Standing) -> Cell:
     if player.out_in_round is not None:
-        return f"round {player.out_in_round}" if in_rounds else "out"
+        return "out" if standings.in_free_order else f"round {player.out_in_round}"
     if player.status != Status.ACTIVE:
         return player.status.value
     evidence = player.evidence_against or 0
@@ -282,18 +270,19 @@ def _unless_in(standings: Standings, player: Standing) -> str:
     """Nor does it repeat a heading, or the column of the cut."""
     if player.status != Status.ACTIVE:
         return player.status.value
-    if player.contender or player.stage < standings.stage or (standings.cut and player.cut_chance is not None):
+    if player.contender or player.fate is Fate.MISSED_CUT or (standings.cut and player.cut_chance is not None):
         return ""
     if standings.cut or standings.stage > 1 or player.points is None:
         return "out"
     if player.sent_home:
         return "went home"
-    return "" if standings.finished and player.evidence_against is None else player.why_no_contender
+    return "" if standings.finished and player.fate is Fate.CANNOT_WIN else player.fate.value
 
 
 def _group(places: Places, player: Standing) -> str:
     standings = places.standings
-    if heading := places.heading(player):
+    heading = places.heading(player)
+    if heading:
         return heading
     if player.likely_tier is not None:
         return f"Tier {player.likely_tier}"
@@ -311,4 +300,6 @@ def about_the_bars(sheet: Sheet[Standing], standings: Standings) -> str:
         return ""
     if sheet.bar.basis is Basis.GUARANTEE:
         return f"solid bars are guaranteed, all together, at {percent(standings.confidence or 0)}"
-    return f"dashed bars are estimates{', with the ratings' * standings.from_ratings}, not guarantees"
+    if standings.from_ratings:
+        return "dashed bars are estimates, with the ratings, not guarantees"
+    return "dashed bars are estimates, not guarantees"

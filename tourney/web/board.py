@@ -14,7 +14,7 @@ from tourney.domain.clock import Clock
 from tourney.domain.offers import Offer
 from tourney.domain.prizes import Award
 from tourney.domain.settings import Settings
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Competition, Standing, Standings
 from tourney.domain.wording import count
 from tourney.event.office import Office
 from tourney.event.phones import OwnView, Phones
@@ -111,7 +111,8 @@ class Board:
     @cached_property
     def sealed(self) -> bool:
         """Watching the standings move would sway judges, and tell anonymous graders whose entries they hold."""
-        return (bool(self.settings[ANONYMOUS]) or self.standings.votes is not None) and not self.standings.finished
+        secret = self.standings.kind is Competition.JUDGING or bool(self.settings[ANONYMOUS])
+        return secret and not self.standings.finished
 
     @cached_property
     def shows_standings(self) -> bool:
@@ -132,11 +133,13 @@ class Board:
         """The standings, less what the hall must not know."""
         standings = self.standings
         verdict, warnings = for_the_hall(sheet.verdict), [*filter(None, map(for_the_hall, sheet.warnings))]
-        if self.sealed and standings.votes is not None:
-            verdict = f"{count(standings.votes, 'vote is', 'votes are')} in. The standings show when judging ends."
-        elif self.sealed and (standings.awaited or standings.has_places):
-            waiting = f"{count(len(standings.awaited or ()), 'ranking is', 'rankings are')} still to come. "
-            verdict = f"{waiting * bool(standings.awaited)}The standings show when grading ends."
+        if self.sealed and standings.kind is Competition.JUDGING:
+            verdict = f"{count(standings.votes or 0, 'vote is', 'votes are')} in. The standings show when judging ends."
+        elif self.sealed and standings.awaited:
+            awaited = count(len(standings.awaited), "ranking is", "rankings are")
+            verdict = f"{awaited} still to come. The standings show when grading ends."
+        elif self.sealed and standings.has_places:
+            verdict = "The standings show when grading ends."
         if not self.shows_standings:  # Before there are standings to warn of, a note is advice for the organizer.
             warnings = []
         # Until the end, a title beside a name would tell anonymous graders whose entry they hold.

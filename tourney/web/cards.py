@@ -63,7 +63,7 @@ def write(event: Event, out: Path, url: str, *names: str) -> Change:
     remarks = ["Print it from a browser, and keep it private."]
     if local:
         remarks.append("These cards work on this computer only: for phones, serve on the network first.")
-    return Change.of(summary + ", replacing the file that was there" * replaced, *remarks)
+    return Change.of(f"{summary}, replacing the file that was there" if replaced else summary, *remarks)
 
 
 def write_for(event: Event, out: Path, server: ServerRow, *names: str) -> Change:

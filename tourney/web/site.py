@@ -88,7 +88,8 @@ class Site:
         self._scribe = ThreadPoolExecutor(1, "reports")
         routes = [Route("/", self._projector), Route(pages.PHONE_PATH + "{link}", self._phone, methods=["GET", "POST"])]
         self._judged = Office(event).offers(Offer.VOTES)
-        routes += [Route(pages.PHONE_PATH + "{link}/{digest}", self._picture)] * self._judged
+        if self._judged:
+            routes.append(Route(pages.PHONE_PATH + "{link}/{digest}", self._picture))
         self._router = Router(routes, redirect_slashes=False)
         self.app = guard.Guard(self._route, lan_address, partial(self._ask, Phones(event).working_links), self._judged)
 

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from tourney.domain.bracket import Tie
 from tourney.domain.player import Status
-from tourney.domain.standing import Standing
+from tourney.domain.standing import Fate, Standing
 from tourney.event.phones import OwnView
+from tourney.views.fates import fate_in_words, percent_of_the_way_out
 from tourney.views.places import Places
-
-_SOME_EVIDENCE = 0.01  # against a player, from which their fate is given as a percentage
 
 
 class Idle(NamedTuple):
@@ -21,19 +20,19 @@ def fate_of(player: Standing, places: Places, between_stages: bool) -> str:
     standings = places.standings
     if standings.honour is not None and player.name in standings.winners and not standings.tiers:
         return standings.honour
-    if player.status == Status.WITHDRAWN or player.stage < standings.stage:
-        return player.fate
+    if player.status == Status.WITHDRAWN or player.fate is Fate.MISSED_CUT:
+        return fate_in_words(player, standings)
     if between_stages:
         return "goes on" if player.id in places.going_on else "missed the cut"
     if _has_no_news(player):
         return _whether_still_in(player, places)
-    return player.fate
+    return fate_in_words(player, standings)
 
 
 def _has_no_news(player: Standing) -> bool:
     """Nothing has put them out, in a tier or in doubt."""
     marks = (player.out_in_round, player.likely_tier, player.tier_range, player.judged)
-    doubted = (player.evidence_against or 0) >= _SOME_EVIDENCE
+    doubted = percent_of_the_way_out(player) > 0
     return player.status == Status.ACTIVE and not doubted and all(mark is None for mark in marks)
 
 
@@ -66,7 +65,7 @@ def idle_card(
         return Idle("Finished", "The last round is over.")
     if view.status == Status.WITHDRAWN:
         return Idle("Withdrawn", "You have withdrawn.")
-    if me is not None and me.stage < standings.stage:
+    if me is not None and me.fate is Fate.MISSED_CUT:
         return Idle(f"Stage {me.stage}", f"You did not go on from stage {me.stage}.")
     if me is not None and between_stages:
         return Idle(moment, _at_the_cut(me, places))

@@ -25,7 +25,8 @@ def write_leaderboard(board: Leaderboard, out: Path, logs: Iterable[Path]) -> Ch
     from tourney.files.write import pages
     from tourney.files.write.workbook import as_xlsx
 
-    if (replaced := check_place(out, None)) and any(log.exists() and out.samefile(log) for log in logs):
+    replaced = check_place(out, None)
+    if replaced and any(log.exists() and out.samefile(log) for log in logs):
         raise ExportError(f"{printable(str(out))} is the log itself, which is never replaced. Choose another name.")
     if replaced and _holds_results(out):
         raise ExportError(f"{printable(str(out))} holds results, which are never replaced. Choose another name.")
@@ -45,7 +46,7 @@ def write_leaderboard(board: Leaderboard, out: Path, logs: Iterable[Path]) -> Ch
         raise ExportError(f"The name {quoted(out.name)} does not end in .html, .csv, .xlsx or .json. Choose one.")
     write_whole(out, content)
     summary = f"Wrote the leaderboard to {printable(str(out))}"
-    return Change.of(summary + ", replacing the file that was there" * replaced, *remarks)
+    return Change.of(f"{summary}, replacing the file that was there" if replaced else summary, *remarks)
 
 
 def _holds_results(file: Path) -> bool:

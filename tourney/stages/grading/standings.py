@@ -1,16 +1,17 @@
 """The standings of peer grading, from the rankings that have been handed in."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
+
+import numpy as np
 
 from tourney.domain.audience import ForOrganizer
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Competition, Standing, Standings
 from tourney.domain.wording import count, listing
 from tourney.formats import peer
 from tourney.formats.entries import EntryRanking
+from tourney.scoring.standings import StandingsBuilder
 from tourney.stages.entries import EntriesSnapshot
 from tourney.stages.stage import Stage
 
@@ -36,23 +37,21 @@ class PeerSnapshot(EntriesSnapshot):
 
     def standings(self) -> Standings:
         awaited = [self.roster.name_of(grader_id) for grader_id in self.awaited]
-        standings = self._placed(awaited=awaited)
-        notes = notes_on(standings, awaited)
+        standings = self._placed(Competition.GRADING, awaited=awaited)
+        notes = notes_on(standings, awaited) + standings.notes
         return replace(standings, summary=self._summary(standings), notes=notes)
 
-    def _own_figures(self, seat: int, entry: int | None) -> dict[str, Any]:
-        agreement, disagrees = self._graders.get(self.roster.rows[seat].id, (None, None))
-        points = None
-        if entry is not None and self.outcome.estimates is None and self.outcome.judged[entry]:
-            points = round(float(self.outcome.score[entry]) * self.size * (self.size - 1), 6)
-        return {"agreement": agreement, "disagrees": disagrees, "points": points}
-
-    @cached_property
-    def _graders(self) -> dict[int, tuple[float, bool]]:
-        if not self.compared or (estimates := self.outcome.estimates) is None:
-            return {}
-        figures = zip(self.rankings, estimates.agreement.tolist(), estimates.disagrees.tolist(), strict=True)
-        return {grader: (share, disagrees) for grader, share, disagrees in figures if not math.isnan(share)}
+    def _add_own_figures(self, table: StandingsBuilder) -> None:
+        if not self.compared:
+            return
+        outcome, estimates = self.outcome, self.outcome.estimates
+        if estimates is None:
+            points = [round(score * self.size * (self.size - 1), 6) for score in outcome.score.tolist()]
+            table.add(self.seats, points=np.where(outcome.judged > 0, points, np.nan))
+            return
+        measured = ~np.isnan(estimates.agreement)
+        graders = self.roster.seats([*self.rankings])[measured].tolist()
+        table.add(graders, agreement=estimates.agreement[measured], disagrees=estimates.disagrees[measured])
 
     def _summary(self, standings: Standings) -> str:
         if self.ending is not None and self.ending.winner_id is None:
@@ -78,9 +77,11 @@ def notes_on(players: Sequence[Standing], awaited: Sequence[str]) -> list[str]:
     if awaited and compared:
         counted = f"Not handed in: {count(len(awaited), 'ranking')}."
         notes.append(ForOrganizer(f"Not handed in: {listing(awaited)}.", counted, awaited))
-    if compared and (unjudged := [player.name for player in players if player.contender and not player.judged]):
+    unjudged = [player.name for player in players if player.contender and not player.judged]
+    if compared and unjudged:
         notes.append(f"Judged by nobody, and so placed in the middle: {listing(unjudged)}.")
-    if outliers := [player.name for player in players if player.disagrees]:
+    outliers = [player.name for player in players if player.disagrees]
+    if outliers:
         about = "At odds with the other graders, so that their rankings count for little"
         named = f"{about}: {listing(outliers)}. Check that they were entered best first."
         notes.append(ForOrganizer(named, f"{about}: {count(len(outliers), 'grader')}.", outliers))

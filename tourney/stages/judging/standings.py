@@ -4,17 +4,15 @@ import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
-from tourney.domain.arrays import Ints
 from tourney.domain.audience import ForOrganizer, with_advice
 from tourney.domain.judging import Judge, Pair, Presence, VoteChoice
 from tourney.domain.names import name_key, printable
 from tourney.domain.placing import announcement
 from tourney.domain.settings import Settings
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Competition, Standing, Standings
 from tourney.domain.wording import count, listing, odds
 from tourney.formats import judged
 from tourney.formats.entries import EntryRanking
@@ -22,6 +20,7 @@ from tourney.formats.judged import FAVOURITE, GOAL, VOTES
 from tourney.formats.judged.choosing import FAIR_SHOWINGS, prospect
 from tourney.formats.judged.favourite import Sorting
 from tourney.formats.judged.votes import Votes
+from tourney.scoring.standings import StandingsBuilder
 from tourney.stages.entries import EntriesSnapshot
 from tourney.store.judging import ConflictRow, JudgeRow, PairRow, VoteRow
 
@@ -94,7 +93,8 @@ class JudgingSnapshot(EntriesSnapshot):
 
     @cached_property
     def sorting(self) -> Sorting:
-        (sorting := Sorting(self.votes, ~self.roster.field.withdrawn)).settle()
+        sorting = Sorting(self.votes, ~self.roster.field.withdrawn)
+        sorting.settle()
         return sorting
 
     @cached_property
@@ -124,33 +124,30 @@ class JudgingSnapshot(EntriesSnapshot):
         ]
 
     def assessed_panel(self) -> list[Judge]:
-        if not self.compared or (estimates := self.outcome.estimates) is None:
+        estimates = self.outcome.estimates if self.compared else None
+        if estimates is None:
             return self.panel()
         figures = zip(self.panel(), estimates.agreement.tolist(), estimates.disagrees.tolist(), strict=True)
         return [replace(j, agreement=None if math.isnan(share) else share, disagrees=odd) for j, share, odd in figures]
 
     def standings(self) -> Standings:
-        standings = self._placed(votes=len(self.votes))
-        return replace(standings, summary=self._summary(standings), notes=self._notes(standings.players))
+        standings = self._placed(Competition.JUDGING, votes=len(self.votes))
+        notes = self._notes(standings.players) + standings.notes
+        return replace(standings, summary=self._summary(standings), notes=notes)
 
-    @cached_property
-    def _records(self) -> list[Ints]:
-        votes = self.votes
-        record = (votes.by_entry(votes.score == score, votes.score == 1 - score) for score in (1, 0.5, 0))
-        return [*record, votes.judges_by_entry()]
-
-    def _own_figures(self, seat: int, entry: int | None) -> dict[str, Any]:
-        wins, ties, losses, judges = (int(column[seat]) for column in self._records)
-        figures = {"wins": wins, "draws": ties, "losses": losses, "judges": judges, "judged": wins + ties + losses}
-        if self.settings[GOAL] != FAVOURITE:
-            return figures
-        return figures | {"score": None, "reason": None if seat in self.sorting.placed else "Its place is still open."}
+    def _add_own_figures(self, table: StandingsBuilder) -> None:
+        votes, seats = self.votes, range(len(self.roster))
+        wins, ties, losses = (votes.by_entry(votes.score == score, votes.score == 1 - score) for score in (1, 0.5, 0))
+        table.add(wins=wins, draws=ties, losses=losses, judged=wins + ties + losses, judges=votes.judges_by_entry())
+        if self.settings[GOAL] == FAVOURITE:
+            reasons = [None if seat in self.sorting.placed else "Its place is still open." for seat in seats]
+            table.add(score=[None for _ in seats], reason=reasons)
 
     @property
     def progress(self) -> str:
         wanted, voters = self.settings[VOTES], len({row.judge_id for row in self.counted.values()})
         votes = count(len(self.votes), "vote") if wanted is None else f"{len(self.votes):,} of {count(wanted, 'vote')}"
-        return votes + f" from {count(voters, 'judge')}" * bool(voters)
+        return f"{votes} from {count(voters, 'judge')}" if voters else votes
 
     def _summary(self, standings: Standings) -> str:
         if self.ending is not None and self.ending.winner_id is None:
@@ -163,17 +160,19 @@ class JudgingSnapshot(EntriesSnapshot):
             return f"{len(self.seats):,} entries are ready for the first vote."
         if self.settings[GOAL] != FAVOURITE:
             return f"{self._who_leads(standings)} Cast for all entries together: {self.progress}."
-        if not (placed := [self.roster.names[seat] for seat in self.sorting.placed]):
+        placed = [self.roster.names[seat] for seat in self.sorting.placed]
+        if not placed:
             left = f"{len(self.sorting.front()):,} entries are still unbeaten, after {count(len(self.votes), 'vote')}."
             return f"{announcement(standings)} {left}" if standings.finished else left
-        after = f" Then: {listing(placed[1:], 5)}." * (len(placed) > 1)
-        return f"{placed[0]} is the favourite, after {count(len(self.votes), 'vote')}.{after}"
+        favourite = f"{placed[0]} is the favourite, after {count(len(self.votes), 'vote')}."
+        return f"{favourite} Then: {listing(placed[1:], 5)}." if len(placed) > 1 else favourite
 
     def _notes(self, players: list[Standing]) -> list[str]:
         if not self.compared:
             return []
         if self.settings[GOAL] == FAVOURITE:
-            if not 0 < (placed := len(self.sorting.placed)) < len(self.seats):
+            placed = len(self.sorting.placed)
+            if not 0 < placed < len(self.seats):
                 return []
             return [f"Below place {placed:,} the order is a guess, until there are more votes."]
         entries, panel = [player for player in players if player.contender], self.assessed_panel()
@@ -181,24 +180,20 @@ class JudgingSnapshot(EntriesSnapshot):
         voters, skipped = sum(bool(judge.votes) for judge in panel), self._often_skipped({judge.id for judge in choosy})
         thin = [entry.name for entry in entries if (entry.judged or 0) < FAIR_SHOWINGS]
         lone = [entry.name for entry in entries if entry.judges == 1 < voters and (entry.judged or 0) >= FAIR_SHOWINGS]
-        named = {
-            f"Fewer than {FAIR_SHOWINGS} votes, so their places say little: {{}}.": thin,
-            "Seen by one judge only: {}.": lone,
-        }
-        notes = [note.format(listing(names)) for note, names in named.items() if names]
+        notes: list[str] = []
+        if thin:
+            notes.append(f"Fewer than {FAIR_SHOWINGS} votes, so their places say little: {listing(thin)}.")
+        if lone:
+            notes.append(f"Seen by one judge only: {listing(lone)}.")
         if skipped:
             notes.append(
                 with_advice(f"Skipped more often than judged: {listing(skipped)}.", "Check that they can be seen.")
             )
-        of_judges = {
-            "At odds with the other judges, so that their votes count for little": [j for j in panel if j.disagrees],
-            "Skipping most pairs, and so choosing what they vote on": choosy,
-        }
-        for about, judges in of_judges.items():
-            if names := [judge.name for judge in judges]:
-                notes.append(
-                    ForOrganizer(f"{about}: {listing(names)}.", f"{about}: {count(len(names), 'judge')}.", names)
-                )
+        at_odds = [judge for judge in panel if judge.disagrees]
+        if at_odds:
+            notes.append(_about_judges("At odds with the other judges, so that their votes count for little", at_odds))
+        if choosy:
+            notes.append(_about_judges("Skipping most pairs, and so choosing what they vote on", choosy))
         if voters < _FEW_JUDGES:
             notes.append(f"This is the taste of {count(voters, 'judge')}. Others might well choose otherwise.")
         elif self.outcome.estimates and self.outcome.estimates.taste > _STRONG_TASTE:
@@ -243,3 +238,9 @@ class JudgingSnapshot(EntriesSnapshot):
         had = Counter(row.judge_id for row in self.rows if {row.a_id, row.b_id} <= staying and self._clear(row))
         active = (judge.id for judge in self.judges if judge.status == Presence.ACTIVE)
         return any(had[id_] < math.comb(len(staying) - barred[id_], 2) for id_ in active)
+
+
+def _about_judges(finding: str, judges: list[Judge]) -> ForOrganizer:
+    """The hall is told how many, but not who."""
+    names = [judge.name for judge in judges]
+    return ForOrganizer(f"{finding}: {listing(names)}.", f"{finding}: {count(len(names), 'judge')}.", names)

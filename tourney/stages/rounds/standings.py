@@ -1,17 +1,15 @@
 """The standings of a stage in rounds."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Collection
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints
+from tourney.domain.arrays import Ints
 from tourney.domain.audience import ForOrganizer, with_advice
 from tourney.domain.kinds import shown
 from tourney.domain.match import State
@@ -19,20 +17,22 @@ from tourney.domain.placing import placed
 from tourney.domain.player import Status
 from tourney.domain.result import Outcome
 from tourney.domain.rounds import NOBODY, Round
-from tourney.domain.standing import EndedBy, Standing, Standings
+from tourney.domain.standing import Competition, EndedBy, Standing, Standings
 from tourney.domain.tiebreaks import TIE_BREAKS
 from tourney.domain.wording import listing
 from tourney.formats import prospects as cut
 from tourney.formats.contest import Assessment, Contest, Ending, Results
+from tourney.formats.guaranteed import GuaranteedContest
 from tourney.formats.on_points import PointsContest
 from tourney.formats.unscored import tied_at_the_line
 from tourney.scoring.ranking import BY_LOT, places_within
+from tourney.scoring.standings import StandingsBuilder, notes_on_the_fit, ranges, unless_zero
 from tourney.scoring.tally import Tally
 from tourney.scoring.tier_sizes import tier_chances, tier_sizes, tiers_by_seat
 from tourney.stages.rounds import summary
 from tourney.stages.rounds.rounds import Rounds
 from tourney.stages.stage import Snapshot
-from tourney.stats.estimates import estimate
+from tourney.stats.estimates import Estimates, estimate
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths
 from tourney.store.queries import EndingRow, MatchRow
@@ -123,34 +123,39 @@ class RoundSnapshot(Snapshot):
             return None
         tied = tied_at_the_line(contest, contest.ranking_of(self.results), np.array(self.order))
         ids = set(self.roster.ids[tied].tolist())
-        if not (rows := [row for row in self.unscored if row.a_id in ids or row.b_id in ids]):
+        rows = [row for row in self.unscored if row.a_id in ids or row.b_id in ids]
+        if not rows:
             return None
         name = self.roster.name_of
         matches = listing([f"match {row.id} ({name(row.a_id)} v {name(row.b_id or 0)})" for row in rows], _MOST_NAMED)
         stake = "Who goes on" if contest.field.cut else "First place"
         return with_advice(
             f"{stake} rests on a tie-break by scores, and there is no score for {matches}.",
-            f"Correct {'it' if len(rows) == 1 else 'each'} to its score.",
+            "Correct it to its score." if len(rows) == 1 else "Correct each to its score.",
         )
 
-    def standings(self, estimates: list[dict[str, Any]] | None = None) -> Standings:
+    def standings(self, estimates: Estimates | None = None) -> Standings:
         """`estimates` are by seat, and replace those within this field."""
-        ending = self.ending
-        players = self._players(estimates or self._estimates()) if len(self.roster) else []
+        ending, in_free_order = self.ending, self.settings.schedule == "free"
+        players, caveats = [], []
+        if len(self.roster):
+            estimates = estimates or self._estimates()
+            players, caveats = self._players(estimates), [*self.assessment.notes, *notes_on_the_fit(estimates)]
         outlook = self.contest.outlook() if self.round == 0 and ending is None else None
         stands = "The winner stands as announced, under an earlier version of the ranking." if self.overtaken else None
         warnings = filter(None, (outlook, stands, self.missing_scores))
         standings = self._standings(
-            players if self.tier_sizes is None else self._with_tiers(players, self.tier_sizes),
+            Competition.FREE_ORDER if in_free_order else Competition.ROUNDS,
+            players,
             round=self.round,
             summary="",
-            notes=[*warnings, *self.notes, *(self.assessment.notes if players else ())],
+            notes=[*warnings, *self.notes, *caveats],
             guaranteed_bounds=self.contest.intact,
             estimated_rounds_left=self.assessment.rounds_left if players and ending is None else None,
             rounds_left_range=self.assessment.rounds_left_range if players and ending is None else None,
             tiers=self.tier_sizes,
             from_ratings=self.contest.prior_ratings is not None,
-            games=int(self.tally.played.sum()) // 2 if self.settings.schedule == "free" else None,
+            games=int(self.tally.played.sum()) // 2 if in_free_order else None,
             stage=self.stage,
             cut=self.contest.field.cut or None,
             in_groups=bool(self.contest.group.any()),
@@ -160,30 +165,7 @@ class RoundSnapshot(Snapshot):
         standings = placed(standings, by_lot=self.lead_by == BY_LOT, postponed=bool(postponed), open_to=chasers)
         return summary.summed_up(standings, self.contest, self.unplayed, self.lead_by, chasers)
 
-    def _with_tiers(self, players: list[Standing], sizes: list[int]) -> list[Standing]:
-        staying = ~self.contest.field.withdrawn
-        if not staying.any():
-            return players
-        chances = tier_chances(self.results.estimated, staying, sizes).tolist()
-        tiered = []
-        for player in players:
-            seat = self.roster.seat_of[player.id]
-            tier, placed_in = self.placements.get(player.id, (None, None))
-            likely = tier or int(self.likely_tiers[seat]) or None
-            estimates = chances[seat] if staying[seat] else None
-            player = replace(player, tier=tier, placed_in_round=placed_in, likely_tier=likely, tier_chances=estimates)
-            if likely and (ranges := self.assessment.tier_ranges) is not None:
-                best, worst = (tier, tier) if tier else ranges[seat].tolist()
-                player = replace(player, tier_range=(min(best, likely), max(worst, likely)))
-            tiered.append(player)
-        tiered.sort(key=lambda player: player.likely_tier or len(sizes) + 1)
-        ranked: list[Standing] = []
-        for _, level in groupby(tiered, lambda player: (player.place, player.likely_tier is None)):
-            place = len(ranked) + 1
-            ranked += [replace(player, rank=rank, place=place) for rank, player in enumerate(level, place)]
-        return ranked
-
-    def _estimates(self) -> list[dict[str, Any]]:
+    def _estimates(self) -> Estimates:
         return estimate(
             self.results.estimated,
             ~self.contest.field.withdrawn,
@@ -191,7 +173,7 @@ class RoundSnapshot(Snapshot):
             order=np.array(self.order),
             possible=self.contest.may_be_strongest,
             proved_ranks=self.assessment.proved_ranks,
-        ).fields()
+        )
 
     def _places(self) -> Ints:
         """Before a result nothing parts anyone, and the lot that lists them gives no place."""
@@ -200,58 +182,64 @@ class RoundSnapshot(Snapshot):
             return places_within(order, self.contest.group, self.tally.points(self.settings))
         return places_within(order, self.contest.group) if self.assessment.places is None else self.assessment.places
 
-    def _players(self, estimates: list[dict[str, Any]]) -> list[Standing]:
-        assessment, contest, tally, order = self.assessment, self.contest, self.tally, self.order
-        staying, group, seeds = ~contest.field.withdrawn, contest.group.tolist(), contest.field.seeds.tolist()
-        places = self._places().tolist()
-        tiebreaks = {name: values.tolist() for name, values in assessment.tiebreaks.items()}
-        scores = [tally.scored.tolist(), tally.conceded.tolist()] if tally.scored.any() else [[None] * len(order)] * 2
-        case_against = contest.case_against()
-        evidence = np.full(len(order), np.nan) if case_against is None else case_against
-        # As lists, because reading arrays one entry at a time is slow with thousands of players.
-        evidence_against, score, low, high = map(_known, (evidence, assessment.score, assessment.low, assessment.high))
-        wins, draws, losses, out_in = (a.tolist() for a in (tally.wins, tally.draws, tally.losses, contest.out_in))
-        points, contenders = tally.points(contest.settings).tolist(), contest.contenders.tolist()
-        playing = contest.playing.tolist()
-        behind = _known(np.full(len(order), np.nan) if assessment.behind is None else assessment.behind)
-        ranks = [[0, 0]] * len(order) if assessment.proved_ranks is None else assessment.proved_ranks.tolist()
-        prospects = self.to_come and cut.prospects(contest, self.results, np.array(order), self.to_come)
-        cut_chance, safe = (
-            (prospects.chance.tolist(), prospects.safe.tolist()) if prospects else [[None] * len(order)] * 2
-        )
-        return [
-            Standing(
-                id=(row := self.roster.rows[seat]).id,
-                rank=rank,
-                name=self.roster.names[seat],
-                status=Status.ABSENT if row.id in self.skipping and staying[seat] else Status(row.status),
-                contender=contenders[seat],
-                out_in_round=out_in[seat] or None,
-                evidence_against=evidence_against[seat],
-                points=points[seat] if contest.scores_points else None,
-                wins=wins[seat],
-                draws=draws[seat],
-                losses=losses[seat],
-                score=score[seat],
-                low=low[seat],
-                high=high[seat],
-                reason=assessment.reasons.get(seat),
-                sent_home=bool(out_in[seat]) and not playing[seat],
-                proved_ranks=(ranks[seat][0], ranks[seat][1]) if ranks[seat][0] else None,
-                behind=behind[seat],
-                place=places[seat],
-                group=self.group_names[group[seat]],
-                scored=scores[0][seat],
-                conceded=scores[1][seat],
-                tiebreaks={name: values[seat] for name, values in tiebreaks.items()},
-                stage=self.stage,
-                seed=seeds[seat] or None,
-                cut_chance=cut_chance[seat],
-                safe=safe[seat],
-                **estimates[seat],
-            )
-            for rank, seat in enumerate(order, 1)
+    def _players(self, estimates: Estimates) -> list[Standing]:
+        assessment, contest, roster, field = self.assessment, self.contest, self.roster, self.contest.field
+        statuses = [
+            Status.ABSENT if row.id in self.skipping and not withdrawn else Status(row.status)
+            for row, withdrawn in zip(roster.rows, field.withdrawn.tolist(), strict=True)
         ]
+        table = StandingsBuilder(roster.ids, roster.names, statuses)
+        by_evidence = isinstance(contest, GuaranteedContest)  # Any other may hold a test, and puts nobody out by it.
+        table.add_fates(contest.contenders, field.withdrawn, contest.out_in, by_evidence=by_evidence)
+        table.add_estimates(estimates)
+        table.add_evidence(contest.case_against(), contest.behind(), assessment.proved_ranks)
+        table.add(score=assessment.score, low=assessment.low, high=assessment.high)
+        table.add([*assessment.reasons], reason=[*assessment.reasons.values()])
+        table.add(
+            place=self._places(),
+            sent_home=(contest.out_in > 0) & ~contest.playing,
+            group=[self.group_names[group] for group in contest.group.tolist()],
+            stage=[self.stage] * len(roster),
+            seed=unless_zero(field.seeds),
+        )
+        self._add_records(table)
+        prospects = self.to_come and cut.prospects(contest, self.results, np.array(self.order), self.to_come)
+        if prospects:
+            table.add(cut_chance=prospects.chance, safe=prospects.safe)
+        if self.tier_sizes is None or field.withdrawn.all():
+            return table.players(self.order)
+        return self._in_tiers(table, self.tier_sizes)
+
+    def _add_records(self, table: StandingsBuilder) -> None:
+        tally = self.tally
+        table.add(wins=tally.wins, draws=tally.draws, losses=tally.losses)
+        if self.contest.scores_points:
+            table.add(points=tally.points(self.contest.settings))
+        if tally.scored.any():
+            table.add(scored=tally.scored, conceded=tally.conceded)
+        tiebreaks = {name: values.tolist() for name, values in self.assessment.tiebreaks.items()}
+        table.add(tiebreaks=[{name: tiebreaks[name][seat] for name in tiebreaks} for seat in range(len(self.roster))])
+
+    def _in_tiers(self, table: StandingsBuilder, sizes: list[int]) -> list[Standing]:
+        """A tier that was announced stands, so the tiers come before the order within them."""
+        staying = ~self.contest.field.withdrawn
+        chances = tier_chances(self.results.estimated, staying, sizes)
+        table.add(np.flatnonzero(staying).tolist(), tier_chances=chances[staying].tolist())
+        announced = [self.placements.get(row.id, (0, None)) for row in self.roster.rows]
+        tier = np.array([tier for tier, _ in announced])
+        likely = np.where(tier > 0, tier, self.likely_tiers)
+        table.add(tier=unless_zero(tier), likely_tier=unless_zero(likely))
+        table.add(placed_in_round=[number for _, number in announced])
+        if self.assessment.tier_ranges is not None:
+            best, worst = np.where(tier > 0, tier, self.assessment.tier_ranges.T)
+            table.add(tier_range=ranges(np.column_stack([np.minimum(best, likely), np.maximum(worst, likely)])))
+        order = sorted(self.order, key=lambda seat: likely[seat] or len(sizes) + 1)
+        level_with = [*zip(self._places().tolist(), (likely > 0).tolist(), strict=True)]
+        places: list[int] = []
+        for _, level in groupby(order, lambda seat: level_with[seat]):
+            places += [len(places) + 1] * len([*level])
+        table.add(order, place=places)
+        return table.players(order)
 
 
 def gather(stage: Rounds) -> RoundSnapshot:
@@ -266,7 +254,8 @@ def gather(stage: Rounds) -> RoundSnapshot:
     current = contest.round + 1
     skipping = frozenset(skip.player_id for skip in stage.read.skips(current, current))
     notes = stage.notes()
-    if (cost := stage.read.cost()) is not None:
+    cost = stage.read.cost()
+    if cost is not None:
         notes.append(ForOrganizer(f"The matches on record have cost {shown(cost)}."))
     states = (State.POSTPONED, State.PLAYING, State.QUEUED) if ending and not stage.is_past else ()
     unplayed = [row for state in states for row in stage.read.waiting(state)]
@@ -341,13 +330,8 @@ def _to_come(stage: Rounds, open_rounds: list[Round], stopped: bool) -> cut.ToCo
 def _as_it_ended(stage: Rounds) -> tuple[EndingRow, dict[int, tuple[int, int | None]]]:
     """By today's results. What stands as announced is who went on."""
     contest, ids = stage.contest, stage.roster.ids.tolist()
-    tiers = {
+    tiers: dict[int, tuple[int, int | None]] = {
         ids[seat]: (int(contest.tier[seat]), int(contest.placed_in[seat])) for seat in np.flatnonzero(contest.tier)
     }
     ending = contest.ending() or Ending(EndedBy.ORGANIZER, NOBODY)
     return EndingRow(ending.by.value, stage.roster.id_of(ending.winner), ending.certified, contest.rule), tiers
-
-
-def _known(values: Floats) -> list[float | None]:
-    # Adding zero turns -0.0 into 0.0.
-    return [None if math.isnan(value) else value + 0.0 for value in values.tolist()]

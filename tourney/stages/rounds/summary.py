@@ -19,7 +19,8 @@ _TIERS_NAMED = 2
 def summed_up(
     standings: Standings, contest: Contest, unplayed: Sequence[MatchRow], lead_by: str | None, chasers: Sequence[str]
 ) -> Standings:
-    if (summary := contest.sum_up(standings)) is None:
+    summary = contest.sum_up(standings)
+    if summary is None:
         if standings.finished:
             summary = _ended(standings, contest, unplayed, lead_by, chasers)
         else:
@@ -33,8 +34,10 @@ def summed_up(
 def _upper_tiers(standings: Standings) -> str:
     sentences = ""
     for tier in range(1, len(standings.tiers or ()))[:_TIERS_NAMED]:
-        if names := [player.name for player in standings if player.likely_tier == tier]:
-            sentences += f" Tier {tier}{', as it stands' * (not standings.finished)}: {listing(names)}."
+        names = [player.name for player in standings if player.likely_tier == tier]
+        if names:
+            label = f"Tier {tier}" if standings.finished else f"Tier {tier}, as it stands"
+            sentences += f" {label}: {listing(names)}."
     return sentences
 
 
@@ -43,14 +46,15 @@ def _under_way(standings: Standings, contest: Contest) -> str:
     if len(staying) < 2:
         if standings.round == 0:
             return ForOrganizer("Add at least two players to begin.", "Waiting for players.")
-        unit = "round" if standings.games is None else "game"
+        unit = "game" if standings.in_free_order else "round"
         return with_advice(f"Too few players are left for a {unit}.", "Add or bring back players, or finish the event.")
     if not standings.has_results and not (standings.round and any(player.points for player in standings)):
         if standings.round:
             return "No results yet."
-        if standings.games is not None:
+        if standings.in_free_order:
             return f"{len(staying):,} players are ready. Any two can play."
-        if (here := sum(player.status == Status.ACTIVE for player in staying)) < len(staying):
+        here = sum(player.status == Status.ACTIVE for player in staying)
+        if here < len(staying):
             return f"{here:,} of {len(staying):,} players are here for round 1."
         return f"{here:,} players are ready for round 1."
     leader = staying[0]
@@ -58,10 +62,10 @@ def _under_way(standings: Standings, contest: Contest) -> str:
         return f"{listing(standings.leaders, 4)} {'lead the groups' if standings.in_groups else 'share the lead'}."
     if not contest.guaranteed:
         return f"{leader.name} leads, with an estimated {odds(leader.chance or 0)} chance of being {contest.title}."
-    if (left := standings.rounds_left_range) is None:
+    if standings.rounds_left_range is None:
         return f"{leader.name} leads. Nobody is certain yet."
     allowed = contest.last_round and contest.last_round - contest.round
-    return f"{leader.name} leads. Nobody is certain yet: {more_rounds(left, allowed)}."
+    return f"{leader.name} leads. Nobody is certain yet: {more_rounds(standings.rounds_left_range, allowed)}."
 
 
 def _ended(
@@ -70,11 +74,13 @@ def _ended(
     if standings.winner is None:
         return "The event ended with no leader to name."
     winner = standings[0]
-    after = f"after {count(contest.rounds_taken, 'round')}"
-    if standings.games is not None:
-        after = f"after {count(standings.games, 'game')}"
-    elif left_open := sum(row.state != State.POSTPONED for row in unplayed):
+    left_open = sum(row.state != State.POSTPONED for row in unplayed)
+    if standings.in_free_order:
+        after = f"after {count(standings.games or 0, 'game')}"
+    elif left_open:
         after = f"in round {contest.round + 1}, with {count(left_open, 'match', 'matches')} not played"
+    else:
+        after = f"after {count(contest.rounds_taken, 'round')}"
     names, several = listing(standings.winners), len(standings.winners) > 1
     if contest.guaranteed:
         rivals = [player.name for player in standings.contenders if player.name not in standings.winners]
@@ -103,7 +109,6 @@ def _ended(
         key=lambda p: -(p.chance or 0),
     )
     others = listing([f"{player.name} ({odds(player.chance or 0)})" for player in plausible], 4)
-    return (
-        f"{winner.name} wins {f'{lead_by} ' if lead_by else ''}{after}. The chance that they are {contest.title} is an "
-        f"estimated {odds(winner.chance or 0)}{f', and {others} could still be the best' if others else ''}."
-    )
+    wins = f"{winner.name} wins {lead_by} {after}." if lead_by else f"{winner.name} wins {after}."
+    chance = f"The chance that they are {contest.title} is an estimated {odds(winner.chance or 0)}"
+    return f"{wins} {chance}, and {others} could still be the best." if others else f"{wins} {chance}."

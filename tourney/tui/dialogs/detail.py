@@ -5,12 +5,13 @@ from typing import Any
 
 from tourney.domain.bundle import web_address
 from tourney.domain.player import Status
-from tourney.domain.standing import Standing, Standings
+from tourney.domain.standing import Fate, Standing, Standings
 from tourney.domain.wording import odds
 from tourney.tui.dialogs.dialog import CLOSE, Dialog, prose
 from tourney.tui.keys import CHECK, EDIT, OPTIONS, PLAYER_ACTIONS, WITHDRAW, Key, bind
 from tourney.tui.widgets.leads import LeadLines
 from tourney.tui.widgets.table import Table
+from tourney.views.fates import fate_in_words
 from tourney.views.leads import leads_on
 from tourney.views.places import place_in_words, prospect, tiebreaks_in_words
 from tourney.views.sheet import Sheet
@@ -31,18 +32,18 @@ class Detail(Dialog[str]):
         table.show(results)
         self.own_keys: Sequence[Key]
         if not standings.of_entries:
-            self.body += [
-                *[prose(player.affiliation or "", "emphasis")] * bool(player.affiliation),
-                prose(_situation(player, standings)),
-                LeadLines(leads_on(player, standings)),
-                table,
-            ]
+            if player.affiliation:
+                self.body.append(prose(player.affiliation, "emphasis"))
+            self.body += [prose(_situation(player, standings)), LeadLines(leads_on(player, standings)), table]
             self.own_keys, self.keys = PLAYER_ACTIONS, (CHECK, WITHDRAW, EDIT, OPTIONS, CLOSE)
         else:
             about = "\n".join(filter(None, (player.title, player.link)))
-            self.body += [*[prose(about, "emphasis")] * bool(about), prose(_of_entry(player))]
-            self.body += [table] * bool(results.rows)
-            self.own_keys = [_OPEN] * bool(self._url)
+            if about:
+                self.body.append(prose(about, "emphasis"))
+            self.body.append(prose(_of_entry(player, standings)))
+            if results.rows:
+                self.body.append(table)
+            self.own_keys = [_OPEN] if self._url else []
             self.keys = (*self.own_keys, CLOSE)
             self.add_class("brief")
 
@@ -55,27 +56,24 @@ class Detail(Dialog[str]):
 
 
 def _situation(player: Standing, standings: Standings) -> str:
-    points = "" if player.points is None else f" with {player.points:g} point{'s' * (player.points != 1)}"
+    points = "" if player.points is None else f" with {player.points:g} {'point' if player.points == 1 else 'points'}"
     facts = f"Ranked {place_in_words(player, standings)}{points}: {player.record} in wins, draws and losses."
     if player.place is None:
         facts = "No place, as there are no results."
     if player.name in standings.winners:
         return f"{facts} {standings.summary}"
     away = {Status.WITHDRAWN: "Withdrawn.", Status.ABSENT: "Away, and not being paired."}.get(player.status)
-    on_points = player.tier_range and f"On points: {player.fate}."
+    on_points = player.tier_range and f"On points: {fate_in_words(player, standings)}."
     cut = prospect(player, standings)
-    in_reach = (
-        ""
-        if standings.cut
-        else "Can still win." * (player.contender and player.evidence_against is None and not standings.finished)
-    )
+    in_reach = "Can still win." if player.fate is Fate.IN and not (standings.cut or standings.finished) else ""
     return " ".join(filter(None, (facts, tiebreaks_in_words(player), away, on_points, player.reason or in_reach, cut)))
 
 
-def _of_entry(entry: Standing) -> str:
+def _of_entry(entry: Standing, standings: Standings) -> str:
     if not entry.contender:
         return "Withdrawn."
-    sentences = [f"Rank {entry.place or entry.rank:,}, {entry.fate}." if entry.judged else "Not judged yet."]
+    fate = fate_in_words(entry, standings)
+    sentences = [f"Rank {entry.place or entry.rank:,}, {fate}." if entry.judged else "Not judged yet."]
     if entry.judged and entry.chance is not None:
         sentences.append(
             f"The model estimates its true rank at {entry.shown_ranks}, and its chance of being the best "

@@ -10,10 +10,10 @@ from typing import Generic, NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from tourney.views.sheet import ALWAYS, ASIDE, AT_A_GLANCE, IN_FULL, Bar, Basis, Column, Piece, Row, Sheet, Span, plain
+from tourney.views.sheet import AT_A_GLANCE, GAP, IN_FULL, Bar, Basis, Column, Piece, Row, Sheet, Span, fitting, plain
 from tourney.views.short_names import told_apart
 
-GAP = 2
+_MARK_WIDTH = 2
 _LEAST_BAR = 13
 _AMPLE_BAR = 32  # past which its figures are given in full
 _LEAST_TEXT = 8
@@ -38,16 +38,16 @@ def lay_out(sheet: Sheet[Row], width: int, headed: bool) -> list[FittedColumn[Ro
         first = [c for c in columns if c.priority <= AT_A_GLANCE or c is drawn]
         needs = (max(c.width or min(_measured(c, rows), ample), len(_heading(sheet, c))) + GAP for c in first)
         drawn = drawn if sum(needs) + _LEAST_BAR <= width else None
-    room = width + GAP - (_LEAST_BAR + GAP) * bool(drawn)
-    widths: dict[Column[Row], int] = {}
-    for column in sorted((c for c in columns if c.priority < IN_FULL), key=lambda c: c.cramped or c.priority):
-        wanted = column.width or _measured(column, rows)
-        tried = widths | {column: max(wanted, len(_heading(sheet, column)) * headed)}
-        needed = sum((min(w, ample) if c.cut else w) + GAP for c, w in tried.items())
-        if column.priority == ALWAYS or needed + (_AMPLE_BAR - _LEAST_BAR) * (column.priority >= ASIDE) <= room:
-            widths = tried
+    room = width - _LEAST_BAR - GAP if drawn else width
+    wanted = {
+        column: max(column.width or _measured(column, rows), len(_heading(sheet, column)) if headed else 0)
+        for column in columns
+        if column.priority < IN_FULL
+    }
+    least = {column: min(taken, ample) if column.cut else taken for column, taken in wanted.items()}
+    widths = {column: wanted[column] for column in fitting(least, room, _AMPLE_BAR - _LEAST_BAR)}
     texts = sorted((column for column in widths if column.cut), key=widths.__getitem__)
-    room -= GAP * len(widths) + sum(taken for column, taken in widths.items() if not column.cut)
+    room -= GAP * (len(widths) - 1) + sum(taken for column, taken in widths.items() if not column.cut)
     for done, column in enumerate(texts):
         share = room // (len(texts) - done)
         widths[column] = min(widths[column], max(min(share, ample) if drawn else share, _LEAST_TEXT))
@@ -74,8 +74,8 @@ def banner_line(sheet: Sheet[Row], slots: Sequence[FittedColumn[Row]]) -> list[P
     for basis, run in groupby(slots, attrgetter("basis")):
         width = sum(cell_len(plain(slot.heading)) + GAP for slot in run) - GAP
         if words := sheet.banners.get(basis):
-            fitting = (text for text in (words, words.split()[0]) if len(text) <= width)
-            banner = f"{next(fitting, f'{words[:3]}.')} ".ljust(width, _STROKES[basis][1])
+            short_enough = (text for text in (words, words.split()[0]) if len(text) <= width)
+            banner = f"{next(short_enough, f'{words[:3]}.')} ".ljust(width, _STROKES[basis][1])
             pieces += [(banner[:width], _TONES[basis]), (" " * GAP, "")]
         else:
             pieces.append((" " * (width + GAP), ""))
@@ -85,11 +85,15 @@ def banner_line(sheet: Sheet[Row], slots: Sequence[FittedColumn[Row]]) -> list[P
 def _measured(column: Column[Row], rows: Sequence[Row]) -> int:
     """Without the tones, which are most of the work in a large field."""
     texts = map(plain, map(column.brief, rows)) if column.brief else map(column.text, rows)
-    return max(map(cell_len, set(texts)), default=1) + 2 * bool(column.mark)
+    return max(map(cell_len, set(texts)), default=1) + _indent(column)
+
+
+def _indent(column: Column[Row]) -> int:
+    return _MARK_WIDTH if column.mark else 0
 
 
 def _heading(sheet: Sheet[Row], column: Column[Row], heading: str = "") -> str:
-    heading = heading or "  " * bool(column.mark) + (column.short or column.heading)
+    heading = heading or " " * _indent(column) + (column.short or column.heading)
     return heading if column.basis in sheet.banners else column.marked(heading)
 
 
@@ -102,7 +106,7 @@ def _told_apart(column: Column[Row], rows: Sequence[Row], width: int) -> dict[st
     """Names that would look the same when cut, as those of models do, are cut to where they differ instead."""
     if column.cut != "middle" or len(rows) > _MOST_TOLD_APART:
         return {}
-    return told_apart(map(column.text, rows), width - 2 * bool(column.mark), shortened)
+    return told_apart(map(column.text, rows), width - _indent(column), shortened)
 
 
 def _bar_slot(sheet: Sheet[Row], column: Column[Row], bar: Bar[Row], width: int) -> FittedColumn[Row]:
@@ -110,7 +114,7 @@ def _bar_slot(sheet: Sheet[Row], column: Column[Row], bar: Bar[Row], width: int)
     label, (first, last) = _heading(sheet, column, bar.short or bar.label), bar.ends
     between = width - len(first + last)
     fits = between >= len(label) + 2
-    scale = first + (label * fits).center(between) + last if fits or sheet.banners else label
+    scale = first + (label if fits else "").center(between) + last if fits or sheet.banners else label
 
     def cell(row: Row) -> list[Piece]:
         tone = "muted" if sheet.faded(row) else _TONES[column.basis]

@@ -19,7 +19,7 @@ def _lines(leads: Sequence[Lead], width: int, spare: int) -> list[Content]:
     for lead in leads:
         wrapped = Content(lead.text).wrap(max(width - _LABEL_WIDTH, 10))
         # Only the shortlist's names are worth another line.
-        if len(wrapped) - 1 > spare * (lead.basis is Basis.ESTIMATE):
+        if len(wrapped) - 1 > (spare if lead.basis is Basis.ESTIMATE else 0):
             wrapped = Content(lead.in_brief).wrap(max(width - _LABEL_WIDTH, 10))
         spare -= len(wrapped) - 1
         label = Content.styled(lead.label.ljust(_LABEL_WIDTH), f"bold ${COLOURS[lead.basis]}")
@@ -30,7 +30,7 @@ def _lines(leads: Sequence[Lead], width: int, spare: int) -> list[Content]:
 def titles_in_brief(sheet: Sheet[Standing]) -> tuple[str, str]:
     """For standings that have only their frame in which to say anything."""
     said = (f"{lead.label}: {lead.in_brief}" for lead in sheet.leads if lead.basis is sheet.drawn)
-    return next(said, "Standings"), f"s shows {count(len(sheet.warnings), 'note')}" * bool(sheet.warnings)
+    return next(said, "Standings"), f"s shows {count(len(sheet.warnings), 'note')}" if sheet.warnings else ""
 
 
 class LeadLines(Widget):

@@ -15,8 +15,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from tourney.tui.keys import Key, bind
-from tourney.tui.widgets.cells import GAP, FittedColumn, banner_line, fitted, lay_out
-from tourney.views.sheet import TONES, Piece, Row, Sheet
+from tourney.tui.widgets.cells import FittedColumn, banner_line, fitted, lay_out
+from tourney.views.sheet import GAP, TONES, Piece, Row, Sheet
 
 MARGIN = 2  # holds the cursor's mark, which shows without colour too
 
@@ -183,7 +183,7 @@ class Table(ScrollView, Generic[Row], can_focus=True):
 
     def _style(self, tone: str, at_cursor: bool) -> Style:
         if (tone, at_cursor) not in self._styles:
-            parts = filter(None, ("cursor" * at_cursor, tone))
+            parts = filter(None, ("cursor" if at_cursor else "", tone))
             layers = (self.get_component_rich_style(f"table--{part}", partial=True) for part in parts)
             self._styles[tone, at_cursor] = Style.combine([self.rich_style, *layers])
         return self._styles[tone, at_cursor]
