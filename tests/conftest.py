@@ -1,3 +1,5 @@
+import gc
+import os
 import random
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -13,6 +15,18 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # Each core has a worker already, so numpy's own threads would only spin. Workers and their children inherit this.
+    for limit in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(limit, "1")
+    # With Python's own thresholds, collecting garbage takes a quarter of the time of the app's tests.
+    gc.set_threshold(100_000, 10, 10)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules and the tests last for the whole run.
 
 
 @pytest.fixture

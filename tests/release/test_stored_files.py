@@ -79,7 +79,10 @@ def test_it_opens_whole_with_its_verdicts(event, pinned, tmp_path):
         assert [*differences(parsed(file_name, pinned["exports"][file_name]), parsed(file_name, text))] == []
 
 
-def test_it_undoes_to_its_creation_and_back(event):
+def test_it_undoes_to_its_creation_and_back(name, event, monkeypatch):
+    # Each step replays the rounds since a checkpoint. One rule keeps the real distance between them.
+    if "/elimination." not in name:
+        monkeypatch.setattr("tourney.stages.rounds.rounds.CHECKPOINT_EVERY", 2)
     before, steps = event.standings(), 0
     with event.batch():
         while True:

@@ -9,6 +9,14 @@ from tests.playing import NAMES
 from tourney import web
 
 _PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr", "firefox")}
+# One process for all tabs, since starting one takes longer than most tests.
+_ONE_PROCESS = {
+    "fission.autostart": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.keepProcessesAlive.web": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.newtab.preload": False,
+}
 
 
 @pytest.fixture
@@ -35,7 +43,8 @@ def _launch(playwright, name, program, dead_end):
     for scheme in ("http", "ssl"):
         offline |= {f"network.proxy.{scheme}": host, f"network.proxy.{scheme}_port": port}
     # This channel speaks WebDriver BiDi. Playwright's own protocol needs its patched Firefox.
-    return playwright.firefox.launch(channel="moz-firefox", executable_path=program, firefox_user_prefs=offline)
+    preferences = offline | _ONE_PROCESS
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=program, firefox_user_prefs=preferences)
 
 
 @pytest.fixture(scope="module")
