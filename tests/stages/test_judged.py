@@ -13,6 +13,7 @@ from tests.judging import ENTRIES, JUDGES, a_fair, picture, vote, vote_in_turn
 from tourney import TourneyError
 from tourney.event.jury import Jury
 from tourney.event.office import Office
+from tourney.views.fates import fate_in_words
 
 
 def names(pair):
@@ -219,7 +220,8 @@ def test_top_and_tiers_cut_the_ranking_and_are_estimates(format_, given, sizes):
     assert standings.tiers == sizes and not standings.certified and "An estimated" in standings.summary
     expected = [tier for tier, size in enumerate(sizes, 1) for _ in range(size)]
     assert [entry.tier for entry in sorted(standings, key=lambda entry: entry.name)] == expected
-    assert all(sum(entry.tier_chances) == pytest.approx(1) and entry.fate.startswith("judged") for entry in standings)
+    assert all(sum(entry.tier_chances) == pytest.approx(1) for entry in standings)
+    assert all(fate_in_words(entry, standings).startswith("judged") for entry in standings)
     event.set(tiers=None, top=1)
     assert event.standings().tiers == [1, 7] and event.check() == []
 
