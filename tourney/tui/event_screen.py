@@ -250,6 +250,8 @@ class EventScreen(Screen[None]):
             ending = tuple(standings.winners), standings.honour, standings.ended_by, last_round
         if self.desk.standings_revision != self.desk.floor.revision:
             return
+        if standings and standings.finished != self.desk.floor.has_verdict:
+            return  # They were read just after an action that the screen has yet to show.
         if self.desk.floor.stages.between:
             ending = self.desk.floor.stages.current
         shown = self.app.screen
