@@ -134,7 +134,8 @@ class Stage(ABC):
 
     @property
     def called_off(self) -> bool:
-        return (ending := self.read.ending()) is not None and ending.ended_by == EndedBy.ORGANIZER
+        ending = self.read.ending()
+        return ending is not None and ending.ended_by == EndedBy.ORGANIZER
 
     @property
     def plays_on(self) -> bool:
@@ -229,7 +230,8 @@ class Stage(ABC):
         self.write.put("ending", 1, ended_by=by.value, winner_id=winner_id, certified=int(certified), rule=self.rule)
 
     def refuse_if_finished(self, attempt: str) -> None:
-        if (ending := self.read.ending()) is None or self.plays_on:
+        ending = self.read.ending()
+        if ending is None or self.plays_on:
             return
         if self.following is not None:
             raise TourneyError(f"Stage {self.number} is over, so it is too late to {attempt}. Pair to start the next.")

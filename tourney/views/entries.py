@@ -6,7 +6,7 @@ from operator import attrgetter
 from tourney.domain.standing import Competition, Standing, Standings
 from tourney.domain.wording import odds
 from tourney.views.sheet import AT_A_GLANCE, IN_FULL, Bar, Basis, Column, Role, Span, meter
-from tourney.views.standing_columns import POINTS, Wording, chance_column, score_column, tone_of
+from tourney.views.standing_columns import POINTS, FateInWords, chance_column, score_column, tone_of
 
 _OF_VOTES = [
     Column[Standing]("W-T-L", attrgetter("record"), ">", tone=tone_of, long="Votes won, tied, lost", priority=2),
@@ -23,7 +23,7 @@ _TITLE = Column[Standing](
 )
 
 
-def entry_columns(standings: Standings, fate: Wording) -> list[Column[Standing]]:
+def entry_columns(standings: Standings, fate: FateInWords) -> list[Column[Standing]]:
     judging = standings.kind is Competition.JUDGING
     columns = [_TITLE] if any(entry.title or entry.link for entry in standings) else []
     if judging:

@@ -7,7 +7,7 @@ from tourney.domain.standing import Standing
 from tourney.domain.wording import odds
 from tourney.views.sheet import IN_FULL, Basis, Column, Role
 
-Wording = Callable[[Standing], str]
+FateInWords = Callable[[Standing], str]
 
 
 def is_out(player: Standing) -> bool:

@@ -13,7 +13,7 @@ from tourney.views.leads import SHORTLISTED, has_shortlist, leads, least_behind,
 from tourney.views.places import Places
 from tourney.views.progress import elo_scale
 from tourney.views.sheet import ALWAYS, ASIDE, AT_A_GLANCE, IN_FULL, Bar, Basis, Cell, Column, Role, Sheet, Span, meter
-from tourney.views.standing_columns import POINTS, Wording, chance_column, is_out, score_column, tone_of
+from tourney.views.standing_columns import POINTS, FateInWords, chance_column, is_out, score_column, tone_of
 from tourney.views.standings_data import data_columns
 
 _TIERS_SHOWN = 4
@@ -28,7 +28,7 @@ _RECORD = Column[Standing](
 
 
 def standings_sheet(
-    standings: Standings, fate: Wording | None = None, drawn: Basis = Basis.ESTIMATE
+    standings: Standings, fate: FateInWords | None = None, drawn: Basis = Basis.ESTIMATE
 ) -> Sheet[Standing]:
     """`fate` words the status, if not as usual. The side that is `drawn` has the bars, and the first claim on room."""
     of_entries = standings.of_entries
@@ -61,7 +61,7 @@ def standings_sheet(
     )
 
 
-def one_side(standings: Standings, drawn: Basis, fate: Wording | None = None) -> Sheet[Standing]:
+def one_side(standings: Standings, drawn: Basis, fate: FateInWords | None = None) -> Sheet[Standing]:
     """For a page, which has no key to switch the bars, and so gives the guarantee a table of its own."""
     sheet = standings_sheet(standings, fate, drawn)
     if sheet.drawn is Basis.ESTIMATE:
@@ -88,7 +88,7 @@ def _about(standings: Standings) -> list[Column[Standing]]:
     return columns
 
 
-def _of_players(places: Places, fate: Wording, drawn: Basis) -> list[Column[Standing]]:
+def _of_players(places: Places, fate: FateInWords, drawn: Basis) -> list[Column[Standing]]:
     standings = places.standings
     estimates = _estimates(standings)
     proofs = _proofs(standings, drawn) if standings.guaranteed_bounds else []
@@ -233,7 +233,7 @@ def _with_tier_chances(chance: Column[Standing], tiers: int) -> Column[Standing]
     return replace(chance, short="There" if tiers > _TIERS_SHOWN else each, brief=cell)
 
 
-def _status(standings: Standings, fate: Wording) -> Column[Standing]:
+def _status(standings: Standings, fate: FateInWords) -> Column[Standing]:
     status = Column("Status", fate, tone="muted", role=Role.STATUS, priority=AT_A_GLANCE)
     if standings.tiers:
         return replace(status, short="Tier", brief=_placed, width=9) if standings.confidence else status

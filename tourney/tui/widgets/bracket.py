@@ -56,8 +56,9 @@ def _part(part: Part, width: int) -> list[list[Piece]]:
             arms[column, y] |= _DOWN
             arms[column, y + 1] |= _UP
         for passed in range(column, to_column):
-            arms[passed, to_line] |= _RIGHT | _LEFT * (passed > column)
+            arms[passed, to_line] |= _RIGHT
             if passed > column:
+                arms[passed, to_line] |= _LEFT
                 cells[passed, to_line] = [("─" * room, "muted")]
 
     def joint(place: tuple[int, int]) -> list[Piece]:
