@@ -10,6 +10,7 @@ import tourney
 from tests.playing import play_round
 from tests.variants import refused
 from tourney import TourneyError
+from tourney.event.open_event import session_of
 
 
 def test_undo_and_redo_work_across_restarts_and_name_what_they_do(create, reopen):
@@ -49,9 +50,9 @@ def test_a_match_of_an_undone_draw_cannot_be_recorded_by_its_old_id(create):
 @pytest.mark.parametrize("meanwhile", ["result", "swap"])
 def test_a_stale_screen_cannot_overwrite_what_it_has_not_seen(create, reopen, meanwhile):
     screen, other = create(4), reopen()
-    seen, revision = screen.pair()[0], screen.revision
+    seen, revision = screen.pair()[0], session_of(screen).revision
     other.record(seen.id, "0-1") if meanwhile == "result" else other.swap(seen.a, seen.b)
-    assert screen.revision != revision
+    assert session_of(screen).revision != revision
     with refused(screen, "Someone else"):
         screen.record(seen.id, "1-0", correct=True, seen=seen)
     with refused(screen, "Someone else"):

@@ -27,7 +27,7 @@ def seeded(players, **settings):
 def meeting_rounds(players):
     """For each two seeds from 0, the round in which they meet if both keep winning."""
     below, rounds = {}, {}
-    for tie in seeded(players).bracket():
+    for tie in Office(seeded(players)).bracket():
         a, b = (below[side.source] if side.source else [side.seed - 1] for side in (tie.a, tie.b))
         below[tie.number] = a + b
         rounds |= {(min(pair), max(pair)): tie.column + 1 for pair in product(a, b)}
@@ -147,7 +147,7 @@ def first_chance_of_a_rematch(ties, drops):
 
 @pytest.mark.parametrize("players", [4, 7, 8, 12, 15, 16])
 def test_no_other_crossing_puts_the_first_possible_rematch_later(players):
-    ties = seeded(players, losses=2).bracket()
+    ties = Office(seeded(players, losses=2)).bracket()
     rounds = [[tie.number for tie in ties if tie.half == "main" and tie.column == column] for column in (1, 2)]
     crossings = (
         dict(zip(rounds[0] + rounds[1], one + other, strict=True)) for one, other in product(*map(permutations, rounds))
@@ -158,7 +158,7 @@ def test_no_other_crossing_puts_the_first_possible_rematch_later(players):
 @pytest.mark.parametrize("rounds", range(2, 10))
 def test_in_any_size_a_rematch_waits_until_there_is_no_room_to_avoid_it(rounds):
     """The losers of one path through the winners' bracket need a branch of the losers' bracket each."""
-    ties = seeded(2**rounds, losses=2).bracket()
+    ties = Office(seeded(2**rounds, losses=2)).bracket()
     matches = Counter(tie.column for tie in ties if tie.half == "losers")
     no_room = next(column for column in sorted(matches) if 1 + (column + 1) // 2 > matches[column])
     assert first_chance_of_a_rematch(ties, {}) == no_room
