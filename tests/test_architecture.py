@@ -83,7 +83,8 @@ def test_every_module_keeps_to_its_layer():
 @pytest.mark.parametrize(
     ("layer", "source"),
     [
-        ("domain", "from tourney.domain.arrays import Ints"),
+        ("domain", "from tourney.stats.meetings import Meetings"),
+        ("evidence", "from tourney.formats.contest import Contest"),
         ("formats", "def late():\n from tourney import event"),
         ("event", "import tourney"),
         ("event", "from ..files import roster"),

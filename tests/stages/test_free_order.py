@@ -16,6 +16,7 @@ from tourney import TourneyError
 from tourney.event.office import Office
 from tourney.event.open_event import session_of
 from tourney.files.read.results import read_results
+from tourney.views.fates import fate_in_words
 
 NAMES = ["Ada", "Bram", "Chen", "Dara"]
 
@@ -60,7 +61,8 @@ def test_any_two_play_and_nothing_is_called_a_round(office):
     said += [str(office.record(office.pair()[0].id, "draw")), str(office.postpone(office.matches()[0].id))]
     beat_until_out(office, "Ada", "Bram")
     said += [str(office.withdraw("Chen", "Dara", open_match="void")), *(a.summary for a in office.history())]
-    said += [office.standings().summary, *(f"{p.fate} {p.reason}" for p in office.standings())]
+    table = office.standings()
+    said += [table.summary, *(f"{fate_in_words(p, table)} {p.reason}" for p in table)]
     assert said[1] == "Ada beat Bram 11-7."
     assert [sentence for sentence in said if "round" in sentence.casefold()] == []
 

@@ -76,7 +76,6 @@ class Assessment:
     tier_ranges: Ints | None = None  # a row a seat: the best and the worst tier that points still allow
     rounds_left_range: tuple[int, int] | None = None
     proved_ranks: Ints | None = None  # a row a seat: the best and the worst rank that is not ruled out
-    behind: Floats | None = None  # how far behind the best each is proved to be
     places: Ints | None = None  # which can be shared, and count within each group. By default, the ranks.
     tiebreaks: Mapping[str, Floats] = field(default_factory=dict)  # in their order, where the organizer chose them
 

@@ -145,7 +145,6 @@ class GuaranteedContest(ProvingContest):
             rounds_left=rounds_left and rounds_left[1],
             rounds_left_range=rounds_left and rounds_left[::2],
             proved_ranks=self.proved_ranks() if proved else None,
-            behind=self.test.behind() * out if proved else None,
         )
 
     def _about_the_order(self, results: Results, order: Ints) -> list[str]:
@@ -215,7 +214,8 @@ class GuaranteedContest(ProvingContest):
 
     def _why_out(self, seat: int, score: float) -> str:
         record = "" if np.isnan(score) else f", scoring {score:.0%} a match,"
-        out = f"Out in round {self.out_in[seat]}{record} too far behind the front-runners"
+        when = "" if self.settings.schedule == "free" else f" in round {self.out_in[seat]}"
+        out = f"Out{when}{record} too far behind the front-runners"
         if not self.intact:
             return f"{out}, on evidence that no longer carries a guarantee."
         return (
