@@ -1,7 +1,6 @@
 """The rows of a log that `--where` chooses."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from tourney.domain.errors import TourneyError
@@ -10,6 +9,7 @@ from tourney.domain.wording import listing
 from tourney.files.cells import unguard
 from tourney.files.read.records import as_cell
 from tourney.files.read.source import Source, quoted
+from tourney.files.read.streams import CellCodes
 from tourney.files.read.tables import header_word
 
 Where = str | Iterable[str] | Mapping[str, object]
@@ -44,7 +44,7 @@ class ColumnFilter:
         self.without: dict[str, str] = {}
         self._met: set[str] = set()
         self._seen: list[str] = []  # a few, for whoever has mistyped one
-        self.passes = lru_cache(1 << 15)(self._passes)
+        self.passes = CellCodes(self._passes)
 
     def _passes(self, cell: str) -> bool:
         key = name_key(unguard(cell.strip()))

@@ -8,8 +8,11 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from tourney.domain.archive import Archive
-from tourney.domain.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH
+from tourney.domain.arrays import Ints
+from tourney.domain.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_PLAYERS
 from tourney.domain.result import Result
 from tourney.files.cells import guard
 from tourney.files.read.chess import pgn_records
@@ -21,6 +24,7 @@ from tourney.files.read.source import Source, too_large
 from tourney.files.read.tables import FileTable, Row
 
 _ROWS_A_BLOCK = 4096
+_REMEMBERED = MAX_PLAYERS + (1 << 14)  # cells, before they are tidied away
 _PLAIN = Row(1, ("a", "b", "result"))
 _PGN_TAGS = ("white", "black", "whitefideid", "blackfideid", "result")
 _PGN_HEADER = Row(1, ("white", "black", "white id", "black id", "result"))
@@ -37,6 +41,22 @@ class Stream(NamedTuple):
     blocks: Callable[[Sequence[int]], Iterator[Block]]  # of the columns in these places; it can be called once
     others: Sequence[str] = ()  # further columns, after the header's, which say nothing of the game
     clusters_at: int | None = None  # the column that holds them, where they have been chosen and reported already
+
+
+class CellCodes(dict[Item, int]):
+    """A number for each cell, worked out on first sight."""
+
+    def __init__(self, work_out: Callable[[Item], int]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, cell: Item) -> int:
+        self[cell] = code = self._work_out(cell)
+        return code
+
+    def of(self, cells: Iterable[Item]) -> Ints:
+        if len(self) > _REMEMBERED:
+            self.clear()
+        return np.fromiter(map(self.__getitem__, cells), np.int64)
 
 
 def of_json(source: Source, texts: Iterator[str], cluster: str | None) -> Stream:
@@ -130,7 +150,8 @@ def _even_columns(text: str, delimiter: str | None, width: int, places: Sequence
         return None
     if '"' not in text:
         # Each line end becomes a cell, and so shows whether the rows are even.
-        cells, lines = text.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)[:-1], text.count("\n")
+        cells, lines = text.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter), text.count("\n")
+        cells.pop()  # the empty one after the last line end
         even = len(cells) == lines * (width + 1) and cells[width :: width + 1].count("\n") == lines
         return [cells[place :: width + 1] for place in places] if even else None
     with suppress(csv.Error):

@@ -2,12 +2,12 @@
 
 import filecmp
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import combinations, compress
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -28,19 +28,17 @@ from tourney.files.read.log_tally import LogTally, reseated
 from tourney.files.read.match_log import AGAINST_ITSELF, is_somebody
 from tourney.files.read.results import stream_results
 from tourney.files.read.source import PathLike, Source, SourceError
-from tourney.files.read.streams import Block, Stream, of_python_rows
+from tourney.files.read.streams import Block, CellCodes, Stream, of_python_rows
 from tourney.files.read.tables import Row, columns_left_out
 from tourney.ratings.leaderboard import LogTotals
 from tourney.stats.meetings import fraction_sums
 
 Logs = PathLike | Iterable[Any]
-Cell = TypeVar("Cell", bound=Hashable)
 
 _NO_PLAYER = -1
 _MOST_UNREADABLE = 0.1  # of the rows. Beyond, the log is in a layout that is being misread.
 _FEW = 3
 _CAUSES_TOLD = 5
-_REMEMBERED = 1 << 14  # cells, before they are tidied away
 
 
 def read_totals(
@@ -121,28 +119,12 @@ def _streams(
         yield source, stream_results(source, file, encoding, cluster)
 
 
-class _Codes(dict[Cell, int], Generic[Cell]):
-    """A number for each cell, worked out on first sight."""
-
-    def __init__(self, work_out: Callable[[Cell], int]) -> None:
-        self._work_out = work_out
-
-    def __missing__(self, cell: Cell) -> int:
-        self[cell] = code = self._work_out(cell)
-        return code
-
-    def of(self, cells: Iterable[Cell]) -> Ints:
-        if len(self) > _REMEMBERED + MAX_PLAYERS:
-            self.clear()
-        return np.fromiter(map(self.__getitem__, cells), np.int64)
-
-
 class _Sums:
     """What all the logs share."""
 
     def __init__(self) -> None:
         self.ledger = ArchiveBuilder(Source(""))
-        self.keys = _Codes[str](lambda _: len(self.keys))  # of names, which namesakes share
+        self.keys = CellCodes[str](lambda _: len(self.keys))  # of names, which namesakes share
         self.key_of: list[int] = []  # by player
         self.tally = LogTally()
 
@@ -165,7 +147,7 @@ class _Reader:
         self._places = [*dict.fromkeys([*self._named, *columns.telling, *columns.further.places, *self._filters])]
         self._clusters = self._find_clusters(cluster)
         self.has_clusters = False
-        self._players = _Codes[Any](self._player)
+        self._players = CellCodes[Any](self._player)
         self._first_row: Callable[[Any], int] = lambda _: 0
         self._zeros_and_twos: dict[tuple[int, str], int] = {}  # the first row with each, by column
         self._refusals: list[SourceError] = []  # the first few
@@ -219,8 +201,8 @@ class _Reader:
     def _chosen(self, block: Block) -> Block:
         if not self._filters:
             return block
-        tests = [map(each.passes, block.cells[self._places.index(place)]) for place, each in self._filters.items()]
-        kept = np.all([np.fromiter(test, bool) for test in tests], axis=0).tolist()
+        tests = [each.passes.of(block.cells[self._places.index(place)]) for place, each in self._filters.items()]
+        kept = np.all(tests, axis=0).tolist()
         return Block([*compress(block.numbers, kept)], [[*compress(column, kept)] for column in block.cells])
 
     def _take(self, block: Block) -> None:
@@ -286,7 +268,7 @@ class _Reader:
     def _kinds(self, cells: Mapping[int, Sequence[str]], a: Ints, b: Ints, is_game: Mask) -> Ints:
         """Equal for rows that must read alike: the same words for the result, which name the same sides."""
         telling = [cells[place] for place in self.columns.telling] or [[""] * len(a)]
-        wordings = _Codes[Any](lambda _: len(wordings))
+        wordings = CellCodes[Any](lambda _: len(wordings))
         kinds = wordings.of(telling[0] if len(telling) == 1 else zip(*telling, strict=True))
         known, key_of = self._sums.keys, np.array([*self._sums.key_of, _NO_PLAYER])
         worded = ([each] if isinstance(each, str) else each for each in wordings)
