@@ -206,7 +206,7 @@ class Desk:
             if then is not None:
                 await then()
 
-        nothing = ["Nobody goes out or comes back."] * self.offers(Offer.REINSTATING)
+        nothing = ["Nobody goes out or comes back."] if self.offers(Offer.REINSTATING) else []
         lines = [f"{preview.summary}.", *(preview.consequences or nothing)]
         text = "Nothing has changed yet. This is what would happen:\n" + "".join(f"\n• {line}" for line in lines)
         await self.ask(Confirm(title, text, verb, apply))

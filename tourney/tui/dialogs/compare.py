@@ -36,11 +36,11 @@ COMPARING_KEYS = (
 class ComparedEntry(Vertical):
     def __init__(self) -> None:
         super().__init__()
-        self._picture, self._words = Picture(), Static()
+        self.picture, self._words = Picture(), Static()
         self.page = VerticalScroll(self._words, can_focus=False)
 
     def compose(self) -> ComposeResult:
-        yield self._picture
+        yield self.picture
         yield self.page
 
     def show(self, title: str, showing: Showing, picture: bytes) -> None:
@@ -48,9 +48,11 @@ class ComparedEntry(Vertical):
         about = (entry.title, "bold"), (entry.location, "$accent"), (entry.description, ""), (entry.link, "$muted")
         parts = [Content.styled(text, look) for text, look in (*about, (showing.text, "")) if text]
         self.border_title = Content(title)
-        self._picture.show(picture)
-        self._words.update(Content("\n").join(parts or [Content.styled(entry.name, "bold")] * (not picture)))
-        self.page.display = bool(parts or not picture)
+        self.picture.show(picture)
+        if not (parts or picture):
+            parts = [Content.styled(entry.name, "bold")]
+        self._words.update(Content("\n").join(parts))
+        self.page.display = bool(parts)
         self.page.set_class(bool(picture) and not showing.text, "caption")
         self.page.scroll_home(animate=False)
 
@@ -85,8 +87,14 @@ class Compare(Dialog[None]):
             picture = Jury(self.event).picture(showing.picture) if showing.picture else b""
             return without_names(showing, code) if self.event.settings[ANONYMOUS] else showing, picture
 
-        for side, letter, (entry_id, sign) in zip(self.sides, "AB", entries, strict=False):
-            showing, picture = await asyncio.to_thread(read, entry_id, f"Entry {letter}")
+        async def prepare(place: int, entry_id: int) -> tuple[Showing, bytes]:
+            showing, picture = await asyncio.to_thread(read, entry_id, f"Entry {'AB'[place]}")
+            await self.sides[place].picture.prepare(picture)
+            return showing, picture
+
+        # Both are ready before either changes, so that the screen is painted once.
+        ready = await asyncio.gather(*(prepare(place, entry_id) for place, (entry_id, _) in enumerate(entries)))
+        for side, (_, sign), (showing, picture) in zip(self.sides, entries, ready, strict=False):
             side.show(sign + showing.entry.name, showing, picture)
         for place, side in enumerate(self.sides):
             side.display = place < len(entries)

@@ -53,7 +53,8 @@ class Pick(Compare, inherit_bindings=False):
         if self.pair is None:
             await self.show(*[(picked.first_id, "★ ")] if picked.first_id else ())
         self.status.update(Content(picked.question if self.pair else picked.answer))
-        self.query_one(KeyBar).keys = _ASKING if self.pair else (_DONE, *[_GO_ON] * (not picked.whole), UNDO)
+        answered = (_DONE, UNDO) if picked.whole else (_DONE, _GO_ON, UNDO)
+        self.query_one(KeyBar).keys = _ASKING if self.pair else answered
         self._revision = session_of(self.event).revision
 
     def ran_out(self) -> None:

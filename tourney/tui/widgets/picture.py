@@ -1,12 +1,17 @@
 """A picture in coloured block characters, which every terminal can show."""
 
+import asyncio
 import io
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
-from rich.color import Color
+from rich.color import Color, ColorType
+from rich.color_triplet import ColorTriplet
 from rich.segment import Segment
 from rich.style import Style
-from textual.geometry import Size
+from textual.filter import ANSIToTruecolor, LineFilter
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -15,27 +20,47 @@ _SIGNS = "▀▌▘▝▖▗▚"
 _COVERED = np.array(
     [[1, 1, 0, 0], [1, 0, 1, 0], [1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1], [1, 0, 0, 1]], float
 )
+_PICTURES_KEPT = 32  # as they were drawn, at a megabyte or two each
 
 
 class Picture(Widget):
     def __init__(self) -> None:
         super().__init__()
         self._webp = b""
-        self._drawn: tuple[Size, list[Strip]] | None = None
+        self._lines: list[Strip] = []
+
+    async def prepare(self, webp: bytes) -> None:
+        """Draw a picture that is about to be shown, at the present size and off the screen's thread."""
+        await asyncio.to_thread(_centred, webp, self.size, self.rich_style)
 
     def show(self, webp: bytes) -> None:
-        self._webp, self._drawn, self.display = webp, None, bool(webp)
-        self.refresh()
+        if webp != self._webp:
+            self._webp = webp
+            self.refresh()
+        self.display = bool(webp)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._lines = _centred(self._webp, self.size, self.rich_style)
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        width, height = self.size
-        if self._drawn is None or self._drawn[0] != self.size:
-            self._drawn = self.size, in_cells(self._webp, width, height) if self._webp and width and height else []
-        lines = self._drawn[1]
-        if not 0 <= (row := y - (height - len(lines)) // 2) < len(lines):
-            return Strip.blank(width, self.rich_style)
-        margin = Strip.blank((width - lines[row].cell_length) // 2, self.rich_style)
-        return (margin + lines[row]).adjust_cell_length(width, self.rich_style)
+        return self._lines[y]
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Its thousands of colours are true colours already."""
+        return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
+
+
+@lru_cache(_PICTURES_KEPT)
+def _centred(webp: bytes, size: Size, ground: Style) -> list[Strip]:
+    """A line for each row of the widget. They are remembered, since a judge sees each entry again and again."""
+    width, height = size
+    lines = [Strip.blank(width, ground)] * height
+    picture = in_cells(webp, width, height) if webp and width and height else []
+    for y, line in enumerate(picture, (height - len(picture)) // 2):
+        margin = Strip.blank((width - line.cell_length) // 2, ground)
+        lines[y] = (margin + line).adjust_cell_length(width, ground)
+    return lines
 
 
 def in_cells(webp: bytes, width: int, height: int) -> list[Strip]:
@@ -54,9 +79,14 @@ def in_cells(webp: bytes, width: int, height: int) -> list[Strip]:
     sizes = parts.sum(axis=2)[..., None]
     colours = np.einsum("psq,nqc->npsc", parts, cells) / sizes
     best = (colours**2 * sizes).sum(axis=(1, 3)).round(3).argmax(axis=1)  # which leaves the least squared error
-    chosen = colours[np.arange(len(cells)), :, best].round().tolist()
+    chosen = colours[np.arange(len(cells)), :, best].round().astype(int).tolist()
     segments = [
-        Segment(_SIGNS[sign] if ink != paper else " ", Style.from_color(Color.from_rgb(*ink), Color.from_rgb(*paper)))
+        Segment(_SIGNS[sign] if ink != paper else " ", Style.from_color(_colour(*ink), _colour(*paper)))
         for sign, (ink, paper) in zip(best.tolist(), chosen, strict=True)
     ]
     return [Strip(segments[row * columns : (row + 1) * columns], columns).simplify() for row in range(rows)]
+
+
+def _colour(red: int, green: int, blue: int) -> Color:
+    """As `Color.from_rgb`, in half the time."""
+    return Color(f"#{red << 16 | green << 8 | blue:06x}", ColorType.TRUECOLOR, None, ColorTriplet(red, green, blue))
