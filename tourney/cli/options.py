@@ -103,11 +103,12 @@ def _format_flag(usual: str, *names: str) -> click.Option:
 @cache
 def _flag(setting: Setting[Any]) -> click.Option:
     owners, name = formats.owners_of(setting.name), f"--{spelled(setting.name)}"
-    help_ = setting.help + f" For {listing(owners)}." * (len(owners) < len(formats.FORMATS) - 1)
+    help_ = setting.help
+    if len(owners) < len(formats.FORMATS) - 1:
+        help_ += f" For {listing(owners)}."
     if setting.kind.given_as is bool:
-        return click.Option(
-            [name + f"/--{setting.off_flag}" * bool(setting.off_flag)], is_flag=True, default=None, help=help_
-        )
+        switch = f"{name}/--{setting.off_flag}" if setting.off_flag else name
+        return click.Option([switch], is_flag=True, default=None, help=help_)
     if setting.default and setting.changes is Changes.NEVER:
         help_ += f"  [default: {setting.default}]"
     metavar = setting.metavar or "|".join(setting.kind.choices) or None

@@ -155,7 +155,7 @@ def _history_faults(ledger: Ledger) -> list[str]:
 def _roster_faults(ledger: Ledger) -> list[str]:
     # A stage may have fewer tables than the one in which a player was given theirs.
     roster, limit = ledger.roster, None if ledger.later_stages else ledger.stage.settings.tables
-    found = ["Two players have the same name."] * (len(roster.by_key) < len(roster))
+    found = ["Two players have the same name."] if len(roster.by_key) < len(roster) else []
     for row, name in zip(roster.rows, roster.names, strict=True):
         if not name:
             found.append(f"Player {row.id} has no name.")

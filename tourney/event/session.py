@@ -160,8 +160,7 @@ class Session:
                 reverses = _to_reverse(ledger, kind)
                 summary = action(ledger)
                 if ledger.write.edits:
-                    ledger.write.append(kind, summary, self._who, reverses)
-                    entry = ledger.write.last()
+                    entry = ledger.write.append(kind, summary, self._who, reverses)
                     self._own_entries[entry.id] = entry.at
                     if kind == "do":
                         self._backup_owed = _backup_after(ledger) or self._backup_owed

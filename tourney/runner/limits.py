@@ -173,14 +173,16 @@ class Failures:
             del self.pausing[match_id]
         return due
 
-    def refusal(self, by_hand: str) -> MatchFailedError:
+    def refusal(self, in_a_bracket: bool) -> MatchFailedError:
         ids = sorted(self.given_up)
         first = self.given_up[ids[0]]
         others = f" Also failed: {listing([f'match {id_}' for id_ in ids[1:]], 4)}." if ids[1:] else ""
+        no_fault = "" if in_a_bracket else " Enter void only if the fault was the machine's."
         refusal = MatchFailedError(
             f"The run cannot go on. Match {ids[0]} ({first.match.describe()}) stays open after "
             f"{count(self._tries[ids[0]], 'try', 'tries')}: {first.fault}.{others} "
-            f"Mend the cause, or enter a result by hand (tourney result FILE {ids[0]} {by_hand}), and run again."
+            "Mend the cause, or enter a result by hand, and run again. "
+            f"A player who crashed has lost: tourney result FILE {ids[0]} 1-0, or 0-1.{no_fault}"
         )
         refusal.__cause__ = first.error
         return refusal

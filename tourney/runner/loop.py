@@ -81,7 +81,7 @@ class Run:
                 raise
             self._save(draw=False)
         if self._failures.given_up and not self._finished and stopped_by != StoppedBy.REQUEST:
-            raise self._failures.refusal("1-0" if self._schedule.in_a_bracket else "void")
+            raise self._failures.refusal(self._schedule.in_a_bracket)
         stopped_by = StoppedBy.FINISH if self._finished or stopped_by is None else stopped_by
         seconds = monotonic() - self._started
         return RunReport(stopped_by, self._recorded, seconds, tuple(self._warnings), self._cost, self._failures.failed)
@@ -327,7 +327,7 @@ def _only_run(event_file: Path | None) -> Iterator[None]:
     if event_file is None:
         yield
         return
-    import filelock  # not for --help, which loads every command
+    import filelock  # slow to load, and an event in memory needs none
 
     # A file of its own: closing any descriptor of the event file would drop SQLite's locks on it.
     path = Path(f"{event_file.resolve()}-run")

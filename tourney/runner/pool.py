@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from queue import Empty, SimpleQueue
-from threading import Thread
 from time import monotonic
 
 from tourney.runner.games import RunMatch
 from tourney.runner.limits import Attempt, shown_time
+from tourney.runner.threads import Threads
 
 TICK_SECONDS = 0.1  # how soon a timeout, a request to stop, or someone else's write is noticed
 
@@ -37,12 +38,13 @@ class Pool:
         self._begin, self._timeout, self.in_turn = begin, timeout or math.inf, in_turn
         self.jobs: list[Job] = []  # with those that are cancelled and not yet gone
         self._returned: SimpleQueue[tuple[Job, Attempt | BaseException]] = SimpleQueue()
+        self._threads = Threads()
 
     def start(self, match: RunMatch) -> None:
         job = self._begin(match)
         job.deadline = monotonic() + self._timeout
         if not self.in_turn:
-            Thread(target=self._work, args=[job], name=f"match {match.id}", daemon=True).start()
+            self._threads.start(f"match {match.id}", partial(self._work, job))
         self.jobs.append(job)
 
     def cancel(self, match_id: int) -> None:
@@ -78,7 +80,8 @@ class Pool:
     def close(self) -> None:
         """End what can be ended, and let go of the rest."""
         self.jobs = [job for job in self.jobs if job.end is not None]
-        list(self.wind_down())
+        with closing(self._threads):
+            list(self.wind_down())
 
     def _finish(self, job: Job, attempt: Attempt | BaseException) -> Iterator[Attempt]:
         if job in self.jobs:

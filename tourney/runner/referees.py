@@ -9,9 +9,9 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from functools import partial
+from queue import SimpleQueue
 from subprocess import DEVNULL
 from typing import Any
 
@@ -21,8 +21,9 @@ from tourney.domain.wording import quoted
 from tourney.files.allowance import allow_many_open_files
 from tourney.runner.awaiting import Loop
 from tourney.runner.games import RunMatch
-from tourney.runner.limits import MAX_JOBS, Attempt
+from tourney.runner.limits import Attempt
 from tourney.runner.pool import Job
+from tourney.runner.threads import Threads
 
 Play = Callable[..., object]
 
@@ -95,8 +96,7 @@ class Command(ExitStack):
         # Looked up once, unless each player is a program of their own.
         self._program = None if _PLACEHOLDER.search(words[0]) else self._find(words[0])
         allow_many_open_files()
-        self._readers = ThreadPoolExecutor(2 * MAX_JOBS)
-        self.callback(self._readers.shutdown, wait=False)
+        self._readers = self.enter_context(closing(Threads()))
         self._start = self.enter_context(tree.starter())
 
     def begin(self, match: RunMatch) -> Job:
@@ -120,8 +120,8 @@ class Command(ExitStack):
         def play() -> Attempt:
             with closing(out), closing(err):
                 status = process.wait()
-            answer = "".join(out.text.result().rstrip().splitlines()[-1:])
-            return Attempt(match, answer, _fault(status, answer), err.text.result())
+            answer = "".join(out.text.get().rstrip().splitlines()[-1:])
+            return Attempt(match, answer, _fault(status, answer), err.text.get())
 
         return Job(match, play, process.end)
 
@@ -146,9 +146,10 @@ class Command(ExitStack):
 class _Tail:
     """A pipe, and the end of what it has carried, however much that is. Windows can only read one in a thread."""
 
-    def __init__(self, readers: ThreadPoolExecutor) -> None:
+    def __init__(self, readers: Threads) -> None:
         outlet, self.inlet = os.pipe()
-        self.text = readers.submit(self._read, outlet)
+        self.text: SimpleQueue[str] = SimpleQueue()  # It comes once, after `close`.
+        readers.start("output", lambda: self.text.put(self._read(outlet)))
 
     def close(self) -> None:
         # A daemon that the command started could keep the pipe open for ever, so the end is marked.
@@ -164,8 +165,9 @@ class _Tail:
         while not ended:
             kept, ended, _ = (kept[-2 * KEPT_BYTES :] + os.read(outlet, KEPT_BYTES)).partition(_END_OF_OUTPUT)
         os.close(outlet)
+        text = kept[-KEPT_BYTES:].decode(errors="replace")
         # The dots keep the end of a longer line from being read as a result.
-        return "…" * (len(kept) > KEPT_BYTES) + kept[-KEPT_BYTES:].decode(errors="replace")
+        return f"…{text}" if len(kept) > KEPT_BYTES else text
 
 
 def _fault(status: int, answer: str) -> str | None:

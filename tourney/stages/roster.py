@@ -98,6 +98,8 @@ class Roster:
         ids = self.ids[marked]
         if not len(ids):
             return ""
+        if ids[-1] - ids[0] == len(ids) - 1 > 0:  # one range, as it mostly is
+            return f"{ids[0]}-{ids[-1]}"
         breaks = np.flatnonzero(ids[1:] != ids[:-1] + 1)
         firsts, lasts = [ids[0], *ids[breaks + 1]], [*ids[breaks], ids[-1]]
         return ",".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True))

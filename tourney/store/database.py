@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -147,11 +147,11 @@ class EventFile:
 
     def rows(self, kind: type[_Row], rest: str, *parameters: object) -> list[_Row]:
         """The columns that `kind` names. `rest` is what follows FROM."""
-        found = self.execute(f"SELECT {', '.join(kind._fields)} FROM {rest}", parameters)
-        return [*map(kind._make, found)]
+        return [*map(kind._make, self._connection.execute(_selection(kind, rest), parameters))]
 
     def row(self, kind: type[_Row], rest: str, *parameters: object) -> _Row | None:
-        return next(iter(self.rows(kind, rest, *parameters)), None)
+        row = self._connection.execute(_selection(kind, rest), parameters).fetchone()
+        return None if row is None else kind._make(row)
 
     def moment(self, stored: str) -> datetime:
         try:
@@ -345,6 +345,11 @@ def _blank_event() -> EventFile:
     file._apply_steps()
     atexit.register(file.close)
     return file
+
+
+@lru_cache(256)
+def _selection(kind: type[NamedTuple], rest: str) -> str:
+    return f"SELECT {', '.join(kind._fields)} FROM {rest}"
 
 
 def _uri(path: Path) -> str:

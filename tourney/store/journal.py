@@ -15,6 +15,7 @@ from tourney.store.database import EventFile
 from tourney.store.schema import KEYS
 
 Row = dict[str, Any]
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 class Edit(NamedTuple):
@@ -89,19 +90,25 @@ class Journal:
         """Not among the edits, because no undo can make a draw unseen."""
         self._file.execute("INSERT OR IGNORE INTO seen_draws VALUES (?, ?)", [round_, draw])
 
-    def append(self, kind: str, summary: str, who: str, reverses: JournalEntry | None = None) -> int:
+    def append(self, kind: str, summary: str, who: str, reverses: JournalEntry | None = None) -> JournalEntry:
         """Close the action that made `edits`."""
-        entry_id = self.last_id() + 1
+        entry_id, at = self.last_id() + 1, now()
         under = None if reverses is None else self.entry(reverses.id - 1)
-        next_undo = {"create": None, "do": entry_id, "redo": entry_id}.get(kind, under and under.next_undo)
-        next_redo = {"undo": entry_id, "redo": under and under.next_redo}.get(kind)
+        next_undo: int | None = None
+        next_redo: int | None = None
+        if kind == "do":
+            next_undo = entry_id
+        elif kind == "undo":
+            next_undo, next_redo = under and under.next_undo, entry_id
+        elif kind == "redo":
+            next_undo, next_redo = entry_id, under and under.next_redo
         # The creation cannot be undone, so an imported event need not be stored twice.
-        changes = json.dumps([] if kind == "create" else self.edits, ensure_ascii=False, separators=(",", ":"))
+        changes = _as_json([] if kind == "create" else self.edits)
         self._file.execute(
             "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            [entry_id, now(), who, kind, summary, changes, next_undo, next_redo],
+            [entry_id, at, who, kind, summary, changes, next_undo, next_redo],
         )
-        return entry_id
+        return JournalEntry(entry_id, self._file.moment(at), who, kind, summary, next_undo, next_redo)
 
     def reverse(self, entry: JournalEntry) -> None:
         try:

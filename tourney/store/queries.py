@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from tourney.domain.match import State
 from tourney.store.database import EventFile
 from tourney.store.judging import JudgingRows
 from tourney.store.schema import CONTENTS, KEYS
@@ -227,10 +228,10 @@ class Queries:
         return self._matches("round BETWEEN ? AND ? ORDER BY round, id", first_round, last_round)
 
     def booked(self, first_round: int, last_round: int) -> list[MatchRow]:
-        return [*self._matches("booked_in BETWEEN ? AND ? ORDER BY booked_in, id", first_round, last_round)]
+        return self._matches("booked_in BETWEEN ? AND ? ORDER BY booked_in, id", first_round, last_round)
 
     def latest_results(self, limit: int) -> list[MatchRow]:
-        return [*self._matches("state = 'done' ORDER BY round DESC, id DESC LIMIT ?", limit)][::-1]
+        return self._matches("state = 'done' ORDER BY round DESC, id DESC LIMIT ?", limit)[::-1]
 
     def cost(self) -> float | None:
         total: float | None = self._file.value("SELECT sum(cost) FROM matches WHERE cost NOTNULL")
@@ -241,7 +242,7 @@ class Queries:
         return self._file.value("SELECT 1 FROM loads GROUP BY log HAVING NOT max(as_evidence)") is not None
 
     def loads(self) -> list[LoadRow]:
-        return [*map(LoadRow._make, self._file.execute(f"SELECT {', '.join(LoadRow._fields)} FROM loads ORDER BY id"))]
+        return self._file.rows(LoadRow, "loads ORDER BY id")
 
     def last_log(self) -> str | None:
         name: str | None = self._file.value("SELECT name FROM loads ORDER BY id DESC LIMIT 1")
@@ -250,9 +251,10 @@ class Queries:
     def matches_of(self, player_id: int) -> list[MatchRow]:
         return self._matches("a_id = ? OR b_id = ? ORDER BY round, id", player_id, player_id)
 
-    def waiting(self, state: str) -> list[MatchRow]:
+    def waiting(self, state: State) -> list[MatchRow]:
         """The queued, playing or postponed matches, oldest first."""
-        return self._matches(f"{_WAITING} = ? ORDER BY round, id", state)
+        # Were the state a parameter, SQLite would plan the query again each time, since it decides which index fits.
+        return self._matches(f"{_WAITING} = '{state}' ORDER BY round, id")
 
     def ready(self) -> list[MatchRow]:
         """The queued matches whose players are at no table and have no earlier one to play, oldest first."""

@@ -34,7 +34,9 @@ def draw_escaped(stage: Rounds, contest: Contest, number: int, pairs: Sequence[P
     if not contest.guaranteed or contest.judges_whole_field:
         return None
     first = stage.read.first_seen_draw(number)
-    return None if first in (None, _as_text(pairs, stage.roster.to_ranges(contest.in_question))) else first
+    if first is None or first == _as_text(pairs, stage.roster.to_ranges(contest.in_question)):
+        return None
+    return first
 
 
 def remember_undone(stage: Rounds) -> None:
@@ -57,4 +59,5 @@ def _as_text(pairs: Sequence[Pair], contenders: str) -> str:
     """Such as "1-4,2-5,3", whatever the tables and sides. Any who play although they are out follow a semicolon."""
     tables = sorted(sorted(filter(None, pair)) for pair in pairs)
     guests = sorted({player for table in tables for player in table} - set(ids_in(contenders)))
-    return ",".join("-".join(map(str, table)) for table in tables) + f";{','.join(map(str, guests))}" * bool(guests)
+    text = ",".join("-".join(map(str, table)) for table in tables)
+    return f"{text};{','.join(map(str, guests))}" if guests else text

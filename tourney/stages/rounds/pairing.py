@@ -71,7 +71,8 @@ def announce_line_up(stage: Rounds) -> None:
 
 def undraw(stage: Rounds) -> int:
     """Delete the rounds that are drawn and have no result. Returns the first of them."""
-    rows = stage.read.matches(number := _open_round(stage)[0].round, stage.read.last_round())
+    number = _open_round(stage)[0].round
+    rows = stage.read.matches(number, stage.read.last_round())
     if settled := next((row for row in rows if row.state == State.DONE), None):
         raise TourneyError(
             f"Round {settled.round} already has a result: {stage.as_match(settled).describe()}. Undo that first, or "
@@ -116,12 +117,14 @@ def _draw_round(stage: Rounds, contest: Contest, number: int) -> str | None:
     pairs: list[lots.Pair] = [*zip(roster.ids[draw.a].tolist(), roster.ids[draw.b].tolist(), strict=True)]
     called = {} if number > stage.contest.round + 1 else tables.free_tables(stage, pairs)
     pairs += [(player_id, None) for player_id in roster.ids[draw.byes].tolist()]
+    has_bye = np.zeros(len(roster), bool)
+    has_bye[draw.byes] = True
     stage.write.insert(
         "rounds",
         number=number,
         present=roster.to_ranges(present),
         contenders=roster.to_ranges(contest.in_question),
-        byes=roster.to_ranges(np.isin(np.arange(len(roster)), draw.byes)),
+        byes=roster.to_ranges(has_bye),
         clock_started=now() if number == stage.contest.round + 1 else None,
         lot=lot,
         away=None if draw.away is None else roster.to_ranges(draw.away),

@@ -106,11 +106,8 @@ def postpone(stage: Rounds, match_id: int, seen: Match | None) -> str:
     origin = Origin.POSTPONED if match.origin == Origin.DRAWN else match.origin
     stage.write.update("matches", match.id, state=State.POSTPONED.value, table_number=None, origin=origin.value)
     stage.advance(match.round)
-    return (
-        f"{heading}postponed {match.describe()}"
-        if (heading := stage.heading(match.round))
-        else f"Postponed {match.describe()}"
-    )
+    heading = stage.heading(match.round)
+    return f"{heading}postponed {match.describe()}" if heading else f"Postponed {match.describe()}"
 
 
 def _real_match(stage: Rounds, match_id: int, seen: Match | None) -> Match:

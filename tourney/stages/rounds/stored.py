@@ -74,23 +74,16 @@ def read_rounds(read: Queries, roster: Roster, first: int, last: int) -> Iterato
 
 def as_round(row: RoundRow, rows: Sequence[MatchRow], roster: Roster) -> Round:
     seat = roster.seat_of
-    tables = np.array(
-        [
-            (seat[m.a_id], seat[m.b_id], _CODES[m.result], m.origin in _DRAWN, m.origin == _SWAPPED, m.origin == _LATE)
-            for m in rows
-            if m.b_id is not None
-        ],
-        np.int64,
-    ).reshape(-1, 6)
+    matches = [m for m in rows if m.b_id is not None]
     byes = [m for m in rows if m.b_id is None]
     round_ = Round(
         number=row.number,
-        a=tables[:, 0],
-        b=tables[:, 1],
-        outcome=tables[:, 2],
-        drawn=tables[:, 3] == 1,
-        swapped=tables[:, 4] == 1,
-        late=tables[:, 5] == 1,
+        a=np.array([seat[m.a_id] for m in matches], np.int64),
+        b=np.array([seat[m.b_id] for m in rows if m.b_id is not None], np.int64),
+        outcome=np.array([_CODES[m.result] for m in matches], np.int64),
+        drawn=np.array([m.origin in _DRAWN for m in matches], bool),
+        swapped=np.array([m.origin == _SWAPPED for m in matches], bool),
+        late=np.array([m.origin == _LATE for m in matches], bool),
         away=None if row.away is None else roster.from_ranges(row.away),
         byes=np.array([seat[bye.a_id] for bye in byes], np.int64),
         bye_awards=np.array([bye.bye_points for bye in byes], float),
@@ -99,11 +92,11 @@ def as_round(row: RoundRow, rows: Sequence[MatchRow], roster: Roster) -> Round:
         present=roster.from_ranges(row.present),
         contenders=roster.from_ranges(row.contenders),
         played_as=row.played_as,
-        games=_games([m for m in rows if m.b_id is not None]),
-        shares=_shares([m.share for m in rows if m.b_id is not None]),
-        lost_anyway=_lost_anyway([m for m in rows if m.b_id is not None]),
-        drawn_games=np.array([m.drawn_games or 0 for m in rows if m.b_id is not None], np.int64),
-        failed_calls=_counts([m.failed_calls or 0 for m in rows if m.b_id is not None]),
+        games=_games(matches),
+        shares=_shares([m.share for m in matches]),
+        lost_anyway=_lost_anyway(matches),
+        drawn_games=np.array([m.drawn_games or 0 for m in matches], np.int64),
+        failed_calls=_counts([m.failed_calls or 0 for m in matches]),
     )
     return round_ if row.first_draw is None else replace(round_, escaped=_first_draw(row.first_draw, roster))
 
