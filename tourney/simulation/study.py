@@ -168,8 +168,9 @@ def of_entries(outcome: EntryRanking, rank: Ints, blind: Mask) -> dict[str, floa
     """An outcome beside each entry's true rank. `blind` marks those who judged at random."""
     figures = {"wrong_pairs": wrong_pairs(rank[outcome.order]), "best_crowned": float(rank[outcome.order[0]] == 1)}
     if (told := outcome.estimates) is not None:
-        figures["coverage"] = ((told.best_rank <= rank) & (rank <= told.worst_rank)).mean()
-        figures["range_width"] = (told.worst_rank - told.best_rank + 1).mean()
+        best, worst = told.ranks.T
+        figures["coverage"] = ((best <= rank) & (rank <= worst)).mean()
+        figures["range_width"] = (worst - best + 1).mean()
         figures["claimed_best"] = told.chance[outcome.order[0]]
         groups = {"random_flagged": blind, "others_flagged": ~blind}
         figures |= {name: told.disagrees[who].mean() for name, who in groups.items() if who.any()}
