@@ -62,7 +62,7 @@ def test_a_run_says_that_the_cases_are_used_up_and_what_failed_calls_mean(event)
 
 
 def test_running_out_of_time_is_no_failure_and_a_log_gets_plain_lines(event, monkeypatch):
-    monkeypatch.setattr("tourney.cli.run.Log.interval", 0)
+    monkeypatch.setattr("tourney.cli.run.RunLog.interval", 0)
     result = run(event, "--for 0.3s", "time.sleep(300)")
     assert result.exit_code == 0
     assert "Time is up" in result.stderr

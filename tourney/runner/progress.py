@@ -28,7 +28,7 @@ class RunStatus:
     def __str__(self) -> str:
         contenders, placed = self.standings.contenders, sum(bool(player.placed_in_round) for player in self.standings)
         number, state = (placed, "placed") if self.standings.tiers else (len(contenders), "left")
-        so_far = f"Round {self.round:,}" if self.standings.games is None else count(self.standings.games, "game")
+        so_far = count(self.standings.games or 0, "game") if self.standings.in_free_order else f"Round {self.round:,}"
         parts = [so_far, f"{number:,} of {len(self.standings):,} {state}"]
         if contenders and any(player.wins for player in contenders):
             parts.append(f"{contenders[0].name} leads")
