@@ -13,29 +13,43 @@ Report = Callable[[str], None]  # It is told how far the work has got, and raise
 
 CALLED_OFF = "Cancelled. Nothing has changed."
 _QUIET_SECONDS, _EVERY_SECONDS = 0.5, 0.1
-_watcher: ContextVar[Report | None] = ContextVar("watcher", default=None)
+_watch: ContextVar["_Watch | None"] = ContextVar("watch", default=None)
 _answers: ContextVar[dict[str, Any] | None] = ContextVar("answers", default=None)
 _SWITCH_SECONDS = 0.00005
 _USUAL_SWITCH_SECONDS = sys.getswitchinterval()
 
 
+class _Watch:
+    def __init__(self, watcher: Report) -> None:
+        self.watcher, self.started = watcher, monotonic()
+        self.due = self.started + _QUIET_SECONDS
+
+
 @contextmanager
 def watching(watcher: Report) -> Iterator[None]:
-    token = _watcher.set(watcher)
+    token = _watch.set(_Watch(watcher))
     try:
         yield
     finally:
-        _watcher.reset(token)
+        _watch.reset(token)
+
+
+def report_progress(progress: str) -> None:
+    """Tell whoever is watching, if they have waited a while. They may raise, so the work must be safe to give up."""
+    watch = _watch.get()
+    if watch is not None and (now := monotonic()) >= watch.due:
+        watch.due = now + _EVERY_SECONDS
+        watch.watcher(f"{progress}, {now - watch.started:.0f} s.")
 
 
 def watched(work: Callable[[Report], Value]) -> Value:
     """The work must change nothing: it gets a thread, so that it can be given up in the middle of a long step."""
-    if (watcher := _watcher.get()) is None:
+    if _watch.get() is None:
         return work(lambda progress: None)
     from concurrent.futures import Future, wait  # with logging, which a quick command should not pay for
 
     outcome: Future[Value] = Future()
-    latest, started = "Working", monotonic()
+    latest = "Working"
 
     def report(progress: str) -> None:
         nonlocal latest
@@ -53,8 +67,7 @@ def watched(work: Callable[[Report], Value]) -> Value:
     threading.Thread(target=run, daemon=True).start()
     try:
         while not wait([outcome], _EVERY_SECONDS).done:
-            if (seconds := monotonic() - started) > _QUIET_SECONDS:
-                watcher(f"{latest}, {seconds:.0f} s.")
+            report_progress(latest)
         return outcome.result()
     finally:
         outcome.cancel()

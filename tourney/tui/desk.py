@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Any, Protocol, TypeVar
 
 from textual.app import App
@@ -171,25 +172,41 @@ class Desk:
     async def patiently(self, work: Callable[[Event], Value]) -> Value:
         """Slow work shows its progress, until `call_off`."""
         loop, called_off = asyncio.get_running_loop(), threading.Event()
+        shown = False
 
-        def show(progress: str) -> None:
-            self._call_off = called_off.set
-            message = f"{progress} Esc cancels."
+        def show(message: str) -> None:
+            nonlocal shown
+            shown = True
             self.tell(message)
             if isinstance(self.app.screen, Dialog):
                 self.app.screen.refuse(message)
 
+        def show_progress(progress: str) -> None:
+            self._call_off = called_off.set
+            show(f"{progress} Esc cancels.")
+
         def watcher(progress: str) -> None:
             if called_off.is_set():
                 raise TourneyError(CALLED_OFF)
-            loop.call_soon_threadsafe(show, progress)
+            loop.call_soon_threadsafe(show_progress, progress)
 
+        async def count_the_seconds() -> None:
+            """For work that tells nothing of itself, such as waiting for another program."""
+            for seconds in count(1):
+                await asyncio.sleep(1)
+                if self._call_off is None:
+                    show(f"Working, {seconds} s.")
+
+        counting = asyncio.create_task(count_the_seconds())
         try:
             with watching(watcher):
                 return await self.read(work)
         finally:
+            counting.cancel()
             called_off.set()
             self._call_off = None
+            if shown and self.app.is_running:
+                show("")
 
     def call_off(self) -> bool:
         """Whether there was slow work to stop."""
