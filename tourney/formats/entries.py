@@ -22,14 +22,6 @@ class PanelEstimates(Estimates):
     disagrees: Mask  # likewise
     taste: float = 0.0  # of judges: the correlation between one's votes on one entry
 
-    @property
-    def best_rank(self) -> Ints:
-        return self.ranks[:, 0]
-
-    @property
-    def worst_rank(self) -> Ints:
-        return self.ranks[:, 1]
-
 
 @dataclass(frozen=True)
 class EntryRanking:
