@@ -8,7 +8,11 @@ import tourney
 from tests.playing import NAMES
 from tourney import web
 
-_PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr", "firefox")}
+_PROGRAMS = {
+    # The headless shell is the same engine without a window around each page, and opens one in a third of the time.
+    "chromium": ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
 # One process for all tabs, since starting one takes longer than most tests.
 _ONE_PROCESS = {
     "fission.autostart": False,
