@@ -14,6 +14,7 @@ from tourney.domain.kinds import is_whole
 from tourney.domain.match import Match, Origin, State
 from tourney.domain.result import Result, parse_result
 from tourney.domain.rounds import Field, Round
+from tourney.domain.waiting import report_progress
 from tourney.domain.wording import count, quoted
 from tourney.formats.contest import Contest
 from tourney.stages.roster import Roster
@@ -200,7 +201,10 @@ class Rounds(Stage):
 
     def rounds(self, first: int, last: int) -> Iterator[Round]:
         try:
-            yield from self._read_rounds(first, last)
+            for round_ in self._read_rounds(first, last):
+                if self.file.is_writing and last > first:  # An action can be given up at any point, and rolls back.
+                    report_progress(f"Going through the results: {(round_.number - first) / (last - first):.0%}")
+                yield round_
         except (ValueError, KeyError) as error:
             raise self.file.damaged("a round names a player who is not in it") from error
 
