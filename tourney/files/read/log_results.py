@@ -277,6 +277,7 @@ def verdict_in(text: str, sides: tuple[str, str] = ("a", "b")) -> Result | None:
     return _by_side(text, sides) or written_result(text) or voted(text)
 
 
+@lru_cache(256)
 def _by_side(text: str, sides: tuple[str, str]) -> Result | None:
     """ "White", "H", "model_b", "Player 2 wins". A is the away side only where there is one."""
     words = [w for w in header_key(text).split() if w not in ("win", "wins", "won", "player", "team", "p", "model")]
