@@ -214,7 +214,7 @@ def test_an_export_is_one_view_and_holds_up_no_writer(event, path, tmp_path, mon
         return found
 
     with monkeypatch.context() as patch:
-        patch.setattr(export.Judging, "standings", standings_then_another_program_writes)
+        patch.setattr(export.OpenEvent, "standings", standings_then_another_program_writes)
         assert rows_of(event, tmp_path, "crosstable") == before
     assert rows_of(event, tmp_path, "crosstable") != before
 
