@@ -381,5 +381,6 @@ def test_a_verdict_says_what_it_means_and_warns_of_a_better_record_head_to_head(
     ],
     ids=lambda cheat: cheat.plot.__name__,
 )
-def test_a_cheat_gains_no_more_than_the_allowed_error(cheat):
+def test_a_cheat_gains_no_more_than_the_allowed_error(cheat, monkeypatch):
+    monkeypatch.setattr("tourney.stages.rounds.rounds.CHECKPOINT_EVERY", 4)  # An undo replays from the last one.
     assert sum(cheat(run)[0] for run in range(10)) <= 2
