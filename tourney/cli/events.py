@@ -74,7 +74,8 @@ def set_(file: Path, setting: str, value: str) -> None:
     """
     name = setting.removeprefix("--").replace("-", "_")  # It may be typed as it is given to new.
     known = formats.all_settings().get(name)
-    act(file, lambda event: event.set(**{name: known.kind.parse(value) if known else typed_number(value)}))
+    changes: dict[str, Any] = {name: known.kind.parse(value) if known else typed_number(value)}
+    act(file, lambda event: event.set(**changes))
 
 
 @command("finish", "club.tourney")

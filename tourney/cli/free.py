@@ -19,6 +19,7 @@ from tourney.cli.options import (
 )
 from tourney.cli.output import act, opened, print_csv, print_sheet, say
 from tourney.domain.errors import TourneyError
+from tourney.files.paths import is_log
 from tourney.views.lists import answer_form, batch_sheet, suggestions_sheet
 
 _NONE_LEFT = "No useful match is left among those here, beyond any booked."
@@ -53,7 +54,7 @@ def played(
     """
     if len(game) != (3 if log is None else 0):
         raise click.UsageError("Give two names and a result, or else --from LOG.")
-    if log is not None and api.is_log(file):
+    if log is not None and is_log(file):
         raise TourneyError(
             f"{file} is not an event, and a log is never written to. Rank the two together with: tourney leaderboard "
             f"{file} {log}. Or make an event of the first with: tourney import NAME.tourney {file} --schedule free."
@@ -102,7 +103,7 @@ def next_(
     if None not in (count, batch):
         raise click.UsageError("Give --count or --batch, not both.")
     wanted, is_batch = next((number for number in (count, batch) if number is not None), 1), batch is not None
-    if of_log := api.is_log(file):
+    if of_log := is_log(file):
         board = api.leaderboard([file, *more], where=where, encoding=encoding, cluster=cluster)
         found, games, told = board.suggest(wanted, player, batch=is_batch), board.games, board.remarks
         none_left = "No two are left who could be the best. leaderboard --as-evidence has the verdict."

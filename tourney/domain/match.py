@@ -71,7 +71,11 @@ class Match:
     @property
     def unbooked(self) -> bool:
         """A game that a phone has reported and nobody booked. Its id is only good for finding its reports."""
-        return self.id < 0
+        return self.is_unbooked_id(self.id)
+
+    @staticmethod
+    def is_unbooked_id(match_id: int) -> bool:
+        return match_id < 0
 
     @property
     def is_open(self) -> bool:

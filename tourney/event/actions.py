@@ -1,6 +1,6 @@
 """Actions that reach across an event's stages and reports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match
@@ -8,12 +8,12 @@ from tourney.domain.offers import Offer
 from tourney.domain.player import Entrant
 from tourney.domain.result import Result
 from tourney.domain.standing import EndedBy
-from tourney.event import reports, stages
+from tourney.event import players, reports, stages
 from tourney.event.ledger import Ledger
 from tourney.stages import played as by_name
 from tourney.stages.judging import panel
 from tourney.stages.judging.standings import JudgingSnapshot
-from tourney.stages.rounds import results
+from tourney.stages.rounds import results, skips
 from tourney.stages.rounds.stage import RoundStage
 
 Entrants = str | Entrant | Iterable[str | Entrant]
@@ -46,6 +46,21 @@ def _changes_the_points(before: Match, stage: RoundStage) -> bool:
     return (after.result, after.share, after.split_score) != (before.result, before.share, before.split_score)
 
 
+def remove(ledger: Ledger, names: Sequence[str]) -> str:
+    return reports.minding_leavers(ledger, lambda: players.remove(ledger, names))
+
+
+def withdraw(ledger: Ledger, names: Sequence[str], open_match: str | None, keep_evidence: bool) -> str:
+    return reports.minding_leavers(ledger, lambda: players.withdraw(ledger, names, open_match, keep_evidence))
+
+
+def skip(ledger: Ledger, name: str, round_: int | None, through: int | None, points: float | None, cancel: bool) -> str:
+    summary = skips.skip(ledger.rounds(Offer.SKIPPING), name, round_, through, cancel, points)
+    if round_ is not None and any(edit.table == "matches" for edit in ledger.write.edits):
+        stages.mind_the_draw(ledger, round_)
+    return summary
+
+
 def finish(ledger: Ledger) -> str:
     if ledger.between_stages:
         raise TourneyError(f"Stage {ledger.stage.number} is over. Pair to start the next, or remove it to end here.")
@@ -56,7 +71,8 @@ def finish(ledger: Ledger) -> str:
 
 
 def reopen(ledger: Ledger) -> str:
-    if (ending := ledger.read.ending()) is None:
+    ending = ledger.read.ending()
+    if ending is None:
         raise TourneyError(f"The event is not finished, so there is nothing to reopen. {ledger.stage.next_step}")
     if not ledger.stage.closed:
         raise TourneyError("The event takes games as it is, so there is nothing to reopen. Its verdict follows them.")
@@ -83,6 +99,11 @@ def enter_report(ledger: Ledger, match: Match, result: Result) -> str:
     if announced is not None:  # Between two stages, a postponed match can move the cut.
         stages.tell_who_goes_on(ledger, announced)
     return summary
+
+
+def accept_report(ledger: Ledger, report: reports.Report) -> str:
+    reports.still_pending(ledger, report)
+    return f"{enter_report(ledger, report.match, report.result)}, as reported by {report.by}"
 
 
 def votes_so_far(ledger: Ledger, judge: str | None = None) -> JudgingSnapshot:

@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from tourney import formats
@@ -12,8 +13,8 @@ from tourney.domain.archive import Archive
 from tourney.domain.attributes import LINK, TITLE
 from tourney.domain.errors import DamagedFileError, SettingError, TourneyError
 from tourney.domain.judging import Work
-from tourney.domain.limits import MAX_GAMES, MAX_PLAYERS, MAX_RATING, MAX_ROUNDS
-from tourney.domain.names import clean_name
+from tourney.domain.limits import MAX_GAMES, MAX_NAME_LENGTH, MAX_PLAYERS, MAX_RATING, MAX_ROUNDS
+from tourney.domain.names import clean_name, printable
 from tourney.domain.offers import Offer
 from tourney.domain.player import Entrant
 from tourney.domain.settings import Settings
@@ -43,6 +44,11 @@ _CONSTRAINTS = {
 }
 
 
+def name_for(path: Path | None) -> str:
+    """An event's name, where none is given."""
+    return printable(path.stem if path else "")[:MAX_NAME_LENGTH] or "Tournament"
+
+
 def new_settings(format_name: str, default_name: str, given: Mapping[str, object]) -> Settings:
     chosen = {setting: value for setting, value in given.items() if value is not None}
     defaults = {"name": default_name, "seed": secrets.randbelow(10**9)}
@@ -70,8 +76,8 @@ def from_archive(ledger: Ledger, chosen: Settings, archive: Archive, name: str, 
         )
     if Offer.FREE_ORDER in ledger.stage.offers:
         logs.load(ledger.free(), archive, name, as_evidence, grown=False)
-        games = ledger.stage.progress() + " as evidence" * as_evidence
-        return f"Imported {count(len(ledger.roster), 'player')} and {games}"
+        summary = f"Imported {count(len(ledger.roster), 'player')} and {ledger.stage.progress()}"
+        return f"{summary} as evidence" if as_evidence else summary
     if as_evidence:
         raise SettingError(logs.NEEDS_FREE_ORDER)
     return imported.fill(ledger.rounds(), archive)
@@ -145,7 +151,8 @@ def _check_value(column: str, value: object, kind: str | None) -> None:
         if not isinstance(value, str) or _HALF_A_CHARACTER.search(value):
             raise TourneyError(f"its {column} must be text, not {value!r:.40}")
     elif isinstance(value, bool) or not isinstance(value, int if kind == "INTEGER" else int | float):
-        raise TourneyError(f"its {column} must be a {'whole ' * (kind == 'INTEGER')}number, not {value!r:.40}")
+        wanted = "a whole number" if kind == "INTEGER" else "a number"
+        raise TourneyError(f"its {column} must be {wanted}, not {value!r:.40}")
     else:
         least, most = _RANGES.get(column, (-_LARGEST, _LARGEST))
         if not least <= value <= most:

@@ -1,11 +1,11 @@
 """Results entered with one key. The key may prove to be the start of a score, and then it must leave no trace."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from tourney.domain.errors import TourneyError
-from tourney.domain.match import State
+from tourney.domain.match import Match, State
 from tourney.domain.offers import Offer
+from tourney.event import actions
 from tourney.event.ledger import Ledger
 from tourney.stages.rounds.stage import RoundStage
 from tourney.store.journal import Edit
@@ -22,11 +22,14 @@ class Keyed:
     settled: list[tuple[ReportRow, GameRow | None]]  # the phones' reports, which no undo brings back
 
 
-def noting(ledger: Ledger, enter: Callable[[], str]) -> tuple[str, Keyed]:
-    """`enter` gives a match its first result."""
+def enter(ledger: Ledger, match: Match, result: str) -> tuple[str, Keyed]:
+    """Give a match its first result."""
     phones = PhoneRows(ledger.file)
-    waiting = [(row, phones.game(-row.match_id) if row.match_id < 0 else None) for row in phones.pending()]
-    summary = enter()
+    waiting = [(row, phones.unbooked_game(row.match_id)) for row in phones.pending()]
+    if match.suggested:
+        summary = actions.played(ledger, match.a, match.b or "", result)
+    else:
+        summary = actions.record(ledger, match.id, result, correct=False, seen=match, more={})
     still_waiting = set(phones.pending()) if waiting else set()
     edit = next(edit for edit in ledger.write.edits if edit.table == "matches" and (edit.after or {}).get("result"))
     settled = [(row, game) for row, game in waiting if row not in still_waiting]
@@ -75,7 +78,7 @@ def restore_reports(ledger: Ledger, keyed: Keyed) -> None:
     phones = PhoneRows(ledger.file)
     for report, game in keyed.settled:
         if game is not None:
-            report = report._replace(match_id=-phones.game_between(game.a_id, game.b_id).id)
+            report = report._replace(match_id=phones.game_between(game.a_id, game.b_id).match_id)
         elif (row := ledger.read.match(report.match_id)) is None or row.result is not None:
             continue
         latest = phones.reports_on(report.match_id).get(report.player_id)

@@ -17,11 +17,11 @@ from tourney.domain.wording import count
 from tourney.event import actions, links, rankings, reports
 from tourney.event.jury import Jury
 from tourney.event.ledger import Ledger
-from tourney.event.office import Office
 from tourney.event.open_event import OpenEvent, session_of
 from tourney.event.rankings import OwnBundle
 from tourney.event.reports import Agreed, Claim, OutOfDateError, OwnMatch, Report
 from tourney.formats.format import ANONYMOUS
+from tourney.stages.grading import bundles
 from tourney.stages.judging import voting
 from tourney.stages.rounds.stored import as_match
 from tourney.store import backups
@@ -73,10 +73,15 @@ class JudgeView:
 
 
 class Phones:
+    """As `Office`, for the server. Whatever takes a `link` refuses one that does not work."""
+
     def __init__(self, event: OpenEvent) -> None:
-        self._event, self._session = event, session_of(event)
+        self._event, self._session, self._jury = event, session_of(event), Jury(event)
+
+    # For the organizer and the server
 
     def report_from(self, sender: str, opponent: str | None = None, match_id: int | None = None) -> Report:
+        """The one waiting report that fits."""
         return self._session.look(lambda ledger: reports.sent_by(ledger, sender, opponent, match_id))
 
     def reports_in_brief(self) -> str:
@@ -87,7 +92,9 @@ class Phones:
             else:
                 late = reports.pending(ledger)
                 single, disputed = len(late), sum(report.disputed for report in late) // 2
-        return count(disputed, "dispute") if disputed else count(single, "report") if single else ""
+        if disputed:
+            return count(disputed, "dispute")
+        return count(single, "report") if single else ""
 
     def last_action(self) -> tuple[int, datetime]:
         """Differs after any change that could move the standings, and unlike `revision` not after a report."""
@@ -108,12 +115,15 @@ class Phones:
         if server.running:  # The file may have come here without its backups.
             self._session.look(lambda ledger: backups.keep_contents(ledger.file))
 
+    # For players and graders
+
     def own_view(self, link: str) -> OwnView:
         with self._session.reading() as ledger:
-            holder, phones = links.holder(ledger, link), PhoneRows(ledger.file)
+            holder, phones = links.find(ledger, link), PhoneRows(ledger.file)
             player_id = holder.player_id
             player = ledger.roster.rows[ledger.roster.seat_of[player_id]]
-            round_, finished = Office(self._event).current_round(), self._event.finished
+            round_, finished = ledger.current_round, self._event.finished
+            settled = phones.settled_for(player_id, round_ - 1, round_)
             return OwnView(
                 player_id=player_id,
                 name=ledger.roster.name_of(player_id),
@@ -123,9 +133,7 @@ class Phones:
                 open=not ledger.stage.closed,
                 anonymous=bool(ledger.settings[ANONYMOUS]),
                 waiting=reports.own_matches(ledger, player_id),
-                latest=next(
-                    (as_match(row, ledger.roster) for row in phones.settled_for(player_id, round_ - 1, round_)), None
-                ),
+                latest=as_match(settled[0], ledger.roster) if settled else None,
                 bundle=rankings.own_bundle(ledger, holder),
                 games=self._own_games(ledger, holder) if Offer.FREE_ORDER in ledger.stage.offers else None,
             )
@@ -165,11 +173,13 @@ class Phones:
     def rank_by_link(self, link: str, ranked: Sequence[str], unjudged: Sequence[str], stamp: str) -> Change | None:
         """Hand in the holder's ranking, by the entries' codes. A repeat does nothing."""
         with self._writing_as_holder(link) as (ledger, holder):
-            if (names := rankings.take_ranking(ledger, holder, ranked, unjudged, stamp)) is None:
+            hand_in = rankings.take_ranking(ledger, holder, ranked, unjudged, stamp)
+            if hand_in is None:
                 return None
-            grader = ledger.roster.name_of(holder.player_id)
-            with self._session.acting_for(f"{grader} (phone)"):
-                return self._event.rank(grader, names[0], unjudged=names[1])
+            with self._session.acting_for(f"{hand_in.grader} (phone)"):
+                return self._session.act(lambda ledger: bundles.rank(ledger.grading(), hand_in, False))
+
+    # For judges
 
     def judge_view(self, link: str) -> JudgeView:
         """Looking is what hands a judge their next pair."""
@@ -177,13 +187,11 @@ class Phones:
             name = self._session.look(lambda ledger: links.judge(ledger, link).name)
             pair = self._event.next_pair(name)
             with self._session.reading():
-                judge = Jury(self._event).judge_called(name)
-                answered, alone = self._event.votes(name)[::-1], Jury(self._event).is_one_persons
+                judge = self._jury.judge_called(name)
+                answered, alone = self._event.votes(name)[::-1], self._jury.is_one_persons
                 just_seen = next((vote.b_id for vote in answered if vote.choice != VoteChoice.SKIP), None)
-                latest, favourite = (
-                    next(iter(answered), None),
-                    next(iter(Jury(self._event).places_settled() if alone else ()), None),
-                )
+                latest = answered[0] if answered else None
+                placed = self._jury.places_settled() if alone else []
                 set_aside = latest is not None and bool({latest.a, latest.b} & {*judge.conflicts})
                 return JudgeView(
                     settings=self._event.settings,
@@ -195,7 +203,7 @@ class Phones:
                     latest_sides=[] if set_aside else self._sides(latest),
                     just_seen=just_seen,
                     alone=alone,
-                    favourite=favourite,
+                    favourite=placed[0] if placed else None,
                 )
 
     def _sides(self, pair: Pair | None) -> list[Showing]:
@@ -203,7 +211,7 @@ class Phones:
             return []
         sides = []
         for letter, entry_id in zip("AB", (pair.a_id, pair.b_id), strict=True):
-            showing = Jury(self._event).showing(entry_id)
+            showing = self._jury.showing(entry_id)
             if not self._session.look(lambda ledger: ledger.roster).staying(entry_id):
                 showing = replace(showing, picture=None)  # It is no longer served.
             sides.append(without_names(showing, f"Entry {letter}") if self._event.settings[ANONYMOUS] else showing)
@@ -213,7 +221,7 @@ class Phones:
         """Only that of an entry in a pair that the holder has been given."""
         with self._session.reading() as ledger:
             judge_id = links.judge(ledger, link).id
-            return Jury(self._event).picture(digest) if ledger.read.judging.was_shown(judge_id, digest) else None
+            return self._jury.picture(digest) if ledger.read.judging.was_shown(judge_id, digest) else None
 
     def vote_by_link(self, link: str, pair_id: int, stamp: str, said: str, correct: bool) -> None:
         """`said` is a choice, or "not-a" or "not-b" for a conflict of interest. A repeat does nothing."""
@@ -222,7 +230,8 @@ class Phones:
             answered = self._event.votes(judge.name)
             own = [*voting.held(ledger.judging(), judge), *answered]
             # The stamp tells apart two pairs of one number, as after a restore.
-            if (pair := next((each for each in own if (each.id, each.stamp) == (pair_id, stamp)), None)) is None:
+            pair = next((each for each in own if (each.id, each.stamp) == (pair_id, stamp)), None)
+            if pair is None:
                 cause = "Voting had just ended" if self._event.finished else "That pair has been taken back"
                 raise OutOfDateError(f"{cause}, so your answer was not counted.")
             if pair.choice == said:
@@ -239,11 +248,11 @@ class Phones:
                 if said in conflicts:
                     self._event.conflict(judge.name, conflicts[said])
                 else:
-                    Jury(self._event).choose(pair.id, VoteChoice(said), correct)
+                    self._jury.choose(pair.id, VoteChoice(said), correct)
 
     @contextmanager
     def _writing_as_holder(self, link: str) -> Iterator[tuple[Ledger, LinkRow]]:
         with self._session.reading() as ledger:  # A stranger never gets as far as the write lock.
-            links.holder(ledger, link)
+            links.find(ledger, link)
         with self._event.batch():
-            yield ledger, links.holder(ledger, link)
+            yield ledger, links.find(ledger, link)

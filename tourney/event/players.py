@@ -166,6 +166,13 @@ def only(ledger: Ledger, given: Conditions | None) -> Only:
     return Only.parse(given, _own(ledger))
 
 
+def refuse_unknown_attributes(ledger: Ledger, chosen: Only) -> None:
+    known = sorted({each.name for each in attributes(ledger, spare=True)})
+    for condition in chosen.conditions:
+        if condition.attribute.name not in known:
+            raise TourneyError(f"Nobody has a {condition.attribute.words}. Choose {listing(known, 20, 'or')}.")
+
+
 def affiliations(ledger: Ledger) -> dict[int, str]:
     return {
         row.id: text for row in ledger.roster.rows if row.attributes and (text := affiliation(_others(ledger, row)))

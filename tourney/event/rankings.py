@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tourney.domain.bundle import Entry
+from tourney.domain.bundle import Entry, HandIn
 from tourney.domain.names import printable
 from tourney.event.ledger import Ledger
 from tourney.event.reports import OutOfDateError
@@ -21,7 +21,8 @@ class OwnBundle:
 
 def own_bundle(ledger: Ledger, holder: LinkRow) -> OwnBundle | None:
     """Reads only this grader's rows, because every phone asks every few seconds."""
-    if (row := ledger.read.bundles.of(holder.player_id)) is None:
+    row = ledger.read.bundles.of(holder.player_id)
+    if row is None:
         return None
     gradings = [each for each in ledger.read.bundles.gradings_by(row.grader_id) if ledger.roster.staying(each.entry_id)]
     gradings.sort(key=lambda grading: grading.place or 0)
@@ -32,8 +33,8 @@ def own_bundle(ledger: Ledger, holder: LinkRow) -> OwnBundle | None:
 
 def take_ranking(
     ledger: Ledger, holder: LinkRow, ranked: Sequence[str], unjudged: Sequence[str], stamp: str
-) -> tuple[list[str], list[str]] | None:
-    """The names behind the codes, or None if sent twice. No refusal names an entrant: grading can be anonymous."""
+) -> HandIn | None:
+    """With names for the codes, or None if sent twice. No refusal names an entrant: grading can be anonymous."""
     bundle = own_bundle(ledger, holder)
     if bundle is not None and bundle.done:
         if [*ranked] == [entry.code for entry in bundle.entries]:
@@ -47,7 +48,8 @@ def take_ranking(
     if stamp != bundle.stamp or sorted([*ranked, *unjudged]) != sorted(names):
         raise OutOfDateError("Your page was out of date, so nothing was sent. Rank your bundle as it is now.")
     PhoneRows(ledger.file).put_link(holder._replace(sent=holder.sent + 1))
-    return [names[code] for code in ranked], [names[code] for code in unjudged]
+    grader = ledger.roster.name_of(holder.player_id)
+    return HandIn(grader, [names[code] for code in ranked], [names[code] for code in unjudged])
 
 
 def _entry(ledger: Ledger, entry_id: int) -> Entry:

@@ -56,7 +56,7 @@ class Report:
     @property
     def match_id(self) -> int | None:
         """None for a game that nobody booked."""
-        return self.match.id if self.match.id > 0 else None
+        return None if self.match.unbooked else self.match.id
 
     @property
     def claim(self) -> Claim:
@@ -101,7 +101,7 @@ def takes_a_result(ledger: Ledger, match: Match) -> bool:
 def take(ledger: Ledger, player_id: int, match_id: int, claim: Claim, stamp: str) -> Agreed | None:
     """Store a report. Returns the match and its result, if both players now agree on one."""
     match, phones = _match(ledger, match_id), PhoneRows(ledger.file)
-    if match is None and match_id < 0:
+    if match is None and Match.is_unbooked_id(match_id):
         if player_id in phones.reports_on(match_id):
             return None  # Their page shows what became of it.
         raise OutOfDateError("That game has been entered or dropped meanwhile. Look at your latest results.")
@@ -144,8 +144,9 @@ def take_back(ledger: Ledger, player_id: int, match_id: int, stamp: str, theirs:
         raise OutOfDateError("That report has been changed meanwhile, so it was not taken back. Look at it again.")
     phones.put_report(row._replace(state="dismissed", denied=1) if theirs else row._replace(state="void"))
     # Without the game, a tap on an "Agree" that is still on the opponent's screen cannot start it anew.
-    if match.id < 0 and all(each.state == "void" for each in phones.reports_on(match.id).values()):
-        phones.drop_game(-match.id)
+    game = phones.unbooked_game(match.id)
+    if game is not None and all(each.state == "void" for each in phones.reports_on(match.id).values()):
+        phones.drop_game(game.id)
 
 
 def _has_a_result(match: Match) -> str:
@@ -154,7 +155,7 @@ def _has_a_result(match: Match) -> str:
 
 def enter(ledger: Ledger, match: Match, result: Result) -> str:
     stage = ledger.rounds(Offer.MATCHES)
-    if match.id < 0:
+    if match.unbooked:
         # Its players are in the order of their ids, which says nothing of who had which side.
         return played(stage, match.a, match.b or "", result.spelled, no_sides=True, withdrawn_too=True)
     return results.record(stage, match.id, result.spelled, False, None)
@@ -180,7 +181,7 @@ def take_game(ledger: Ledger, holder: LinkRow, opponent_id: int, claim: Claim, s
         raise TourneyError(
             f"Your last game against {own.opponent} still waits for their word. When it counts, report the next."
         )
-    if own is None or own.match.id < 0:
+    if own is None or own.match.unbooked:
         own = own_match(ledger, _as_unbooked(ledger, phones.game_between(player_id, opponent_id)), player_id)
     phones.put_link(holder._replace(sent=holder.sent + 1))
     return take(ledger, player_id, own.match.id, claim, own.stamp)
@@ -195,14 +196,16 @@ def own_matches(ledger: Ledger, player_id: int) -> list[OwnMatch]:
 
 
 def _match(ledger: Ledger, match_id: int) -> Match | None:
-    if match_id < 0:
-        return (game := PhoneRows(ledger.file).game(-match_id)) and _as_unbooked(ledger, game)
-    return (row := ledger.read.match(match_id)) and as_match(row, ledger.roster)
+    if Match.is_unbooked_id(match_id):
+        game = PhoneRows(ledger.file).unbooked_game(match_id)
+        return None if game is None else _as_unbooked(ledger, game)
+    row = ledger.read.match(match_id)
+    return None if row is None else as_match(row, ledger.roster)
 
 
 def _as_unbooked(ledger: Ledger, game: GameRow) -> Match:
     name_of = ledger.roster.name_of
-    return Match.between(game.a_id, name_of(game.a_id), game.b_id, name_of(game.b_id), id=-game.id)
+    return Match.between(game.a_id, name_of(game.a_id), game.b_id, name_of(game.b_id), id=game.match_id)
 
 
 def pending(ledger: Ledger) -> list[Report]:
@@ -216,13 +219,12 @@ def _unsettled(ledger: Ledger) -> list[Report]:
         by_match.setdefault(row.match_id, []).append(row)
     reports = []
     for match_id, rows in by_match.items():
-        if (match := _match(ledger, match_id)) is None:
+        match = _match(ledger, match_id)
+        if match is None:
             raise ledger.file.damaged("a report from a phone is about no match")
         for row in rows:
-            by, left = (
-                ledger.roster.name_of(row.player_id),
-                not ledger.roster.staying(_opponent_id(match, row.player_id)),
-            )
+            by = ledger.roster.name_of(row.player_id)
+            left = not ledger.roster.staying(_opponent_id(match, row.player_id))
             reports.append(Report(match, by, row.player_id, _reported(row), len(rows) > 1, row.sent, left))
     return sorted(reports, key=_place_in_list)
 
@@ -251,9 +253,10 @@ def sent_by(ledger: Ledger, sender: str, opponent: str | None, match_id: int | N
 def minding_games(ledger: Ledger, action: Callable[[], str]) -> str:
     """Take an action that enters results, and say which reports of unbooked games they were taken to settle."""
     phones = PhoneRows(ledger.file)
-    before = [report for report in pending(ledger) if report.match.id < 0] if phones.has_games() else []
+    before = [report for report in pending(ledger) if report.match.unbooked] if phones.has_games() else []
     summary = action()
-    if dropped := [each for each in before if phones.game(-each.match.id) is None]:
+    dropped = [report for report in before if phones.unbooked_game(report.match.id) is None]
+    if dropped:
         ledger.remarks.append(
             f"That settles what a phone had reported: {_listed(dropped)}. If it was another game, enter it."
         )
@@ -269,12 +272,14 @@ def minding_leavers(ledger: Ledger, action: Callable[[], str]) -> str:
     unsettled = {(report.match.id, report.by_id) for report in _unsettled(ledger)}
     theirs = [report for report, staying in before if _staying(ledger, report.match) < staying]
     kept = [report for report in theirs if (report.match.id, report.by_id) in unsettled]
-    if waiting := [report for report in kept if takes_a_result(ledger, report.match)]:
+    waiting = [report for report in kept if takes_a_result(ledger, report.match)]
+    dropped = [report for report in theirs if report not in kept]
+    if waiting:
         ledger.remarks.append(
             f"What a phone has reported still waits: {_listed(waiting)}. Accept or dismiss it {_WHERE_TO_SETTLE}."
         )
     ledger.remarks += left_out([report for report in kept if report not in waiting])
-    if dropped := [report for report in theirs if report not in kept]:
+    if dropped:
         ledger.remarks.append(
             f"That sets aside what a phone had reported: {_listed(dropped)}. If it was played, enter that result."
         )
@@ -316,6 +321,10 @@ def still_pending(ledger: Ledger, report: Report) -> ReportRow:
     if not report.disputed and sum(other.state == "pending" for other in rows.values()) > 1:
         raise OutOfDateError(f"{report.by}'s report has just been disputed. Look at the list again.")
     return row
+
+
+def dismiss(ledger: Ledger, report: Report) -> None:
+    PhoneRows(ledger.file).put_report(still_pending(ledger, report)._replace(state="dismissed"))
 
 
 def _place_in_list(report: Report) -> tuple[int, ...]:

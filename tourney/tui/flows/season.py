@@ -12,6 +12,7 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import typed_number
 from tourney.domain.names import printable
 from tourney.domain.season import SeasonStanding
+from tourney.files.paths import events_at
 from tourney.files.write.export import write_season
 from tourney.tui.dialogs.dialog import ask
 from tourney.tui.dialogs.form import Form, FormField, Values, named_path
@@ -23,7 +24,7 @@ from tourney.views.honours import season_sheet
 async def begin(app: App[Any]) -> None:
     async def add_up(values: Values) -> None:
         pattern = named_path(values["files"])
-        if not (files := await asyncio.to_thread(api.events_at, pattern)):
+        if not (files := await asyncio.to_thread(events_at, pattern)):
             raise TourneyError(f"No event file fits {printable(str(pattern))}. Name a folder, or use * for any text.")
         season = await asyncio.to_thread(api.season, files, typed_number(values["best"]), values["points"] or None)
 
