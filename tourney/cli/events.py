@@ -27,7 +27,6 @@ from tourney.domain.kinds import typed_number
 from tourney.domain.settings import Changes, spelled
 from tourney.domain.wording import count
 from tourney.event.office import Office
-from tourney.event.open_event import session_of
 from tourney.views.fates import fate_in_words
 from tourney.views.lists import history_sheet
 from tourney.views.records import action_record, standings_record
@@ -49,9 +48,9 @@ def new(file: Path, roster: Path | None, column: str | None, encoding: str | Non
     if encoding is not None and roster is None:
         raise click.UsageError("--encoding is that of the --roster, and none was given.")
     with api.create(file, roster=roster, column=column, encoding=encoding, via=VIA, **settings) as event:
-        players = session_of(event).look(lambda ledger: len(ledger.roster))
-        say(f"Created {file} ({event.settings.format}) with {count(players, *Office(event).format.entrant)}.")
-        for remark in [*event.import_remarks, Office(event).outlook()]:
+        office, players = Office(event), len(event.players())
+        say(f"Created {file} ({event.settings.format}) with {count(players, *office.format.entrant)}.")
+        for remark in [*event.import_remarks, office.outlook()]:
             if remark:
                 say(remark)
 

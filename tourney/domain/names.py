@@ -45,7 +45,8 @@ def clean_name(text: object) -> str:
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing or Unicode form."""
-    if (shown := printable(name)).isascii():
+    shown = printable(name)
+    if shown.isascii():
         return shown.lower()
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", shown).casefold())
 

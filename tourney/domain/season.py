@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import overload
+from typing import NamedTuple, overload
 
 from tourney.domain.attributes import FEDERATION_ID
 from tourney.domain.look_alikes import look_alikes, loosely
-from tourney.domain.names import free_name, name_key, unaccented
+from tourney.domain.names import free_name, id_key, name_key, unaccented
 from tourney.domain.player import Player
 from tourney.domain.wording import listing
 
@@ -74,35 +74,46 @@ def add_up(legs: Sequence[Leg], best: int | None) -> tuple[list[SeasonStanding],
     taken: set[str] = set()
     for rank, person in enumerate(sorted(people, key=lambda each: (-totals[each], unaccented(each.name))), 1):
         place = table[-1].place if table and table[-1].points == totals[person] else rank
-        taken.add(name_key(name := free_name(person.name, taken)))
+        name = free_name(person.name, taken)
+        taken.add(name_key(name))
         results = [person.results.get(leg) for leg in range(len(legs))]
         flags = [leg in counted[person] for leg in range(len(legs))]
         table.append(SeasonStanding(rank, place, name, person.id, totals[person], len(person.results), results, flags))
     return table, [*notes, *_on_spellings(people)]
 
 
+class _Appearance(NamedTuple):
+    leg: int
+    name: str
+    id: str | None  # the federation's, if it is one that can tell people apart
+    points: float
+
+
+def _appearances(legs: Sequence[Leg], notes: list[str]) -> Iterator[_Appearance]:
+    for number, leg in enumerate(legs):
+        uses = Counter(_id_key(FEDERATION_ID.of(player)) for player, _ in leg.earned)
+        sharing = []
+        for player, points in leg.earned:
+            id_ = FEDERATION_ID.of(player)
+            key = _id_key(id_)
+            if key and uses[key] > 1:
+                sharing.append(player.name)
+            yield _Appearance(number, player.name, id_ if key and uses[key] == 1 else None, points)
+        if sharing:
+            notes.append(f"In {leg.label}, {listing(sharing)} share a federation ID, so they were matched by name.")
+
+
 def _people(legs: Sequence[Leg]) -> tuple[list[_Person], list[str]]:
     """By federation ID, and else by name. Two in one event, or two with different IDs, are never the same person."""
     notes: list[str] = []
-    entries: list[tuple[int, str, str | None, float]] = []
-    for number, leg in enumerate(legs):
-        ids = [FEDERATION_ID.of(player) for player, _ in leg.earned]
-        uses = Counter(map(_id_key, ids))
-        if twice := [
-            player.name
-            for (player, _), id_ in zip(leg.earned, ids, strict=True)
-            if _id_key(id_) and uses[_id_key(id_)] > 1
-        ]:
-            notes.append(f"In {leg.label}, {listing(twice)} share a federation ID, so they were matched by name.")
-        for (player, points), id_ in zip(leg.earned, ids, strict=True):
-            entries.append((number, player.name, id_ if _id_key(id_) and uses[_id_key(id_)] == 1 else None, points))
+    # Those with an ID come first, so that the order of the files does not decide who is who.
+    appearances = sorted(_appearances(legs, notes), key=lambda each: each.id is None)
+    in_one_event = Counter((each.leg, loosely(each.name)) for each in appearances)
     people: list[_Person] = []
     by_id: dict[str, _Person] = {}
     by_name: dict[str, list[_Person]] = defaultdict(list)
     uncertain: list[str] = []
-    in_one_event = Counter((number, loosely(name)) for number, name, _, _ in entries)
-    # Those with an ID come first, so that the order of the files does not decide who is who.
-    for number, name, id_, points in sorted(entries, key=lambda entry: entry[2] is None):
+    for number, name, id_, points in appearances:
         alike = by_name[loosely(name)]
         if id_ is not None:
             person = by_id.get(_id_key(id_))
@@ -114,9 +125,11 @@ def _people(legs: Sequence[Leg]) -> tuple[list[_Person], list[str]]:
             candidates = exact if rivals else fitting
             unnumbered = [each for each in candidates if each.id is None]
             person = candidates[0] if len(candidates) == 1 else next(iter(unnumbered), None)
-            uncertain += [name] * (person is None and len(fitting) > 1)
+            if person is None and len(fitting) > 1:
+                uncertain.append(name)
         if person is None:
-            people.append(person := _Person(id_))
+            person = _Person(id_)
+            people.append(person)
             by_id.setdefault(_id_key(id_), person)
         if person not in alike:
             alike.append(person)
@@ -129,8 +142,8 @@ def _people(legs: Sequence[Leg]) -> tuple[list[_Person], list[str]]:
 
 
 def _id_key(federation_id: str | None) -> str:
-    """Empty for one without a number, such as n/a."""
-    key = re.sub(r"\W", "", federation_id or "").lstrip("0").casefold()
+    """A federation's is a number, however it is punctuated. Empty for one without any."""
+    key = id_key(re.sub(r"\W", "", federation_id or ""))
     return key if re.search(r"[1-9]", key) else ""
 
 
@@ -139,13 +152,15 @@ def _on_spellings(people: Sequence[_Person]) -> Iterator[str]:
     if merged:
         yield f"Taken for the same person: {listing(merged, 20)}."
     names = Counter(name_key(each.name) for each in people if each.id)
-    if apart := sorted({each.name for each in people if names[name_key(each.name)] > 1}):
+    apart = sorted({each.name for each in people if names[name_key(each.name)] > 1})
+    if apart:
         yield f"Namesakes with different federation IDs, counted apart: {listing(apart)}."
-    if numbered := [
-        each.name for each in people if not each.id and len(each.results) > 1 and re.search(r" \(\d+\)$", each.name)
-    ]:
+    by_name_alone = [each.name for each in people if not each.id and len(each.results) > 1]
+    numbered = [name for name in by_name_alone if re.search(r" \(\d+\)$", name)]
+    if numbered:
         yield f"Namesakes were matched by their number alone: {listing(numbered)}. Set their federation IDs."
-    if pairs := [f"{a.name} / {b.name}" for a, b in _look_alikes(people)]:
+    pairs = [f"{a.name} / {b.name}" for a, b in _look_alikes(people)]
+    if pairs:
         yield (
             f"Counted apart, but possibly the same: {listing(pairs, _LOOK_ALIKES_NAMED)}. "
             "To join two, rename one or give both the same federation ID."

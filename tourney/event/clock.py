@@ -28,14 +28,16 @@ def start(ledger: Ledger, minutes: object) -> str:
         ledger.require(Offer.ROUNDS)
         ledger.remarks.append(f"{settings.change(ledger, {Settings.round_minutes.name: minutes})}.")
         return restart(ledger)
-    if (clock := _required(ledger)).state is Ticking.RUNNING:
+    clock = _required(ledger)
+    if clock.state is Ticking.RUNNING:
         raise TourneyError(f"The clock is already running ({clock}). Pause, extend or restart it.")
     ledger.write.update("rounds", clock.round, clock_state=Ticking.RUNNING.value, clock_started=now())
     return f"{'Resumed' if clock.state is Ticking.PAUSED else 'Started'} the clock for round {clock.round}"
 
 
 def pause(ledger: Ledger) -> str:
-    if (clock := _required(ledger)).state is not Ticking.RUNNING:
+    clock = _required(ledger)
+    if clock.state is not Ticking.RUNNING:
         raise TourneyError(f"The clock is not running ({clock}). Start it first.")
     if not clock.seconds_left:
         raise TourneyError("Time is up, so there is nothing to pause. Extend the clock, or restart it.")
@@ -49,8 +51,10 @@ def extend(ledger: Ledger, minutes: object) -> str:
     if clock.seconds_left + more * 60 <= 0:
         raise TourneyError(f"The clock ({clock}) has less than {-more:g} minutes to take off.")
     _leave(ledger, clock, clock.allowed + max(clock.overdue, 0) + more * 60)
-    length = f"{abs(more):g} minute{'s' * (abs(more) != 1)}"
-    return f"{f'Added {length} to' if more > 0 else f'Took {length} off'} the clock for round {clock.round}"
+    length = "1 minute" if abs(more) == 1 else f"{abs(more):g} minutes"
+    if more > 0:
+        return f"Added {length} to the clock for round {clock.round}"
+    return f"Took {length} off the clock for round {clock.round}"
 
 
 def restart(ledger: Ledger) -> str:
@@ -74,7 +78,8 @@ def _round(ledger: Ledger) -> RoundRow | None:
 
 def _being_played(ledger: Ledger) -> RoundRow:
     ledger.require(Offer.ROUNDS)
-    if (row := _round(ledger)) is None:
+    row = _round(ledger)
+    if row is None:
         ledger.stage.refuse_if_finished("time a round")
         raise TourneyError("No round is being played. Pair the next round first.")
     return row
@@ -82,6 +87,7 @@ def _being_played(ledger: Ledger) -> RoundRow:
 
 def _required(ledger: Ledger) -> Clock:
     _being_played(ledger)
-    if (clock := read(ledger)) is None:
+    clock = read(ledger)
+    if clock is None:
         raise TourneyError("This event has no round clock. Start one with its minutes, or set round-minutes.")
     return clock

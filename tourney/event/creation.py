@@ -6,10 +6,9 @@ import re
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tourney import formats
-from tourney.domain.archive import Archive
 from tourney.domain.attributes import LINK, TITLE
 from tourney.domain.errors import DamagedFileError, SettingError, TourneyError
 from tourney.domain.judging import Work
@@ -24,6 +23,9 @@ from tourney.event.ledger import Ledger
 from tourney.stages import logs
 from tourney.stages.rounds import imported
 from tourney.store.schema import CONTENTS, KEYS
+
+if TYPE_CHECKING:
+    from tourney.domain.archive import Archive
 
 Tables = Mapping[str, Sequence[Mapping[str, Any]]]
 
@@ -67,7 +69,7 @@ def begin(ledger: Ledger, chosen: Settings, entrants: Iterable[Entrant], works: 
     return f"Created the event ({chosen.format}) with {count(len(ledger.roster), 'player')}"
 
 
-def from_archive(ledger: Ledger, chosen: Settings, archive: Archive, name: str, as_evidence: bool) -> str:
+def from_archive(ledger: Ledger, chosen: Settings, archive: "Archive", name: str, as_evidence: bool) -> str:
     begin(ledger, chosen, archive.players)
     if Offer.MATCHES not in ledger.stage.offers:
         raise SettingError(
@@ -169,7 +171,8 @@ def _adopt_settings(ledger: Ledger) -> None:
 
 def _check_rounds(ledger: Ledger) -> None:
     chosen, last = ledger.stage.settings, ledger.read.last_round()
-    if chosen.rounds is not None and chosen.rounds < (taken := last - ledger.stage.after):
+    taken = last - ledger.stage.after
+    if chosen.rounds is not None and chosen.rounds < taken:
         raise TourneyError(f"It has {count(taken, 'round')}, but the setting rounds is {chosen.rounds}.")
     paired = {row.round for row in ledger.read.matches(1, last)}
     may_be_empty = Offer.BRACKET in ledger.stage.offers  # after double forfeits. Its own check knows what belongs.

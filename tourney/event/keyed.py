@@ -79,8 +79,10 @@ def restore_reports(ledger: Ledger, keyed: Keyed) -> None:
     for report, game in keyed.settled:
         if game is not None:
             report = report._replace(match_id=phones.game_between(game.a_id, game.b_id).match_id)
-        elif (row := ledger.read.match(report.match_id)) is None or row.result is not None:
-            continue
+        else:
+            row = ledger.read.match(report.match_id)
+            if row is None or row.result is not None:
+                continue
         latest = phones.reports_on(report.match_id).get(report.player_id)
         if latest is None or latest.sent == report.sent:
             phones.put_report(report)

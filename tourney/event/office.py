@@ -78,7 +78,7 @@ class Office:
         return self._session.look(lambda ledger: [*settings.changeable(ledger).values()])
 
     def outlook(self) -> str | None:
-        """What the organizer should know before the start, if anything."""
+        """A warning, if the settings are unlikely to give this field what the format promises."""
         return self._session.look(lambda ledger: ledger.stage.outlook())
 
     def one_more_round(self) -> str | None:

@@ -63,7 +63,8 @@ def add(ledger: Ledger, entrants: Iterable[Entrant], *, namesakes: bool, absent:
             if not namesakes:
                 repeated.append(given)
                 continue
-            key = name_key(name := free_name(given, taken))
+            name = free_name(given, taken)
+            key = name_key(name)
             renamed.append(name)
         if len(taken) >= MAX_PLAYERS:
             raise TourneyError(f"An event holds at most {MAX_PLAYERS:,} players. Split it into several.")
@@ -174,9 +175,8 @@ def refuse_unknown_attributes(ledger: Ledger, chosen: Only) -> None:
 
 
 def affiliations(ledger: Ledger) -> dict[int, str]:
-    return {
-        row.id: text for row in ledger.roster.rows if row.attributes and (text := affiliation(_others(ledger, row)))
-    }
+    texts = {row.id: affiliation(_others(ledger, row)) for row in ledger.roster.rows if row.attributes}
+    return {player_id: text for player_id, text in texts.items() if text}
 
 
 def set_attributes(ledger: Ledger, name: str, given: Mapping[str, object]) -> str:
@@ -187,7 +187,7 @@ def set_attributes(ledger: Ledger, name: str, given: Mapping[str, object]) -> st
     player, values = ledger.roster.find(name), _checked(given, own)
     for idle in {RATING, FIXED_TABLE} - {*own}:
         if idle.name in _by_name(values):
-            instead = " Set its location instead." * (idle is FIXED_TABLE and LOCATION in own)
+            instead = " Set its location instead." if idle is FIXED_TABLE and LOCATION in own else ""
             title = ledger.stage.format.title
             raise TourneyError(f"This event ({title}) has no matches, so it keeps no {idle.words}.{instead}")
     ledger.write.update("players", player.id, **_as_columns(_checked(_others(ledger, player), own) | values))
@@ -202,7 +202,8 @@ def _own(ledger: Ledger) -> Sequence[Attribute]:
 
 
 def _checked(given: Mapping[str, object], own: Sequence[Attribute]) -> dict[Attribute, Any]:
-    return {(attribute := attribute_named(key, own)): attribute.checked(value) for key, value in given.items()}
+    named = ((attribute_named(key, own), value) for key, value in given.items())
+    return {attribute: attribute.checked(value) for attribute, value in named}
 
 
 def _by_name(values: Mapping[Attribute, Any]) -> dict[str, Any]:

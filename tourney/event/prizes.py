@@ -2,7 +2,7 @@
 
 import json
 
-from tourney.domain.attributes import attributes_of, line_of_text
+from tourney.domain.attributes import GROUP, attributes_of, line_of_text
 from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_PLAYERS, MAX_PRIZES
@@ -37,14 +37,14 @@ def add(ledger: Ledger, title: object, given: Conditions | None, places: object)
     if len(others) >= MAX_PRIZES:
         raise TourneyError(f"An event has at most {MAX_PRIZES} prizes. Give one of them several places.")
     known = {each.name for each in attributes_of(players.listed(ledger), ledger.stages[0].format.attributes)}
+    if ledger.settings.groups:  # The draw will give everyone one.
+        known.add(GROUP.name)
     for condition in only.conditions:
-        if condition.attribute.name not in known and not (
-            condition.attribute.name == "group" and ledger.settings.groups
-        ):
+        if condition.attribute.name not in known:
             ledger.remarks.append(f"Nobody has a {condition.attribute.words} yet.")
     stored = json.dumps([*map(str, only.conditions)], ensure_ascii=False) if only else None
     ledger.write.insert("prizes", title=title, only_for=stored, places=places)
-    return f"Added the prize {title}" + f", with {count(places, 'place')}" * (places > 1)
+    return f"Added the prize {title}, with {count(places, 'place')}" if places > 1 else f"Added the prize {title}"
 
 
 def remove(ledger: Ledger, title: object) -> str:
@@ -58,7 +58,8 @@ def remove(ledger: Ledger, title: object) -> str:
 
 
 def _title(given: object) -> str:
-    if not (title := _TITLE.check(given, "The title")):
+    title = _TITLE.check(given, "The title")
+    if not title:
         raise TourneyError("Give the prize a title, such as Champion.")
     return title
 

@@ -17,11 +17,12 @@ from tourney.domain.wording import count, listing, quoted
 from tourney.event.office import Office
 from tourney.event.open_event import OpenEvent, session_of
 
+_PLACES_NAMED = 12
 _POINTS = kinds.number(lambda points: 0 <= points <= 1_000_000, "from 0 to 1,000,000")
 
 
 @dataclass(frozen=True)
-class _Read:
+class _SeasonEvent:
     path: str
     leg: Leg
     finished: bool
@@ -36,18 +37,19 @@ class SeasonBuilder:
     def __init__(self, best: object, place_points: object) -> None:
         self._best = None if best is None else kinds.whole(best, "The number of events that count", 1, 100_000)
         self._worth = None if place_points is None else _place_points(place_points)
-        self._events: list[_Read] = []
+        self._events: list[_SeasonEvent] = []
         self._notes: list[str] = []
 
     def take(self, event: OpenEvent, path: Path) -> None:
         with session_of(event).reading():
             standings, shown = event.standings(), printable(str(path))
-            matches = event.matches(all=True) if Office(event).offers(Offer.MATCHES) else []
+            in_matches = Office(event).offers(Offer.MATCHES)
+            matches = event.matches(all=True) if in_matches else []
             came = {player for match in matches for player in (match.a_id, match.b_id)}
             if not standings.has_places:
                 self._notes.append(f"{shown} has no results yet, and was left out.")
                 return
-            if not (self._worth or Office(event).offers(Offer.MATCHES)):
+            if not (self._worth or in_matches):
                 raise TourneyError(f"{shown} has no matches, and so no points. Give points by place, such as 10,7,5.")
             notes: list[str] = []
             ids = {each.id for each in standings if each.id in came or each.judged}
@@ -57,31 +59,37 @@ class SeasonBuilder:
             leg = Leg(printable(path.stem), [(p, earned[p.id]) for p in event.players() if p.id in ids])
             results = (standings.name, event.settings.seed, *((s.name, s.record, s.points) for s in standings))
             history = [action.at for action in event.history()]
-            self._keep(_Read(shown, leg, standings.final, history, results, notes))
+            self._keep(_SeasonEvent(shown, leg, standings.final, history, results, notes))
 
     def season(self) -> Season:
         events, notes = self._events, [*self._notes]
         if not events:
             raise TourneyError(" ".join([*notes, "A season needs at least one event with results."]))
-        if unfinished := [each.path for each in events if not each.finished]:
+        unfinished = [each.path for each in events if not each.finished]
+        if unfinished:
             notes.append(f"Not finished, and counted as it stands, so the table can change: {listing(unfinished)}.")
         taken = {"rank", "place", "name", "federation_id", "points", "events"}  # the other columns' names
         legs = []
         for each in events:
-            taken.add(name_key(label := free_name(each.leg.label, taken)))
+            label = free_name(each.leg.label, taken)
+            taken.add(name_key(label))
             legs.append(Leg(label, each.leg.earned))
         players, on_people = add_up(legs, self._best)
-        how = (
-            f"by place ({', '.join(f'{p:g}' for p in self._worth[:12])}{', …' * (len(self._worth) > 12)})"
-            if self._worth
-            else "as scored"
-        )
-        counted = self._best or len(events)
-        best = f", of which each player's best {'counts' if counted == 1 else f'{counted:,} count'}"
-        best *= counted < len(events)
-        summary = f"{count(len(events), 'event')}{best}, with points {how}."
+        counted = count(len(events), "event")
+        if self._best is not None and self._best < len(events):
+            best = "best counts" if self._best == 1 else f"best {self._best:,} count"
+            counted += f", of which each player's {best}"
+        summary = f"{counted}, with points {self._how_points_are_given()}."
         notes += [*(note for each in events for note in each.notes), *on_people]
         return Season([leg.label for leg in legs], not unfinished, summary, notes, players)
+
+    def _how_points_are_given(self) -> str:
+        if not self._worth:
+            return "as scored"
+        shown = [f"{points:g}" for points in self._worth[:_PLACES_NAMED]]
+        if len(self._worth) > _PLACES_NAMED:
+            shown.append("…")
+        return f"by place ({', '.join(shown)})"
 
     def _by_place(self, standings: Standings, took_part: set[int]) -> dict[int, float]:
         """Those who share a place share the points of the places that they cover."""
@@ -92,7 +100,7 @@ class SeasonBuilder:
             above += step.places
         return earned
 
-    def _keep(self, new: _Read) -> None:
+    def _keep(self, new: _SeasonEvent) -> None:
         """A file whose whole history is in another's is that same event, such as a backup."""
         for place, old in enumerate(self._events):
             earlier, later = sorted((new, old), key=lambda each: len(each.history))

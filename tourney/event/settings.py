@@ -39,8 +39,9 @@ def store(ledger: Ledger, /, **changes: object) -> None:
 
 
 def changeable(ledger: Ledger) -> dict[str, Setting[Any]]:
-    open_now = [Changes.ANY_TIME] if ledger.stage.started else [Changes.ANY_TIME, Changes.UNTIL_START]
-    in_use = _in_use(stage := ledger.stage)
+    stage = ledger.stage
+    open_now = [Changes.ANY_TIME] if stage.started else [Changes.ANY_TIME, Changes.UNTIL_START]
+    in_use = _in_use(stage)
     return {name: each for name, each in in_use.items() if each.changes in open_now or each in stage.open_settings}
 
 

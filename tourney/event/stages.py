@@ -48,7 +48,7 @@ def standings(ledger: Ledger, number: int | None) -> Callable[[], Standings]:
     if not ledger.later_stages:
         return ledger.stage.snapshot().standings
     begun = [stage.snapshot() for stage in ledger.stages if isinstance(stage, RoundStage)]
-    played = played_between(ledger.read, 1, ledger.read.last_round() * (len(begun) > 1))
+    played = played_between(ledger.read, 1, ledger.read.last_round() if len(begun) > 1 else 0)
     meetings = meetings_of(ledger.roster, ledger.stage.settings, played)
     overall = Overall(ledger.roster, begun, meetings, next(iter(listed(ledger)[len(begun) :]), None))
     return overall.standings if number is None else lambda: overall.of_stage(number)
@@ -62,9 +62,10 @@ def add(ledger: Ledger, take: object, given: Mapping[str, object]) -> str:
     before = ledger.later_stages[number - 1].take if number - 1 > stage.number else sum(~stage.field.withdrawn)
     if take > before and len(ledger.roster):
         raise SettingError(too_few(take, int(before)))
-    if fixed := [name for name in ("name", "seed") if given.get(name) is not None]:
-        raise SettingError(f"The {fixed[0]} is the whole event's. Leave it out.")
     own = {name: value for name, value in given.items() if value is not None}
+    for name in ("name", "seed"):
+        if name in own:
+            raise SettingError(f"The {name} is the whole event's. Leave it out.")
     settings = formats.following(ledger.settings_by_stage[number - 1], own)
     formats.check_chosen(settings)
     ledger.remarks += filter(None, [formats.FORMATS[settings.format].warning(settings, take)])
@@ -76,12 +77,14 @@ def add(ledger: Ledger, take: object, given: Mapping[str, object]) -> str:
 
 def set_take(ledger: Ledger, take: object) -> str:
     stage = ledger.rounds(Offer.MATCHES)
-    if (following := stage.following) is None:
+    following = stage.following
+    if following is None:
         raise TourneyError("No stage follows this one. Add one first.")
     take, staying = whole(take, "The number who go on", 2, MAX_PLAYERS), int(sum(~stage.field.withdrawn))
     if take > staying and len(ledger.roster):
         raise SettingError(too_few(take, staying))
-    if (after := ledger.later_stages.get(following.number + 1)) is not None and after.take > take:
+    after = ledger.later_stages.get(following.number + 1)
+    if after is not None and after.take > take:
         raise SettingError(f"Stage {after.number} takes {after.take:,} of them. Choose at least that, or remove it.")
     settings = ledger.settings_by_stage[following.number]
     ledger.remarks += filter(None, [formats.FORMATS[settings.format].warning(settings, take)])
@@ -91,7 +94,8 @@ def set_take(ledger: Ledger, take: object) -> str:
 
 
 def remove(ledger: Ledger) -> str:
-    if (number := len(ledger.settings_by_stage)) == 1:
+    number = len(ledger.settings_by_stage)
+    if number == 1:
         raise TourneyError("The event has only one stage, so there is none to remove.")
     if ledger.stage.number == number:
         _take_back(ledger)
@@ -245,8 +249,8 @@ def tell_who_goes_on(ledger: Ledger, announced: list[int]) -> None:
 
 def _exchanged(ledger: Ledger, old: list[int], new: list[int]) -> tuple[list[str], list[str]]:
     """The names of those who come, and of those who go."""
-    come, go = ([ledger.roster.name_of(p) for p in one if p not in other] for one, other in ((new, old), (old, new)))
-    return come, go
+    name_of = ledger.roster.name_of
+    return [name_of(each) for each in new if each not in old], [name_of(each) for each in old if each not in new]
 
 
 def _cut_changed(stage: RoundStage) -> None:
@@ -269,12 +273,14 @@ def _go_on(ledger: Ledger) -> None:
     if late := ledger.read.waiting(State.POSTPONED):
         matches = listing([f"match {row.id} ({stage.as_match(row).describe()})" for row in late], 4)
         raise TourneyError(f"A postponed match could change who goes on. First record or void {matches}.")
-    if len(going := _seeded(ledger, stage)) < 2:
+    going = _seeded(ledger, stage)
+    if len(going) < 2:
         raise TourneyError("Fewer than two players are left to go on. Bring some back, or remove the next stage.")
     _remark_on_the_line(stage)
     if Offer.BRACKET not in stage.offers:
         _void_idle_byes(stage)
-    if unplayed := results.unplayed(stage):
+    unplayed = results.unplayed(stage)
+    if unplayed:
         ledger.remarks.append(f"Voided {count(len(unplayed), 'match', 'matches')} that stage {stage.number} left open.")
     for row in unplayed:
         if Offer.ROUNDS in stage.offers and Offer.BRACKET not in stage.offers:

@@ -61,33 +61,40 @@ class Writer:
 
     def content(self, event: OpenEvent, round_: Round) -> tuple[bytes, Sequence[str]]:
         """The file, and what to tell the organizer about it."""
-        title, own = (
-            Office(event).format.title.capitalize(),
-            "votes" if Office(event).offers(Offer.VOTES) else "bundles",
-        )
-        if self not in (offered := writers_of(event)):
-            cause = _NO_ROUNDS if Office(event).offers(Offer.FREE_ORDER) else f"{title} has {own}, not matches"
-            if self.needs in _OF_ENTRIES:
-                cause = f"Only {_OF_ENTRIES[self.needs]} has {self.subject}"
-            elif self.needs in (Offer.BRACKET, Offer.FIXTURES):
-                whole = "stage" if len(event.stages()) > 1 else "event"
-                cause = f"This {whole} ({event.settings.format}) has no {self.what}"
-            others = [writer.what for writer in offered if writer.extension == self.extension]
-            raise ExportError(f"{cause}. Choose {listing(others, 9, 'or') if others else 'another kind of file'}.")
+        office = Office(event)
+        if self.needs is not None and not office.offers(self.needs):
+            others = [writer.what for writer in writers_of(event) if writer.extension == self.extension]
+            instead = listing(others, 9, "or") if others else "another kind of file"
+            raise ExportError(f"{self._why_not_offered(event)}. Choose {instead}.")
         if round_ is not None:
-            if not Office(event).offers(Offer.ROUNDS):
-                cause = _NO_ROUNDS if Office(event).offers(Offer.FREE_ORDER) else f"{title} has no rounds"
+            if not office.offers(Offer.ROUNDS):
+                title = office.format.title.capitalize()
+                cause = _NO_ROUNDS if office.offers(Offer.FREE_ORDER) else f"{title} has no rounds"
                 raise ExportError(f"{cause}. Leave the round out.")
             if not self.takes_round:
                 raise ExportError(f"An export of {self.subject} covers every round. Leave the round out.")
             event.matches(round_)  # refuses a round that is not there
         written = self.write(event, round_)
-        first_step = [next_step(event)] if Office(event).offers(Offer.ROUNDS) and not event.round else []
-        first_step *= self.needs not in (Offer.BRACKET, Offer.FIXTURES)  # They are worth having before the draw.
+        first_step = []
+        # A bracket and a fixture list are worth having before the draw.
+        if office.offers(Offer.ROUNDS) and not event.round and self.needs not in (Offer.BRACKET, Offer.FIXTURES):
+            first_step.append(next_step(event))
         if isinstance(written, Sheet):  # Without the mark, Excel reads UTF-8 as the local code page.
             return as_csv(written).encode("utf-8-sig"), (*first_step, *written.warnings)
         content, remarks = written
         return content.encode() if isinstance(content, str) else content, (*first_step, *remarks)
+
+    def _why_not_offered(self, event: OpenEvent) -> str:
+        office = Office(event)
+        if self.needs in _OF_ENTRIES:
+            return f"Only {_OF_ENTRIES[self.needs]} has {self.subject}"
+        if self.needs in (Offer.BRACKET, Offer.FIXTURES):
+            whole = "stage" if len(event.stages()) > 1 else "event"
+            return f"This {whole} ({event.settings.format}) has no {self.what}"
+        if office.offers(Offer.FREE_ORDER):
+            return _NO_ROUNDS
+        own = "votes" if office.offers(Offer.VOTES) else "bundles"
+        return f"{office.format.title.capitalize()} has {own}, not matches"
 
 
 def writers_of(event: OpenEvent) -> list[Writer]:
@@ -117,7 +124,8 @@ def writer_for(out: Path, what: str | None) -> Writer:
 def write_season(season: Season, out: Path) -> Change:
     from tourney.files.write.workbook import as_xlsx
 
-    if (extension := out.suffix.lower()) not in (".xlsx", ".csv"):
+    extension = out.suffix.lower()
+    if extension not in (".xlsx", ".csv"):
         raise ExportError(f"The name {quoted(out.name)} does not end in .xlsx or .csv. Choose one of them.")
     check_place(out, None)
     sheet = season_sheet(season)
@@ -154,8 +162,9 @@ def _fixtures(event: OpenEvent, _: Round) -> Text:
 
 
 def _matches(event: OpenEvent, round_: Round) -> Sheet[Any]:
-    skips = [skip for skip in Office(event).skipped() if round_ in (None, skip[0])]
-    return match_log(event.matches(round_, all=True), skips, event.players(), Office(event).offers(Offer.ROUNDS))
+    office = Office(event)
+    skips = [skip for skip in office.skipped() if round_ in (None, skip[0])]
+    return match_log(event.matches(round_, all=True), skips, event.players(), office.offers(Offer.ROUNDS))
 
 
 def _crosstable(event: OpenEvent, _: Round) -> Sheet[Any]:
@@ -163,7 +172,7 @@ def _crosstable(event: OpenEvent, _: Round) -> Sheet[Any]:
     most = min(_SPREADSHEET_COLUMNS, _CROSSTABLE_CELLS // max(len(standings), 1))
     table = by_round(standings, event.matches(all=True), Office(event).skipped(), range(1, standings.round + 1)[-most:])
     cut = f"Only the last {count(most, 'round')} fit a spreadsheet. The matches export has all."
-    return table.sheet([cut] * (standings.round > most))
+    return table.sheet([cut] if standings.round > most else [])
 
 
 def _players(event: OpenEvent, _: Round) -> Sheet[Any]:
@@ -173,7 +182,7 @@ def _players(event: OpenEvent, _: Round) -> Sheet[Any]:
 
 def _keep_private(players: Sequence[Player]) -> list[str]:
     keys = sorted({key for player in players for key, value in player.attributes.items() if is_contact(key, value)})
-    return [f"It holds contact details ({listing(keys)}), so keep it private."] * bool(keys)
+    return [f"It holds contact details ({listing(keys)}), so keep it private."] if keys else []
 
 
 def _prizes(event: OpenEvent, _: Round) -> Sheet[Any]:
@@ -185,28 +194,33 @@ def _workbook(event: OpenEvent, _: Round) -> tuple[bytes, Sequence[str]]:
     """It is made to be passed on, so it has no contact details."""
     from tourney.files.write.workbook import as_xlsx
 
-    standings, players = event.standings(), event.players()
+    office, standings, players = Office(event), event.standings(), event.players()
     public = [replace(p, attributes=without_contacts(p.attributes)) for p in players]
     sheets: dict[str, Sheet[Any]] = {"Standings": standings_sheet(standings)}
-    if Office(event).offers(Offer.MATCHES):
+    if office.offers(Offer.MATCHES):
         sheets["Matches"] = _matches(event, None)
-    elif Office(event).offers(Offer.VOTES):
+    elif office.offers(Offer.VOTES):
         sheets |= {"Votes": vote_log(event.votes()), "Judges": judges_sheet(event.judges())}
     elif event.assigned_bundles():
         sheets["Rankings"] = _rankings(event, None)
-    sheets["Players"] = players_sheet(public, Office(event).format)
-    if awards := Office(event).awards(standings):
+    sheets["Players"] = players_sheet(public, office.format)
+    awards = office.awards(standings)
+    if awards:
         sheets["Prizes"] = prizes_sheet(awards, standings, public=True)
     content, cut = as_xlsx(sheets)
-    private = ["Contact details are left out. The CSV of the players has them."] * (public != players)
-    secret = ["It shows who graded whom, so keep it from the graders."] * bool(event.settings[ANONYMOUS])
-    return content, [*standings.notes, *cut, *private, *secret]
+    remarks = [*standings.notes, *cut]
+    if public != players:
+        remarks.append("Contact details are left out. The CSV of the players has them.")
+    if event.settings[ANONYMOUS]:
+        remarks.append("It shows who graded whom, so keep it from the graders.")
+    return content, remarks
 
 
 def _event_json(event: OpenEvent, _: Round) -> Text:
     text = event_text(Office(event).dump())
     warning = f"At over {MAX_FILE_BYTES >> 20} MB it is too large to import. To move the event, copy its own file."
-    return text, [warning] * (len(text.encode()) > MAX_FILE_BYTES) + _keep_private(event.players())
+    too_large = [warning] if len(text.encode()) > MAX_FILE_BYTES else []
+    return text, too_large + _keep_private(event.players())
 
 
 def _trf(event: OpenEvent, _: Round) -> Text:
@@ -275,7 +289,8 @@ def _handouts(event: OpenEvent, anonymous: bool) -> tuple[list[Bundle], Sequence
 
 
 def _assigned(event: OpenEvent) -> list[Bundle]:
-    if not (bundles := event.assigned_bundles()):
+    bundles = event.assigned_bundles()
+    if not bundles:
         raise ExportError("There are no bundles yet. Assign them with bundles, then export again.")
     return bundles
 
