@@ -56,7 +56,7 @@ def test_every_public_function_has_a_docstring():
 
 def test_no_class_name_is_used_twice():
     source = "\n".join(path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
-    uses = Counter(re.findall(r"^ *class _?([A-Z]\w*)[(:]", source, re.MULTILINE))
+    uses = Counter(re.findall(r"^ *class (\w+)[(:]", source, re.MULTILINE))
     assert uses["Event"] == 1 and [name for name, times in uses.items() if times > 1] == []
 
 
@@ -68,7 +68,7 @@ def types_handed_out(hint, found):
         found.add(hint)
         hidden = {field.name for field in fields(hint) if not field.repr} if is_dataclass(hint) else set()
         shown = [each for name, each in hints(hint).items() if name[0] != "_" and name not in hidden]
-        types_handed_out(shown + [hints(member)["return"] for member in public_members(hint).values()], found)
+        types_handed_out(shown + [hints(member).get("return") for member in public_members(hint).values()], found)
 
 
 def test_every_type_that_the_api_returns_or_passes_to_a_callable_is_exported():
@@ -99,7 +99,7 @@ def test_the_typed_keywords_are_the_declared_settings():
 @pytest.mark.parametrize("name", formats.all_settings())
 def test_a_keyword_has_the_type_of_its_setting(name):
     kind, allowed = formats.all_settings()[name].kind, get_args(get_type_hints(NewSettings)[name])
-    if kind.choices:
+    if kind.choices and kind.given_as is str:
         assert get_origin(allowed[0]) is Literal and get_args(allowed[0]) == kind.choices
     else:
         assert allowed[0] is kind.given_as

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from tourney.domain.season import Season, SeasonStanding
     from tourney.domain.settings import Settings
     from tourney.domain.stage import Course, StageInfo
-    from tourney.domain.standing import EndedBy, Honour, Standing, Standings
+    from tourney.domain.standing import Competition, EndedBy, Fate, Honour, Standing, Standings
     from tourney.event.reports import Claim, Report
     from tourney.ratings.leaderboard import Leaderboard, Record
     from tourney.runner.games import RunMatch
@@ -40,7 +40,7 @@ _EXPORTS = {
     "domain.season": ["Season", "SeasonStanding"],
     "domain.settings": ["Settings"],
     "domain.stage": ["Course", "StageInfo"],
-    "domain.standing": ["EndedBy", "Honour", "Standing", "Standings"],
+    "domain.standing": ["Competition", "EndedBy", "Fate", "Honour", "Standing", "Standings"],
     "event.reports": ["Claim", "Report"],
     "ratings.leaderboard": ["Leaderboard", "Record"],
     "runner.games": ["RunMatch"],
@@ -54,11 +54,13 @@ __all__ = [
     "Change",
     "Claim",
     "Clock",
+    "Competition",
     "Course",
     "EndedBy",
     "Entrant",
     "Entry",
     "Event",
+    "Fate",
     "Hidden",
     "Honour",
     "Judge",

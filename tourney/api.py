@@ -34,8 +34,9 @@ from tourney.store.database import EventFile
 if TYPE_CHECKING:
     from tourney.domain.season import Season
     from tourney.files.read.exhibits import Works
+    from tourney.files.read.log_choice import Where
     from tourney.files.read.roster import RosterFile
-    from tourney.files.read.totals import Logs, Where
+    from tourney.files.read.totals import Logs
     from tourney.ratings.leaderboard import Anchor, Leaderboard
     from tourney.runner import RunReport
     from tourney.runner.games import RunMatch
