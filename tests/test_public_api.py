@@ -55,8 +55,9 @@ def test_every_public_function_has_a_docstring():
 
 
 def test_no_class_name_is_used_twice():
-    source = "\n".join(path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
-    uses = Counter(re.findall(r"^ *class (\w+)[(:]", source, re.MULTILINE))
+    sources = (path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
+    # A module may define its class once for each platform.
+    uses = Counter(name for source in sources for name in set(re.findall(r"^ *class (\w+)[(:]", source, re.MULTILINE)))
     assert uses["Event"] == 1 and [name for name, times in uses.items() if times > 1] == []
 
 

@@ -10,6 +10,7 @@ import tourney
 from tests.playing import NAMES
 from tests.web.hall import Phone, Rush, ask
 from tourney.event.office import Office
+from tourney.event.phones import Phones
 from tourney.web import board, guard
 
 
@@ -142,7 +143,7 @@ def test_a_failure_shows_no_link_in_the_log_and_no_path_on_the_page(serve, path,
     server, link = serve(event), event.links()["Ada"]
     caplog.set_level(logging.DEBUG)
     assert Phone(server.port, link).look().status == 200
-    monkeypatch.setattr(type(event), "own_view", lambda event, link: {}[link])
+    monkeypatch.setattr(Phones, "own_view", lambda phones, link: {}[link])
     assert Phone(server.port, link).look().status == 500
     assert "KeyError" in caplog.text and link not in caplog.text + "".join(capfd.readouterr())
     path.write_bytes(b"rubbish" * 1000)

@@ -67,7 +67,8 @@ async def particulars(desk: Desk) -> None:
 
 async def _edit(desk: Desk, title: str, declared: Sequence[Setting[Any]]) -> None:
     async def save(values: Values) -> None:
-        if changes := changed(declared, fields, values):
+        changes: dict[str, Any] = changed(declared, fields, values)
+        if changes:
             await desk.act(lambda event: event.set(**changes))
 
     fields = [FormField.of(setting, desk.floor.settings[setting]) for setting in declared]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from tourney import formats
 from tourney.api import Event
@@ -42,7 +43,7 @@ async def menu(desk: Desk) -> None:
 async def add(desk: Desk) -> None:
     async def ask_details(format_: MatchFormat) -> None:
         async def save(values: Values) -> None:
-            given = {each.name: each.kind.parse(values[each.name]) for each in asked}
+            given: dict[str, Any] = {each.name: each.kind.parse(values[each.name]) for each in asked}
             await desk.act(lambda event: event.add_stage(typed_number(values["take"]), format_.name, **given))
 
         own = [each for each in format_.own_settings if each not in (Settings.schedule, Settings.rank_by)]
