@@ -20,7 +20,7 @@ IDLE_MATCHES = 2000
 REPEATS = 3
 SEEDS = 5
 # The whole command, with Python's start and the closing standings.
-RUN = [sys.executable, "-c", "from tourney.cli.run import run; run()"]
+RUN = [sys.executable, "-m", "tourney", "run"]
 
 
 @contextmanager

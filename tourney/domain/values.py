@@ -39,12 +39,14 @@ def __repr__(self: Any) -> str:
 def __eq__(self: Any, other: object) -> Any:
     if type(other) is not type(self):
         return NotImplemented
-    compared = _compared(type(self))
+    cls: type = type(self)
+    compared = _compared(cls)
     return compared(self) == compared(other)
 
 
 def __hash__(self: Any) -> int:
-    return hash(_hashed(type(self))(self))
+    cls: type = type(self)
+    return hash(_hashed(cls)(self))
 
 
 @cache
