@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from tourney.domain.match import Match, State
 from tourney.domain.names import unaccented
@@ -33,13 +34,13 @@ class Pairings:
     next_step: str | None  # set when the round has nothing left to play
     scores: Scores
 
-    @property
+    @cached_property
     def title(self) -> str:
         """A bracket's matches go by their labels."""
         labels = [*dict.fromkeys(match.label for match in self.slips or self.by_table if match.label)]
         return f"Round {self.round:,}" if not labels else labels[0] if len(labels) == 1 else "The bracket"
 
-    @property
+    @cached_property
     def tagged(self) -> bool:
         """Whether the matches' labels or groups say more than the title."""
         return any(match.tag not in ("", self.title) for match in self.by_table)

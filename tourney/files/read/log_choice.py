@@ -16,23 +16,23 @@ Where = str | Iterable[str] | Mapping[str, object]
 _VALUES_TOLD = 8
 
 
-class Condition(NamedTuple):
+class RowCondition(NamedTuple):
     column: str  # If it ends in !, it must not have the value.
     value: str
 
 
-def conditions_in(where: Where) -> list[Condition]:
+def conditions_in(where: Where) -> list[RowCondition]:
     conditions = []
     if isinstance(where, Mapping):
         for column, given in where.items():
             values = given if isinstance(given, list | tuple | set) else [given]
-            conditions += [Condition(str(column), as_cell(value)) for value in values]
+            conditions += [RowCondition(str(column), as_cell(value)) for value in values]
         return conditions
     for text in [where] if isinstance(where, str) else map(str, where):
         if "=" not in text[1:] or text.partition("=")[0].rstrip().endswith(("<", ">")):
             raise TourneyError(f"Choose rows as COLUMN=VALUE or COLUMN!=VALUE, such as turn=1, not {quoted(text)}.")
         column, _, value = text.replace("==", "=", 1).partition("=")
-        conditions.append(Condition(column.rstrip(), value))
+        conditions.append(RowCondition(column.rstrip(), value))
     return conditions
 
 
@@ -60,7 +60,7 @@ class ColumnFilter:
             source.remark(f"No row has {listing(unmet, 6, 'or')}. Some have {listing([*map(quoted, self._seen)], 9)}.")
 
 
-def filters_for(source: Source, labels: Sequence[str], conditions: Iterable[Condition]) -> dict[int, ColumnFilter]:
+def filters_for(source: Source, labels: Sequence[str], conditions: Iterable[RowCondition]) -> dict[int, ColumnFilter]:
     """By the place of the column."""
     words = [*map(header_word, labels)]
     filters: dict[int, ColumnFilter] = {}

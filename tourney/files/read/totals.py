@@ -21,7 +21,7 @@ from tourney.domain.rounds import NO_CLUSTER, Code, Counted
 from tourney.domain.wording import count, listing
 from tourney.files.cells import unguard
 from tourney.files.read.ledger import ArchiveBuilder
-from tourney.files.read.log_choice import Condition, Where, conditions_in, filters_for
+from tourney.files.read.log_choice import RowCondition, Where, conditions_in, filters_for
 from tourney.files.read.log_clusters import Clusters, column_of_clusters, names_a_column
 from tourney.files.read.log_results import ZERO_BESIDE_TWO, LogResults, winners_in
 from tourney.files.read.log_tally import LogTally, reseated
@@ -133,7 +133,7 @@ class _Reader:
     """Of one log. The rules for a row are an import's, but a row that breaks them is left out and reported."""
 
     def __init__(
-        self, sums: _Sums, stream: Stream, conditions: Sequence[Condition], strict: bool, cluster: str | None
+        self, sums: _Sums, stream: Stream, conditions: Sequence[RowCondition], strict: bool, cluster: str | None
     ) -> None:
         self._sums, self._stream, self._strict = sums, stream, strict
         self.source = source = sums.ledger.source
