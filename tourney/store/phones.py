@@ -109,9 +109,6 @@ class PhoneRows:
         columns, marks = ", ".join(row._fields), ", ".join("?" for _ in row)
         self._file.execute(f"REPLACE INTO phone_reports ({columns}) VALUES ({marks})", row)
 
-    def game(self, game_id: int) -> GameRow | None:
-        return self._file.row(GameRow, "phone_games WHERE id = ?", game_id)
-
     def unbooked_game(self, match_id: int) -> GameRow | None:
         return self._file.row(GameRow, "phone_games WHERE id = ?", -match_id) if match_id < 0 else None
 
