@@ -7,7 +7,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -17,8 +16,6 @@ from typing import Any
 import psutil
 
 _GRACE_SECONDS = 1.0  # between asking a command to end and insisting
-_GUARD_REST_SECONDS = 0.05  # Waking it for every line would slow brisk matches by a tenth.
-_PIPE_BYTES = 1 << 20  # more than a pipe holds
 
 if sys.platform == "win32":
     import win32api
@@ -104,10 +101,7 @@ else:
     if __name__ == "__main__":
         # It reads a command's id when that starts, and again when it is gone, until the run ends in any way.
         playing: set[int] = set()
-        # Each line is one short write, and a read takes all that the pipe holds, so no line is ever split.
-        while lines := os.read(sys.stdin.fileno(), _PIPE_BYTES):
-            for line in lines.split():
-                playing ^= {int(line)}
-            time.sleep(_GUARD_REST_SECONDS)
+        for line in sys.stdin.buffer:
+            playing ^= {int(line)}
         for pid in playing:
             _signal(pid, signal.SIGKILL, _descendants(pid))
