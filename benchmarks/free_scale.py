@@ -1,8 +1,8 @@
 """Recording a game and showing the standings in a free event of 100 players, as the games grow tenfold.
 
 Times are processor time, and the commands include starting Python. A correction is of the middle game. A withdrawal is
-of someone who is still in, which weighs every game again, and so does undoing it. Games entered at one sitting are weighed
-together, and those of separate days one by one.
+of someone who is still in, which weighs every game again, and so does undoing it. Games entered at one sitting are
+weighed together, and those of separate days one by one.
 """
 
 import random

@@ -52,7 +52,7 @@ REMOVALS = [
         "round_.field.any()",
     ),
     ("published: only rounds of every survivor", " and drawn[contenders].all()", ""),
-    ("a leaver is no challenger", "evidence.seated & ~self.field.struck", "evidence.seated"),
+    ("a leaver is no challenger", "evidence.seated & ~self.field.left_as_contender", "evidence.seated"),
     ("nor is one who was out only through another", "if _strike_withdrawn_contenders(stage, contest):", "if False:"),
     (
         "the live capital must agree",
@@ -60,7 +60,11 @@ REMOVALS = [
         "[log_sum(self.book.position()[0])]",
     ),
     ("borda keeps a live capital too", "return self.books[1:]", "self.books_differ = False; return []"),
-    ("a withdrawal picks no nominee", "pool = evidence.seated\n", "pool = evidence.seated & ~self.field.struck\n"),
+    (
+        "a withdrawal picks no nominee",
+        "pool = evidence.seated\n",
+        "pool = evidence.seated & ~self.field.left_as_contender\n",
+    ),
     ("the last to stay is not certified", "left == 1 and self.out_in.any()", "left == 1"),
     (
         "epsilon halves the eliminations' error",

@@ -65,8 +65,8 @@ class Room:
 
     def withdraw(self, *seats):
         leaving = np.isin(np.arange(len(self.field)), seats)
-        struck = self.field.struck | (leaving & self.contest.contenders)
-        self.field = replace(self.field, withdrawn=self.field.withdrawn | leaving, struck=struck)
+        struck = self.field.left_as_contender | (leaving & self.contest.contenders)
+        self.field = replace(self.field, withdrawn=self.field.withdrawn | leaving, left_as_contender=struck)
         self.replay()
 
     def add_player(self):

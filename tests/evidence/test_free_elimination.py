@@ -85,7 +85,7 @@ def test_a_run_of_losses_ends_on_the_threshold():
 def test_no_stake_depends_on_who_withdraws_later():
     table = Table(free_order.FIELDS["ladder8"], 2)
     gone, whole = np.arange(8) == 0, table.contest
-    without = FreeElimination(whole.settings, replace(whole.field, withdrawn=gone, struck=gone))
+    without = FreeElimination(whole.settings, replace(whole.field, withdrawn=gone, left_as_contender=gone))
     a, b = table.by_keenness(200)
     outcome = table.outcomes(a, b)
     for table.contest in (whole, without):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tourney.domain.arrays import Memory
+from tourney.domain.arrays import RunningState
 from tourney.domain.rounds import Code, Draw, Round
 from tourney.formats.pairing.history import History
 from tourney.scoring.tally import Tally
@@ -37,7 +37,7 @@ def test_many_matches_of_a_player_in_one_round_count_as_they_would_one_by_one(ki
     assert at_once.byes[2] == 2
 
 
-class Bracket(Memory):
+class Bracket(RunningState):
     def __init__(self, slots):
         self.round, self.slots = 0, slots
 

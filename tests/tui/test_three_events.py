@@ -52,7 +52,7 @@ Timestamp,Team name,E-mail,Rating
 async def play(organizer, keys_for):
     """The matches that are open now, as the cursor reaches them."""
     screen = organizer.app.event_screen
-    for _ in [*screen.desk.floor.open_matches]:
+    for _ in [*screen.desk.room.open_matches]:
         await organizer.press(*keys_for(screen.results.table.selected))
 
 

@@ -77,12 +77,14 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 class WithSettings(click.Command):
     """A command with a flag for each setting of each format. A setting arrives as None unless it was given."""
 
-    of_the_occasion = True  # Also those that no draw or verdict rests on.
+    about_the_occasion = True  # Also those that no draw or verdict rests on.
     usual_format = formats.DEFAULT_FORMAT
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        settings = sorted(formats.all_settings().values(), key=lambda setting: setting.of_the_occasion)
-        flags = [_flag(each) for each in settings if each.flag and (self.of_the_occasion or not each.of_the_occasion)]
+        settings = sorted(formats.all_settings().values(), key=lambda setting: setting.about_the_occasion)
+        flags = [
+            _flag(each) for each in settings if each.flag and (self.about_the_occasion or not each.about_the_occasion)
+        ]
         *own, help_ = super().get_params(ctx)
         return [*own, _format_flag(self.usual_format, *formats.FORMATS), *flags, help_]
 
@@ -92,7 +94,7 @@ class WithStageSettings(WithSettings):
 
 
 class WithRules(WithSettings):
-    of_the_occasion = False
+    about_the_occasion = False
 
 
 @cache

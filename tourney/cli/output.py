@@ -29,7 +29,7 @@ def say(message: object) -> None:
 
 
 @contextmanager
-def patiently() -> Iterator[None]:
+def with_progress() -> Iterator[None]:
     """Slow work shows its progress: on one line of a terminal, and otherwise once."""
     shown = ""
 
@@ -55,12 +55,12 @@ def patiently() -> Iterator[None]:
 
 def act(file: Path, action: Callable[[api.Event], Change], dry_run: bool = False) -> None:
     with opened(file) as event:
-        with patiently():
+        with with_progress():
             change = session_of(event).rehearse(lambda: action(event)) if dry_run else action(event)
         say(f"Nothing is changed yet. This would happen: {change}" if dry_run else change)
         offered = change.says(About.PAIR_AGAIN) and not dry_run and sys.stdin.isatty()
         if offered and click.confirm("Pair it again now?", err=True):
-            with patiently():
+            with with_progress():
                 change = event.redraw()
             say(change)
 

@@ -8,7 +8,7 @@ import click
 from tourney import api
 from tourney.cli.app import run_app
 from tourney.cli.options import ANY_PATH, encoding_option
-from tourney.cli.output import VIA, patiently, say
+from tourney.cli.output import VIA, say, with_progress
 from tourney.domain.judging import VoteChoice
 from tourney.event.jury import Jury
 from tourney.views.judging import Picked
@@ -32,7 +32,7 @@ def pick(places: tuple[Path, ...], save: Path | None, plain: bool, encoding: str
     tourney pick photos/ --save photos.tourney
     tourney pick photos.tourney
     """
-    with patiently():
+    with with_progress():
         event = api.picking(places, save, encoding, VIA)
     with event:
         for remark in event.import_remarks:

@@ -8,7 +8,7 @@ import click
 
 from tourney import api
 from tourney.cli.options import command, dry_run_flag, json_flag
-from tourney.cli.output import act, opened, patiently, print_sheet, say
+from tourney.cli.output import act, opened, print_sheet, say, with_progress
 from tourney.domain.change import About, Change
 from tourney.domain.match import Match
 from tourney.domain.offers import Offer
@@ -32,7 +32,7 @@ def pair(file: Path, ahead: int, why: bool, as_json: bool) -> None:
     with opened(file) as event:
         if event.round == 0 and (warning := Office(event).outlook()):
             say(warning)
-        with patiently():
+        with with_progress():
             drawn = event.pair(ahead)
         _show(event, drawn, why, as_json)
 

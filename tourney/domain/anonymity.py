@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum
 from functools import lru_cache
 from urllib.parse import unquote
@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from tourney.domain.bundle import Entry
 from tourney.domain.judging import Showing
 from tourney.domain.names import unaccented
+from tourney.domain.values import frozen
 
 MASK = "[name]"
 _EXCERPT = 40  # characters on either side of a name in a long text
@@ -33,7 +34,7 @@ class Wording(IntEnum):
     PROSE = 2  # a text: "moth" is not even Moth's
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Hidden:
     """What judges or graders are not shown of one field of an entry."""
 

@@ -1,11 +1,12 @@
 """A past event as another program's file tells it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 
 from tourney.domain.player import Entrant
 from tourney.domain.result import Result
+from tourney.domain.values import frozen
 from tourney.domain.wording import count
 
 
@@ -13,7 +14,7 @@ def packed_into(rounds: int) -> str:
     return f"No rounds are given, so the matches were packed into {count(rounds, 'round')}."
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class PastMatch:
     """`a` and `b` are positions in the archive's list of players."""
 
@@ -27,27 +28,27 @@ class PastMatch:
     reported_as: str | None = None  # a chess report's own codes, where the result does not tell them
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class PastBye:
     round: int
     player: int
     points: float | None = None  # None: given by the pairing, and worth what the event gives for a bye
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class PastSkip:
     round: int
     player: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class PastAdjustment:
     after_round: int
     player: int
     points: float
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class PastRule:
     """These players are not to meet in these rounds."""
 
@@ -61,7 +62,7 @@ class PastFormat(Enum):
     ALL_PLAY_ALL = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class System:
     """How a file says that its event was paired."""
 
@@ -69,7 +70,7 @@ class System:
     cycles: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Archive:
     """Rounds run from 1 with no gaps, and nobody appears twice in one."""
 

@@ -11,7 +11,7 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 
-class Memory:
+class RunningState:
     """Running state: arrays, numbers and nested memories. Anything else is refused, since it would not come back."""
 
     # What the constructor is given, and caches.
@@ -20,7 +20,7 @@ class Memory:
     def arrays(self) -> dict[str, NDArray[Any]]:
         saved: dict[str, NDArray[Any]] = {}
         for name, value in self._state():
-            if isinstance(value, Memory):
+            if isinstance(value, RunningState):
                 saved |= {f"{name}.{inner}": array for inner, array in value.arrays().items()}
             else:
                 saved[name] = np.asarray(value)
@@ -28,7 +28,7 @@ class Memory:
 
     def restore(self, saved: Mapping[str, NDArray[Any]], prefix: str = "") -> None:
         for name, value in self._state():
-            if isinstance(value, Memory):
+            if isinstance(value, RunningState):
                 value.restore(saved, f"{prefix}{name}.")
             elif isinstance(value, np.ndarray):
                 setattr(self, name, saved[prefix + name].copy())
@@ -52,7 +52,7 @@ class Memory:
         for name, value in vars(self).items():
             if name in self.not_state:
                 continue
-            if not isinstance(value, Memory | np.ndarray | np.generic | int | float):
+            if not isinstance(value, RunningState | np.ndarray | np.generic | int | float):
                 raise TypeError(
                     f"{type(self).__name__}.{name} is a {type(value).__name__}, which a checkpoint would lose. "
                     "Keep it in arrays, or name it in not_state."

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -14,12 +13,13 @@ from tourney.domain.kinds import Kind, whole_number
 from tourney.domain.limits import MAX_KEY_LENGTH, MAX_LINK_LENGTH, MAX_NAME_LENGTH, MAX_PLAYERS, MAX_RATING
 from tourney.domain.names import name_key, printable
 from tourney.domain.player import Entrant, Player
+from tourney.domain.values import frozen
 from tourney.domain.wording import quoted
 
 RESERVED_KEYS = ("id", "name", "status", "skips", "attributes")  # what every player has
 
 
-@dataclass(frozen=True)
+@frozen
 class Attribute:
     name: str
     kind: Kind[Any]

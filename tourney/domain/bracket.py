@@ -1,9 +1,9 @@
 """A bracket, as it is drawn."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tourney.domain.match import Match
+from tourney.domain.values import frozen
 
 
 class Half(StrEnum):
@@ -12,7 +12,7 @@ class Half(StrEnum):
     AFTER = "after"  # the match for third place, or the grand final and its reset
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Side:
     name: str | None  # None until it is known
     seed: int | None
@@ -22,7 +22,7 @@ class Side:
     vacant: bool = False  # Nobody will come, because both players of an earlier match stayed away.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Tie:
     """A place in the bracket. It has a match once both sides are known, or a bye if one of them is vacant."""
 

@@ -1,13 +1,13 @@
 """Peer grading: an entry, and the bundle of them that one entrant ranks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from tourney.domain.errors import TourneyError
+from tourney.domain.values import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Entry:
     id: int  # its entrant's
     name: str
@@ -24,7 +24,7 @@ class Entry:
         return web_address(self.link)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Bundle:
     """Entries that have withdrawn are left out."""
 
@@ -37,7 +37,7 @@ class Bundle:
     unjudged: tuple[Entry, ...]  # impossible to judge
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class HandIn:
     """A ranking as it was given: by names or codes, not yet checked."""
 

@@ -1,10 +1,12 @@
 """What an action did, and the history of all of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from enum import Enum, auto
 from typing import Self
+
+from tourney.domain.values import frozen
 
 
 class About(Enum):
@@ -31,7 +33,7 @@ class Notice(str):
         return notice
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Change:
     summary: str
     consequences: tuple[Notice, ...] = ()  # who is out or back, a new winner, a warning
@@ -58,7 +60,7 @@ class Change:
         return " ".join((f"{self.summary}.", *self.consequences))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Action:
     id: int
     at: datetime

@@ -1,9 +1,10 @@
 """The round clock at one moment."""
 
 import math
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+
+from tourney.domain.values import frozen
 
 
 class Ticking(StrEnum):
@@ -12,7 +13,7 @@ class Ticking(StrEnum):
     PAUSED = "paused"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Clock:
     round: int
     state: Ticking

@@ -1,9 +1,9 @@
 """Judges, the pairs that they are given, and what an entry has to show them."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tourney.domain.bundle import Entry
+from tourney.domain.values import frozen
 
 PICTURE, TEXT = "picture", "text"
 PICTURE_TYPE = "image/webp"  # of every picture that is kept
@@ -22,7 +22,7 @@ class Presence(StrEnum):
     DISCARDED = "discarded"  # They have left, and their votes do not count.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Pair:
     id: int
     judge: str
@@ -49,7 +49,7 @@ class Pair:
         return f"a {self.choice} {'between' if self.choice is VoteChoice.TIE else 'of'} {self.a} and {self.b}"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Judge:
     id: int
     name: str
@@ -62,7 +62,7 @@ class Judge:
     disagrees: bool = False  # so much at odds with the others that their votes count for little
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Exhibit:
     """A file as it is kept: a picture as WebP, or a text as UTF-8."""
 
@@ -71,7 +71,7 @@ class Exhibit:
     content: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Work:
     """Files that are about to be an entry's, under the name that they give it."""
 
@@ -79,7 +79,7 @@ class Work:
     exhibits: list[Exhibit]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Showing:
     """An entry as a judge is shown it."""
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Generic, TypeGuard, TypeVar
 
 from tourney.domain.errors import TourneyError
+from tourney.domain.values import frozen
 from tourney.domain.wording import quoted
 
 Value = TypeVar("Value", covariant=True)
@@ -14,7 +14,7 @@ _TEXT = "text"
 _YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 
-@dataclass(frozen=True)
+@frozen
 class Kind(Generic[Value]):
     given_as: type  # what a flag or a form hands over
     wanted: str

@@ -1,10 +1,10 @@
 """A match, or a bye."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tourney.domain.reported import split_score
 from tourney.domain.result import Outcome, Result, spelled_score, spelled_share
+from tourney.domain.values import frozen
 
 
 class State(StrEnum):
@@ -30,7 +30,7 @@ _OPEN, _BY_HAND = (State.QUEUED, State.PLAYING), (Origin.SWAPPED, Origin.ADDED)
 _SHOWN_DIGITS = 3
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Match:
     id: int
     round: int
@@ -126,7 +126,7 @@ class Match:
         return self.recorded.describe(self.a, self.b)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Suggestion:
     a: str
     b: str

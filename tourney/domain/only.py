@@ -4,7 +4,7 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tourney.domain.attributes import CATEGORY, GROUP, Attribute, attribute_named
 from tourney.domain.errors import TourneyError
@@ -13,6 +13,7 @@ from tourney.domain.names import name_key, printable
 from tourney.domain.placing import levels
 from tourney.domain.player import Player
 from tourney.domain.standing import Standing, Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing, quoted
 
 Conditions = str | Mapping[str, object] | Iterable[str]
@@ -20,7 +21,7 @@ _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": ope
 _TYPED = re.compile(r"([^=<>]+)(?:=(?![<>]=?\s*-?\d)|=?([<>]=?))(.*)", re.DOTALL)
 
 
-@dataclass(frozen=True)
+@frozen
 class Condition:
     attribute: Attribute
     sign: str
@@ -46,7 +47,7 @@ class Condition:
         return any(_COMPARISONS[self.sign](number, typed_number(self.value)) for number in numbers)
 
 
-@dataclass(frozen=True)
+@frozen
 class Only:
     """Those who meet every condition. With none, that is everyone."""
 

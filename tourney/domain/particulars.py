@@ -41,7 +41,7 @@ def _particular(name: str, kind: Kind[Value], label: str, help: str, metavar: st
         metavar=metavar,
         changes=Changes.ANY_TIME,
         asked=False,
-        of_the_occasion=True,
+        about_the_occasion=True,
     )
 
 

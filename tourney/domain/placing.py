@@ -4,15 +4,16 @@ A format says only how its players compare: their order, and which of them it ca
 """
 
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 from tourney.domain.player import Status
 from tourney.domain.standing import Honour, Standing, Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     """Of the podium: those who share a place, and how many places they cover. Vacant places have nobody."""
 

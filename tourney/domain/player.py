@@ -1,9 +1,10 @@
 """A player, and an entry on a roster."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing
 
 
@@ -15,7 +16,7 @@ class Status(StrEnum):
     WITHDRAWN = "withdrawn"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Player:
     id: int
     name: str
@@ -41,7 +42,7 @@ class Player:
         return ", ".join(parts)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Entrant:
     """Someone about to be added to an event."""
 

@@ -1,23 +1,23 @@
 """Prizes, and who gets them: in their order, and one a person."""
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
 
 from tourney.domain.only import Only
 from tourney.domain.placing import Step, podium
 from tourney.domain.player import Player, Status
 from tourney.domain.standing import Honour, Standing, Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import count, listing
 
 
-@dataclass(frozen=True)
+@frozen
 class Prize:
     title: str
     only: Only
     places: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Award:
     title: str
     place: int

@@ -1,12 +1,12 @@
 """How a match ended, and the ways to write that."""
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.limits import MAX_GAMES
 from tourney.domain.names import printable
+from tourney.domain.values import frozen
 
 
 class Outcome(StrEnum):
@@ -35,7 +35,7 @@ _SCORES = {Outcome.A_WON: 1.0, Outcome.B_ABSENT: 1.0, Outcome.DRAW: 0.5}
 SHARE_DIGITS = 6
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Result:
     outcome: Outcome
     games: tuple[int, int] | None = None

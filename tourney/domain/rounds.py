@@ -1,12 +1,12 @@
 """Rounds as the formats see them. Players are seats, counted from 0 in order of entry."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.values import frozen
 
 NOBODY = -1
 NO_CLUSTER = 0  # of a game that is evidence by itself
@@ -52,12 +52,12 @@ class Counted(NamedTuple):
         return _A_SCORES[self.outcome] + void + short, _B_SCORES[self.outcome] + void - short
 
 
-@dataclass(frozen=True)
+@frozen
 class Field:
     """The roster as it stands. A change to it replays the event."""
 
     withdrawn: Mask
-    struck: Mask  # withdrew as a contender, so nobody may be out on their account
+    left_as_contender: Mask  # Nobody may be out on their account.
     reinstated_after: Ints  # cannot go out in this round or before; 0 for most
     ratings: Floats  # NaN for the unrated
     bonus: Floats  # points that the organizer has given or taken
@@ -85,7 +85,7 @@ class Field:
         return len(self.withdrawn)
 
 
-@dataclass(frozen=True)
+@frozen
 class Draw:
     """Who plays whom, in table order, and who has a bye."""
 
@@ -106,7 +106,7 @@ class Draw:
         return Draw(np.r_[self.a, other.a], np.r_[self.b, other.b], np.r_[self.byes, other.byes])
 
 
-@dataclass(frozen=True)
+@frozen
 class Round:
     """A round and its results. `a`, `b`, `outcome`, `drawn` and `swapped` have one entry a match."""
 

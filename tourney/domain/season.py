@@ -10,12 +10,13 @@ from tourney.domain.attributes import FEDERATION_ID
 from tourney.domain.look_alikes import look_alikes, loosely
 from tourney.domain.names import free_name, id_key, name_key, unaccented
 from tourney.domain.player import Player
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing
 
 _LOOK_ALIKES_NAMED = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Leg:
     """One event of the season."""
 
@@ -23,7 +24,7 @@ class Leg:
     earned: Sequence[tuple[Player, float]]  # by those who took part
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class SeasonStanding:
     rank: int
     place: int  # shared by equal totals
@@ -35,7 +36,7 @@ class SeasonStanding:
     counted: list[bool]
 
 
-@dataclass(frozen=True)
+@frozen
 class Season(Sequence[SeasonStanding]):
     events: list[str]
     finished: bool

@@ -3,7 +3,7 @@
 Those that every format shares are here. A format's own are declared in its file.
 """
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from enum import Enum, auto
 from types import SimpleNamespace
 from typing import Any, Generic, NoReturn, Self, TypeVar, overload
@@ -14,6 +14,7 @@ from tourney.domain.kinds import Kind, whole_number
 from tourney.domain.limits import MAX_PLAYERS, MAX_ROUNDS
 from tourney.domain.names import clean_name, name_key, printable
 from tourney.domain.tiebreaks import ORDERED
+from tourney.domain.values import frozen
 
 Value = TypeVar("Value")
 _LONGEST_SIDE = 20
@@ -25,7 +26,7 @@ class Changes(Enum):
     ANY_TIME = auto()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Setting(Generic[Value]):
     name: str
     kind: Kind[Value]
@@ -40,7 +41,7 @@ class Setting(Generic[Value]):
     changes: Changes = Changes.NEVER
     flag: bool = True  # of `new`
     asked: bool = True  # when the app creates an event
-    of_the_occasion: bool = False  # A simulation has no use for it.
+    about_the_occasion: bool = False  # A simulation has no use for it.
 
     def checked(self, value: object) -> Any:
         """The value in its stored form, or a refusal that says what it should be."""
@@ -54,9 +55,11 @@ class Setting(Generic[Value]):
         return self if settings is None else self.default
 
 
-def _limit(name: str, most: int, label: str, help: str, blank: str, of_the_occasion: bool) -> Setting[int | None]:
+def _limit(name: str, most: int, label: str, help: str, blank: str, about_the_occasion: bool) -> Setting[int | None]:
     kind, changes = whole_number(1, most), Changes.ANY_TIME
-    return Setting(name, kind, label, help, blank=blank, metavar="N", changes=changes, of_the_occasion=of_the_occasion)
+    return Setting(
+        name, kind, label, help, blank=blank, metavar="N", changes=changes, about_the_occasion=about_the_occasion
+    )
 
 
 def _points(name: str, label: str, default: float) -> Setting[float]:
@@ -91,7 +94,7 @@ class Settings(SimpleNamespace):
         default="Tournament",
         changes=Changes.ANY_TIME,
         asked=False,
-        of_the_occasion=True,
+        about_the_occasion=True,
     )
     seed = Setting(
         "seed", whole_number(0, 2**63 - 1), "Seed", "The same seed gives the same draws.", default=0, asked=False
@@ -116,7 +119,7 @@ class Settings(SimpleNamespace):
         "Each round's clock starts when told, and not at the draw.",
         changes=Changes.ANY_TIME,
         asked=False,
-        of_the_occasion=True,
+        about_the_occasion=True,
     )
     use_ratings: Setting[bool | None] = Setting(
         "use_ratings",
@@ -128,7 +131,7 @@ class Settings(SimpleNamespace):
         off_flag="ignore-ratings",
         changes=Changes.ANY_TIME,
         asked=False,
-        of_the_occasion=True,
+        about_the_occasion=True,
     )
     sides: Setting[tuple[str, str] | None] = Setting(
         "sides",
@@ -139,7 +142,7 @@ class Settings(SimpleNamespace):
         metavar="A,B",
         changes=Changes.ANY_TIME,
         asked=False,
-        of_the_occasion=True,
+        about_the_occasion=True,
     )
     paired: Setting[bool | None] = Setting(
         "paired",
@@ -148,7 +151,7 @@ class Settings(SimpleNamespace):
         "A match is two games, with the same seed or opening and the sides reversed, scored as one.",
         changes=Changes.UNTIL_START,
         asked=False,
-        of_the_occasion=True,
+        about_the_occasion=True,
     )
     win_points = _points("win_points", "Points for a win", 1.0)
     draw_points = _points("draw_points", "… for a draw", 0.5)

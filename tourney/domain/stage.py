@@ -1,9 +1,9 @@
 """A stage of an event, as it is planned or played."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from tourney.domain.settings import Settings
+from tourney.domain.values import frozen
 
 
 class Course(StrEnum):
@@ -12,7 +12,7 @@ class Course(StrEnum):
     OVER = "over"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class StageInfo:
     number: int
     settings: Settings

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from typing import overload
 
 from tourney.domain.player import Status
+from tourney.domain.values import frozen
 from tourney.domain.wording import spanning
 
 
@@ -48,7 +49,7 @@ class Fate(StrEnum):
     WITHDRAWN = "withdrawn"  # Someone who was out before they left keeps that fate.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Standing:
     id: int
     rank: int
@@ -119,7 +120,7 @@ class Standing:
         return bool(chances and self.likely_tier and chances[self.likely_tier - 1] == max(chances))
 
 
-@dataclass(frozen=True)
+@frozen
 class Standings(Sequence[Standing]):
     """The players in rank order, with the state of the event as attributes."""
 

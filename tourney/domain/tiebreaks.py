@@ -1,13 +1,13 @@
 """The tie-breaks that an organizer can choose, and how each is shown. In all of them, more is better."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from tourney.domain.kinds import Kind
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing
 
 
-@dataclass(frozen=True)
+@frozen
 class TieBreak:
     name: str
     heading: str  # of its column

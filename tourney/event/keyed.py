@@ -1,10 +1,9 @@
 """Results entered with one key. The key may prove to be the start of a score, and then it must leave no trace."""
 
-from dataclasses import dataclass
-
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match, State
 from tourney.domain.offers import Offer
+from tourney.domain.values import frozen
 from tourney.event import actions
 from tourney.event.ledger import Ledger
 from tourney.stages.rounds.stage import RoundStage
@@ -12,7 +11,7 @@ from tourney.store.journal import Edit
 from tourney.store.phones import GameRow, PhoneRows, ReportRow
 
 
-@dataclass(frozen=True)
+@frozen
 class Keyed:
     """What it takes to take one back."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from tourney.domain.anonymity import without_names
@@ -13,6 +13,7 @@ from tourney.domain.match import Match, Suggestion
 from tourney.domain.offers import Offer
 from tourney.domain.player import Status
 from tourney.domain.settings import Settings
+from tourney.domain.values import frozen
 from tourney.domain.wording import count
 from tourney.event import actions, links, rankings, reports
 from tourney.event.jury import Jury
@@ -30,7 +31,7 @@ from tourney.store.phones import LinkRow, PhoneRows, ServerRow
 _LISTED = 3  # of a player's suggested opponents, and of their latest results
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class OwnGames:
     """What a player sees in free order."""
 
@@ -39,7 +40,7 @@ class OwnGames:
     stamp: str  # goes with the report of a new game, and is out of date once that is in
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class OwnView:
     """What the holder of a link sees, apart from the standings."""
 
@@ -56,7 +57,7 @@ class OwnView:
     games: OwnGames | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class JudgeView:
     """What a judge's link shows. It has no standings, which would sway them."""
 

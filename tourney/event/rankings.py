@@ -1,17 +1,17 @@
 """What graders send in from their phones: rankings of their own bundles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from tourney.domain.bundle import Entry, HandIn
 from tourney.domain.names import printable
+from tourney.domain.values import frozen
 from tourney.event.ledger import Ledger
 from tourney.event.reports import OutOfDateError
 from tourney.stages.showing import entry_of
 from tourney.store.phones import LinkRow, PhoneRows
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class OwnBundle:
     entries: list[Entry]  # best first, once it is handed in
     unjudged: list[Entry]

@@ -1,12 +1,12 @@
 """What players send in from their phones: reports of their own matches."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match, State
 from tourney.domain.offers import Offer
 from tourney.domain.result import Outcome, Result, parse_result, spelled_score
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing
 from tourney.event.ledger import Ledger
 from tourney.stages.played import played
@@ -25,7 +25,7 @@ class OutOfDateError(TourneyError):
     title = "That has changed meanwhile"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Claim:
     """A result from one player's own side."""
 
@@ -37,7 +37,7 @@ class Claim:
         return f"{self.said} {spelled_score(*self.score, self.drawn_games)}" if self.score else self.said
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Report:
     """One player's word on a match. It affects nothing while it is pending."""
 
@@ -66,7 +66,7 @@ class Report:
         return self.result.describe(self.match.a, self.match.b or "")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class OwnMatch:
     """A match without a result, as one of its players sees it."""
 

@@ -1,6 +1,5 @@
 """What each event of a season gives its players."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from tourney.domain.placing import podium
 from tourney.domain.result import Outcome
 from tourney.domain.season import Leg, Season, add_up
 from tourney.domain.standing import Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import count, listing, quoted
 from tourney.event.office import Office
 from tourney.event.open_event import OpenEvent, session_of
@@ -21,7 +21,7 @@ _PLACES_NAMED = 12
 _POINTS = kinds.number(lambda points: 0 <= points <= 1_000_000, "from 0 to 1,000,000")
 
 
-@dataclass(frozen=True)
+@frozen
 class _SeasonEvent:
     path: str
     leg: Leg

@@ -10,7 +10,7 @@ from tourney.domain.settings import Settings
 from tourney.evidence.parts.betting import Capital, log_sum
 from tourney.evidence.parts.cycles import Cycle, Cycles
 from tourney.evidence.parts.rivalries import rivalry_stakes, running
-from tourney.evidence.parts.round_scores import Evidence
+from tourney.evidence.parts.round_scores import RoundScores
 from tourney.evidence.parts.whole_field import WholeField
 from tourney.evidence.tight import Book, TightTest
 
@@ -96,7 +96,7 @@ class BordaTest(TightTest):
     def weigh(self, round_: Round, contenders: Mask) -> None:
         admitted, was_in_cycles = self.whole_field.admit(round_), self.whole_field.in_cycles
         if self.whole_field.turn_to_cycles(round_):
-            self.bet(escaped := Evidence.unknown(round_.contenders), round_.contenders)
+            self.bet(escaped := RoundScores.unknown(round_.contenders), round_.contenders)
             self.totals.add(escaped, escaped.seated)
         if self.whole_field.in_cycles:
             self._weigh_in_cycles(round_, contenders, admitted, first=not was_in_cycles)
@@ -104,9 +104,9 @@ class BordaTest(TightTest):
             self._weigh_lot(round_, admitted)
 
     def _weigh_lot(self, round_: Round, admitted: bool) -> None:
-        evidence, pool = Evidence.of(round_, self.settings.evidence), round_.in_the_lot
+        evidence, pool = RoundScores.of(round_, self.settings.evidence), round_.in_the_lot
         bye = pool & ~evidence.seated
-        with_byes = Evidence(pool, evidence.least + bye / 2, evidence.most + bye / 2)
+        with_byes = RoundScores(pool, evidence.least + bye / 2, evidence.most + bye / 2)
         if admitted:
             drawn = int(round_.present.sum())
             self.bet_on_nominee(with_byes, round_, stretch=(drawn - drawn % 2) / drawn)

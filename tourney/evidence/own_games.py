@@ -55,8 +55,8 @@ class GamesFromBothSides(NamedTuple):
 class OwnGamesTest(SequentialTest):
     """Capitals are lines, as in `evidence/parts/duels.py`, by seat, book and gap.
 
-    One book leaves out the games against those struck, and the other does not, so that choosing the field afterwards
-    gains nothing.
+    One book leaves out the games against those who left as contenders, and the other does not, so that choosing the
+    field afterwards gains nothing.
     """
 
     def __init__(self, settings: Settings, field: Field) -> None:
@@ -126,7 +126,7 @@ class OwnGamesTest(SequentialTest):
             pairs = self.sitting.duels.pairs()
             so_far = self.duels.against_each(self.duels.rows_for(*pairs), 0.5, self.edge)
             capitals[pairs] = np.maximum(capitals[pairs], so_far)
-        staying = ~self.field.struck
+        staying = ~self.field.left_as_contender
         orderings.declare_all(capitals.T * (staying & staying[:, None]), RANKS_SHARE * self.settings.delta)
         return orderings.ranks(among)
 
@@ -184,9 +184,9 @@ class OwnGamesTest(SequentialTest):
 
     def _books(self, duels: Duels, rows: Ints) -> list[tuple[slice, Ints]]:
         """The books that these rows count in, each with its rows."""
-        if not self.field.struck.any():
+        if not self.field.left_as_contender.any():
             return [(slice(2), rows)]
-        books = [(slice(1), rows), (slice(1, 2), rows[~self.field.struck[duels.pairs(rows)[1]]])]
+        books = [(slice(1), rows), (slice(1, 2), rows[~self.field.left_as_contender[duels.pairs(rows)[1]]])]
         return [(book, counted) for book, counted in books if len(counted)]
 
     def _book(self, keys: Ints, a: Ints, b: Ints) -> None:
@@ -306,7 +306,7 @@ class OwnGamesTest(SequentialTest):
     ) -> None:
         gains = times * log_factor(stakes[:, None], score[:, None], _MARKS)
         lines = np.array([gains, np.outer(stakes * lean, 1 / (1 - _MARKS))])
-        in_books = np.array([np.ones(len(player)), ~self.field.struck[opponent]]).T
+        in_books = np.array([np.ones(len(player)), ~self.field.left_as_contender[opponent]]).T
         np.add.at(self.from_games.swapaxes(0, 1), player, (lines[:, :, None] * in_books[:, :, None]).swapaxes(0, 1))
 
 

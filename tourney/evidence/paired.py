@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.arrays import Floats, Ints, Mask, RunningState
 from tourney.domain.rounds import Field, Round
 from tourney.domain.settings import Settings
 from tourney.evidence.parts.orderings import MOST_ORDERED
-from tourney.evidence.parts.round_scores import Evidence
+from tourney.evidence.parts.round_scores import RoundScores
 from tourney.evidence.tight import Book, TightTest
 
 # Tuned on simulated pairs of games. They decide how soon a verdict comes, and never whether it holds.
@@ -17,7 +17,7 @@ _USUAL_SQUARE, _USUAL_ROUNDS = 0.3, 3.0  # of a difference in score, and how man
 _MOST_AT_RISK = 0.9
 
 
-class Closeness(Memory):
+class Closeness(RunningState):
     """Entry i, j of the capital is bet against i being more than the allowance behind j."""
 
     def __init__(self, players: int) -> None:
@@ -32,7 +32,7 @@ class Closeness(Memory):
         stakes: Floats = np.minimum(kelly, _MOST_AT_RISK / max(1 - allowance, 0.1))
         return stakes
 
-    def bet(self, evidence: Evidence, on_time: Mask, allowance: float, log_threshold: float) -> None:
+    def bet(self, evidence: RoundScores, on_time: Mask, allowance: float, log_threshold: float) -> None:
         """Only the results of those `on_time` steer later stakes."""
         lead, seated = evidence.least[:, None] - evidence.most, evidence.seated
         self.log_capital += np.log1p(self.stakes(allowance) * (lead + allowance) * (seated & seated[:, None]))
@@ -70,7 +70,7 @@ class PairedTest(TightTest):
     def _log_threshold_of_closeness(self) -> float:
         return math.log((len(self.field) - 1) / ((1 - self._share_for_eliminations) * self.delta))
 
-    def bet_on_nominee(self, evidence: Evidence, round_: Round, stretch: float) -> None:
+    def bet_on_nominee(self, evidence: RoundScores, round_: Round, stretch: float) -> None:
         if not self.closeness.cleared.size:
             super().bet_on_nominee(evidence, round_, stretch)
         elif np.count_nonzero(evidence.seated) > 1:

@@ -8,7 +8,7 @@ import numpy as np
 from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.rounds import Field, Round
 from tourney.domain.settings import Settings
-from tourney.evidence.parts.round_scores import Evidence
+from tourney.evidence.parts.round_scores import RoundScores
 from tourney.evidence.parts.whole_field import WholeField
 from tourney.evidence.sequential_test import SequentialTest
 
@@ -21,12 +21,12 @@ class PublishedTest(SequentialTest):
     def __init__(self, settings: Settings, field: Field) -> None:
         super().__init__(settings, field)
         self.t = 0
-        self.contenders = ~field.struck  # when the last round began
+        self.contenders = ~field.left_as_contender  # when the last round began
         # The sum of X_τ. The two differ only by matches that were not played as drawn.
         self.least = np.zeros(len(field))
         self.most = np.zeros(len(field))
 
-    def count(self, evidence: Evidence, scale: float) -> None:
+    def count(self, evidence: RoundScores, scale: float) -> None:
         """Add a round in which X = scale × S. A bye scores 0."""
         self.t += 1
         self.least += scale * evidence.least
@@ -83,7 +83,7 @@ class PublishedEliminationTest(PublishedTest):
         self.contenders, drawn = contenders, round_.in_the_lot
         # Averages compare only over rounds that every survivor was drawn in.
         if drawn.any() and drawn[contenders].all():
-            self.count(Evidence.of(round_, self.settings.evidence), gamma(int(drawn.sum())))
+            self.count(RoundScores.of(round_, self.settings.evidence), gamma(int(drawn.sum())))
 
     def bounds(self) -> tuple[Floats, Floats, Floats]:
         # A gap of C_t in the paper's unit is two bars of this half-width just touching.
@@ -113,7 +113,7 @@ class PublishedBordaTest(PublishedTest):
         if self.whole_field.admit(round_):
             drawn = int(round_.present.sum())
             everyone = replace(round_, contenders=round_.present)
-            self.count(Evidence.of(everyone, self.settings.evidence), drawn / (drawn - drawn % 2))
+            self.count(RoundScores.of(everyone, self.settings.evidence), drawn / (drawn - drawn % 2))
 
     def bounds(self) -> tuple[Floats, Floats, Floats]:
         t, radius = max(self.t, 1), self.radius(self.t)

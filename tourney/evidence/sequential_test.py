@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.arrays import Floats, Ints, Mask, RunningState
 from tourney.domain.rounds import Field, Round
 from tourney.domain.settings import Settings
 from tourney.evidence.parts.intervals import score_bounds
 from tourney.evidence.parts.round_scores import Totals
 
 
-class SequentialTest(Memory, ABC):
+class SequentialTest(RunningState, ABC):
     """It may be looked at after every round. It decides nothing: what becomes of a player is the format's affair."""
 
     def __init__(self, settings: Settings, field: Field) -> None:

@@ -3,17 +3,16 @@
 A pull is one match of an unplaced player, against an opponent drawn by lot from the whole field.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.kinds import whole_number
 from tourney.domain.rounds import Field, Round
 from tourney.domain.settings import Changes, Setting, Settings
+from tourney.domain.values import frozen
 from tourney.evidence.parts.narrowing import NarrowingBounds
 from tourney.evidence.parts.rivalries import FOR_TIERS, Rivalries, rivalry_stakes
-from tourney.evidence.parts.round_scores import Evidence, Totals
+from tourney.evidence.parts.round_scores import RoundScores, Totals
 from tourney.evidence.parts.whole_field import WholeField
 from tourney.evidence.sequential_test import SequentialTest
 
@@ -28,7 +27,7 @@ BUDGET: Setting[int | None] = Setting(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Pulls:
     """New evidence, by seat: so many matches, with a total score from `least` to `most`."""
 
@@ -90,7 +89,7 @@ class TiersTest(SequentialTest):
             self._take_lot(round_)
             return
         if self.whole_field.turn_to_cycles(round_):
-            unknown = Evidence.unknown(round_.contenders)
+            unknown = RoundScores.unknown(round_.contenders)
             self._weigh_lot(Pulls(unknown.most, unknown.least, unknown.most, np.zeros_like(unknown.seated)), round_)
         if self.whole_field.admit(round_):
             cycles = self.whole_field.cycles.take(round_, self.settings.evidence, round_.contenders | contenders)
@@ -100,7 +99,7 @@ class TiersTest(SequentialTest):
             self.weighed_in = round_.number
 
     def _take_lot(self, round_: Round) -> None:
-        evidence = Evidence.of(round_, self.settings.evidence)
+        evidence = RoundScores.of(round_, self.settings.evidence)
         wanted = round_.present & round_.contenders
         pulled, byes = wanted & evidence.seated, np.zeros_like(wanted)
         byes[round_.drawn_byes] = True
@@ -114,7 +113,7 @@ class TiersTest(SequentialTest):
     def _weigh_lot(self, pulls: Pulls, round_: Round) -> None:
         self.narrow(pulls, round_.number)
         half = pulls.byes / 2
-        self.rivalries.bet(Evidence((pulls.matches > 0) | pulls.byes, pulls.least + half, pulls.most + half))
+        self.rivalries.bet(RoundScores((pulls.matches > 0) | pulls.byes, pulls.least + half, pulls.most + half))
 
     def narrow(self, pulls: Pulls, number: int) -> None:
         """By the pulls that ended with this round. They are already paid for."""

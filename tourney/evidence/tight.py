@@ -5,13 +5,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.arrays import Floats, Ints, Mask, RunningState
 from tourney.domain.rounds import NOBODY, Field, Round
 from tourney.domain.settings import Settings
 from tourney.evidence.parts.betting import Capital, Stakes, blend_of_others, log_sum, proved_gap
 from tourney.evidence.parts.orderings import RANKS_SHARE
 from tourney.evidence.parts.rivalries import Rivalries, rivalry_stakes
-from tourney.evidence.parts.round_scores import Evidence
+from tourney.evidence.parts.round_scores import RoundScores
 from tourney.evidence.sequential_test import SequentialTest
 
 # Tuned on simulated fields. They decide how soon a verdict comes, and never whether it holds.
@@ -25,7 +25,7 @@ _LEARNING_COST = 0.9
 _PACE = 1.1
 
 
-class RunningForm(Memory):
+class RunningForm(RunningState):
     """A running estimate of each player's edge. It steers the bets and proves nothing by itself."""
 
     def __init__(self, players: int) -> None:
@@ -44,7 +44,7 @@ class RunningForm(Memory):
         return 0.5 / math.sqrt(self._matches[seats].sum() / len(seats))
 
 
-class Book(Memory):
+class Book(RunningState):
     """The bets against each player being the best, and the form that steers them."""
 
     def __init__(self, players: int, measure: str | None) -> None:
@@ -52,7 +52,7 @@ class Book(Memory):
         self.capital = Capital((players,), _FOR_SCORES if measure == "scores" else _FOR_WINS)
         self.staked = np.zeros_like(self.capital.by_stake)
 
-    def bet(self, evidence: Evidence, pool: Mask, stretch: float) -> None:
+    def bet(self, evidence: RoundScores, pool: Mask, stretch: float) -> None:
         """Settle a round among `pool`, before its results enter `form`. A gap shows `stretch` times in a payoff."""
         seats = np.flatnonzero(pool)
         if len(seats) < 2:
@@ -75,7 +75,7 @@ class Book(Memory):
         return self.capital.by_stake, self.staked
 
 
-class Nomination(Memory):
+class Nomination(RunningState):
     """Bets that one player, the nominee, is not more than epsilon behind each rival."""
 
     def __init__(self, players: int, measure: str | None) -> None:
@@ -95,7 +95,7 @@ class Nomination(Memory):
         number = max(self.number, 1)
         return math.log(2 * number * (number + 1) / delta)
 
-    def bet(self, evidence: Evidence, pool: Mask, epsilon: float, delta: float) -> None:
+    def bet(self, evidence: RoundScores, pool: Mask, epsilon: float, delta: float) -> None:
         if self.nominee != NOBODY and pool[self.nominee]:
             self.capital.bet((evidence.least[self.nominee] - evidence.most + epsilon) * pool)
             self.cleared |= self.capital.log() >= self.log_threshold(delta)
@@ -138,7 +138,7 @@ class TightTest(SequentialTest):
             self.books_differ = True
             self.live_book.restore(self.book.arrays())
 
-    def bet(self, evidence: Evidence, todays_pool: Mask | None, stretch: float = 1) -> list[Book]:
+    def bet(self, evidence: RoundScores, todays_pool: Mask | None, stretch: float = 1) -> list[Book]:
         """Settle a round, which without a pool says nothing of today's field. Returns the books that took it."""
         if evidence.seated.any() and (todays_pool is None or (todays_pool != evidence.seated).any()):
             self.part_books()
@@ -150,7 +150,7 @@ class TightTest(SequentialTest):
         self.rivalries.bet(evidence)
         return self.books
 
-    def bet_on_nominee(self, evidence: Evidence, round_: Round, stretch: float) -> None:
+    def bet_on_nominee(self, evidence: RoundScores, round_: Round, stretch: float) -> None:
         """The nominee is chosen from what was known at the draw, so a later withdrawal cannot pick them."""
         pool = evidence.seated
         if self.settings.epsilon is not None and np.count_nonzero(pool) > 1:
@@ -169,7 +169,7 @@ class TightTest(SequentialTest):
 
     def weigh(self, round_: Round, contenders: Mask) -> None:
         """Place the round's bets, then bring the books' form and `totals` up to date."""
-        evidence = Evidence.of(round_, self.settings.evidence)
+        evidence = RoundScores.of(round_, self.settings.evidence)
         # Two players' own match shows the gap between them twice. Whoever fills an odd field is in the lot too.
         in_the_lot = max(2, (int(evidence.seated.sum()) + 1) // 2 * 2)
         stretch = in_the_lot / (in_the_lot - 1)
@@ -178,7 +178,7 @@ class TightTest(SequentialTest):
         # A late result must not steer the bets of the rounds that were drawn before it came.
         settled = (round_.played | (round_.settled & round_.drawn)) & ~round_.late
         a, b, (a_score, b_score) = round_.a[settled], round_.b[settled], round_.scores_by(self.settings.evidence)
-        for book in self.bet(evidence, evidence.seated & ~self.field.struck, stretch):
+        for book in self.bet(evidence, evidence.seated & ~self.field.left_as_contender, stretch):
             edge = book.form.edge()
             book.form.add(a, edge[b] + (a_score[settled] - 0.5))
             book.form.add(b, edge[a] + (b_score[settled] - 0.5))

@@ -2,20 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import islice
 from typing import ClassVar
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.arrays import Floats, Ints, Mask, RunningState
 from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_SUGGESTED
 from tourney.domain.rounds import Draw, Field, Round
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy, Standings
+from tourney.domain.values import frozen
 from tourney.evidence.sequential_test import SequentialTest
 from tourney.scoring.tally import Tally
 from tourney.scoring.tier_sizes import check_sizes
@@ -23,14 +24,14 @@ from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths, fit_strengths
 
 
-@dataclass(frozen=True)
+@frozen
 class Ending:
     by: EndedBy
     winner: int  # NOBODY where the format crowns nobody
     certified: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Results:
     """Everything entered so far, including the rounds that are still open."""
 
@@ -61,7 +62,7 @@ class Results:
         return np.where(known, score, np.nan), np.where(known, low, 0), np.where(known, high, 1)
 
 
-@dataclass(frozen=True)
+@frozen
 class Assessment:
     """A format's part of the standings. The arrays are by seat, except for `order`."""
 
@@ -80,7 +81,7 @@ class Assessment:
     tiebreaks: Mapping[str, Floats] = field(default_factory=dict)  # in their order, where the organizer chose them
 
 
-@dataclass(frozen=True)
+@frozen
 class Suggested:
     a: int
     b: int
@@ -91,7 +92,7 @@ class Suggested:
         return self if rng.random() < 0.5 else Suggested(self.b, self.a, self.reason)
 
 
-class Contest(Memory, ABC):
+class Contest(RunningState, ABC):
     """One event under one rule, from its first round to its last.
 
     A live event, a replay and a simulation all go: `draw`, `take`, `decide`, `ending`, and round again.
@@ -163,7 +164,7 @@ class Contest(Memory, ABC):
 
     def contenders_in(self, number: int) -> Mask:
         """Who could still win when that round began, counting those who withdrew only once they were out."""
-        still_in: Mask = ((self.out_in == 0) | (self.out_in >= number)) & ~self.field.struck
+        still_in: Mask = ((self.out_in == 0) | (self.out_in >= number)) & ~self.field.left_as_contender
         return still_in
 
     @property

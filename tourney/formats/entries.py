@@ -1,10 +1,9 @@
 """What a format that ranks entries concludes, whether the entrants rank bundles or judges compare pairs."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.values import frozen
 from tourney.stats.estimates import USUAL_CONFIDENCE, Estimates, drawn_ranks, in_elo, middle_ranks, shortlist
 from tourney.stats.strength import Strengths
 
@@ -13,7 +12,7 @@ SURELY_AT_RANDOM = 0.8  # the chance, of someone who is then pointed out
 _DRAWS = 1000
 
 
-@dataclass(frozen=True)
+@frozen
 class PanelEstimates(Estimates):
     """With what the model makes of those who ranked or voted."""
 
@@ -23,7 +22,7 @@ class PanelEstimates(Estimates):
     taste: float = 0.0  # of judges: the correlation between one's votes on one entry
 
 
-@dataclass(frozen=True)
+@frozen
 class EntryRanking:
     order: Ints  # entries, best first
     score: Floats  # by entry: the share of the others that it beats

@@ -1,10 +1,12 @@
 """The kinds of event that people already run, each with the format and the settings that they expect."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
+
+from tourney.domain.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class EventKind:
     title: str
     about: str  # in a few words

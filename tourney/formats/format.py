@@ -1,7 +1,7 @@
 """All that the rest of the program knows of a format before it starts: its settings, its presets and its words."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, ClassVar
 
 from tourney.domain.attributes import FIXED_TABLE, LINK, RATING, TITLE, Attribute
@@ -11,6 +11,7 @@ from tourney.domain.offers import Offer
 from tourney.domain.particulars import PARTICULARS
 from tourney.domain.rounds import Field
 from tourney.domain.settings import POINTS, Changes, Setting, Settings
+from tourney.domain.values import frozen
 from tourney.formats.contest import Contest
 
 # For any format in which people judge each other.
@@ -20,11 +21,11 @@ ANONYMOUS: Setting[bool | None] = Setting(
     "Anonymous",
     "Graders and judges see no names, and no standings until the end.",
     changes=Changes.ANY_TIME,
-    of_the_occasion=True,
+    about_the_occasion=True,
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Preset:
     """A way to play a format that makes a different evening. The app and the planner offer each."""
 
@@ -36,7 +37,7 @@ class Preset:
     effort: Callable[[int], float] = lambda players: 1.0  # of simulating a round, against a race's
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Format:
     name: str
     question: str
@@ -62,7 +63,7 @@ class Format:
         return None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class MatchFormat(Format):
     """It is played in rounds, under a `Contest`."""
 
@@ -85,14 +86,14 @@ class MatchFormat(Format):
         return contest.outlook()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class BracketFormat(MatchFormat):
     """Each match starts when its players are known. The bracket sets its rounds, and it has no points."""
 
     shared_settings = tuple(each for each in MatchFormat.shared_settings if each not in (Settings.rounds, *POINTS))
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class GradingFormat(Format):
     """People rank entries."""
 
@@ -106,6 +107,6 @@ class GradingFormat(Format):
         return None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class JudgingFormat(GradingFormat):
     """Judges, who need not be entrants, compare entries in pairs."""

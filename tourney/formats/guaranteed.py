@@ -119,7 +119,7 @@ class GuaranteedContest(ProvingContest):
             return by_rule, results.tally.merit(self.settings)
         rank, merit = by_rule.argsort(), self.merit(results).round(6)
         first = self.contenders & (merit == merit[by_rule[0]])
-        return np.lexsort((rank, -merit, ~first, self.field.struck)), merit
+        return np.lexsort((rank, -merit, ~first, self.field.left_as_contender)), merit
 
     def assess(self, results: Results) -> Assessment:
         score, low, high = self.test.bounds()
@@ -130,7 +130,7 @@ class GuaranteedContest(ProvingContest):
         leading = self.contenders & (merit == merit[order[:1]])
         return Assessment(
             order=order,
-            places=shared_places(order, merit, leading, self.field.struck),
+            places=shared_places(order, merit, leading, self.field.left_as_contender),
             score=score,
             low=low,
             high=high,
@@ -210,7 +210,7 @@ class GuaranteedContest(ProvingContest):
         record = (won + 1) / (settled + 2)
         if not self.test.games.any():
             record = tally.merit(self.settings)  # An imported event stands as its own table had it.
-        return np.lexsort((-self.test.form(), -record, -self.out_in, ~self.contenders, self.field.struck))
+        return np.lexsort((-self.test.form(), -record, -self.out_in, ~self.contenders, self.field.left_as_contender))
 
     def _why_out(self, seat: int, score: float) -> str:
         record = "" if np.isnan(score) else f", scoring {score:.0%} a match,"
@@ -231,7 +231,9 @@ class GuaranteedContest(ProvingContest):
 
     def case_against(self) -> Floats:
         """As it is shown: 1 only for those who are out."""
-        return np.where(self.out_in > 0, 1, np.clip(self.test.evidence().round(9), 0, _ALMOST_OUT) * ~self.field.struck)
+        return np.where(
+            self.out_in > 0, 1, np.clip(self.test.evidence().round(9), 0, _ALMOST_OUT) * ~self.field.left_as_contender
+        )
 
     def behind(self) -> Floats | None:
         return super().behind() if self.objection() is None else None

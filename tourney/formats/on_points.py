@@ -17,7 +17,7 @@ from tourney.formats.pairing import apart
 from tourney.formats.pairing.history import History
 from tourney.scoring.ranking import ChosenRanking, Ranking, places_within
 from tourney.scoring.tally import UNEVEN_NOTE, Tally
-from tourney.scoring.tiebreaks import Reckoning
+from tourney.scoring.tiebreaks import TiebreakFigures
 from tourney.scoring.tier_sizes import tier_sizes
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths, fit_strengths
@@ -125,7 +125,7 @@ class PointsContest(Contest):
         points, settings = self.merit(tally), self.settings
         if settings.tiebreaks is None:
             return Ranking.of(points, tally, *model(), settings)
-        cards = Reckoning(tally.cards.turns(settings), self.field.bonus, settings, self.all_play_all)
+        cards = TiebreakFigures(tally.cards.turns(settings), self.field.bonus, settings, self.all_play_all)
         return ChosenRanking.by(settings, points, self.group, tally, cards, model)
 
     def merit_so_far(self) -> Floats:
@@ -152,9 +152,12 @@ class PointsContest(Contest):
     def decide(self) -> None:
         """Decided afresh each round, so that more rounds or other points bring a player back."""
         home_in = self.sent_home_in()
-        leads, wanted = np.sort(self.merit_so_far()[(home_in == 0) & ~self.field.struck]), self.field.cut or 1
+        leads, wanted = (
+            np.sort(self.merit_so_far()[(home_in == 0) & ~self.field.left_as_contender]),
+            self.field.cut or 1,
+        )
         lead = leads[-wanted] if len(leads) >= wanted else -np.inf
-        beyond_reach = (self.merit_at_most() < lead - 1e-9) & ~self.field.struck
+        beyond_reach = (self.merit_at_most() < lead - 1e-9) & ~self.field.left_as_contender
         out = (beyond_reach | (home_in > 0)) & ~self.protected
         since = np.where(home_in > 0, home_in, self.round)
         # Whoever is sent home is out from then on, unless the lead was out of their reach before.
@@ -180,7 +183,7 @@ class PointsContest(Contest):
         order, home, over = self.order(ranking), self.at_home, self.played_out()
         score, low, high = results.scores(~self.field.withdrawn)
         reasons = dict.fromkeys(
-            np.flatnonzero(self.field.struck).tolist(), "Withdrew. Their results stand, but they cannot win."
+            np.flatnonzero(self.field.left_as_contender).tolist(), "Withdrew. Their results stand, but they cannot win."
         )
         by_group = order[np.argsort(self.group[order], kind="stable")]
         staying, last = ~self.field.withdrawn, self.ranked_last

@@ -90,7 +90,7 @@ class ProvingContest(Contest):
     @property
     def leavers(self) -> Mask:
         """Those who left, and of whom the verdict says nothing."""
-        return self.field.withdrawn if self.judges_whole_field else self.field.struck
+        return self.field.withdrawn if self.judges_whole_field else self.field.left_as_contender
 
     @property
     def by_scores(self) -> bool:

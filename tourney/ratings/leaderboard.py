@@ -1,7 +1,7 @@
 """Standings from a log's totals, with no event. The guarantee is that of a log in free order."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from difflib import get_close_matches
 from functools import cached_property
 from statistics import NormalDist
@@ -19,6 +19,7 @@ from tourney.domain.placing import placed
 from tourney.domain.player import Status
 from tourney.domain.rounds import NO_CLUSTER, Counted, Field
 from tourney.domain.standing import Competition, Standing, Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import count, listing, quoted
 from tourney.evidence.objections.circles import find_cycle
 from tourney.evidence.parts.orderings import shared_places
@@ -44,7 +45,7 @@ ASSUMPTIONS = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class LogTotals:
     """What was read of one or more logs."""
 
@@ -106,7 +107,7 @@ class Record(NamedTuple):
     losses: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Leaderboard(Standings):
     """The players in order of Elo."""
 

@@ -1,13 +1,14 @@
 """The games of a match: one, or two with the sides reversed; and what they have cost."""
 
 import hashlib
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Any
 
 from tourney.domain.limits import MAX_COST, MAX_NOTE_LENGTH
 from tourney.domain.match import Match
 from tourney.domain.result import Outcome, Result, parse_result
 from tourney.domain.settings import Settings
+from tourney.domain.values import frozen
 from tourney.runner.limits import Attempt
 
 _SEED_MASK = 2**31 - 1  # Fits a signed 32-bit integer, so any language's generator takes it.
@@ -26,7 +27,7 @@ def match_seed(event_seed: int, match_id: int, replay: int = 0) -> int:
     return seed
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class RunMatch(Match):
     """A match as a program is told it. In the second game of a pair, a and b have changed places."""
 

@@ -5,7 +5,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from numbers import Real
 from time import monotonic
 
@@ -15,6 +15,7 @@ from tourney.domain.limits import MAX_COST, MAX_REPLAYS
 from tourney.domain.match import Match
 from tourney.domain.names import printable
 from tourney.domain.result import Result
+from tourney.domain.values import frozen
 from tourney.domain.wording import count, listing, quoted
 
 MAX_JOBS = 256
@@ -88,7 +89,7 @@ def shown_time(seconds: float) -> str:
     return "".join(parts[:2])
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Attempt:
     """One try at a game. Its answer counts only if there is no fault."""
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from time import monotonic
@@ -13,6 +13,7 @@ from tourney.domain.errors import EventFileError, TourneyError, why_unwritable
 from tourney.domain.limits import MAX_REPLAYS
 from tourney.domain.match import Match
 from tourney.domain.result import Outcome, Result
+from tourney.domain.values import frozen
 from tourney.domain.wording import count, listing
 from tourney.event.office import Office
 from tourney.event.open_event import OpenEvent, session_of
@@ -35,7 +36,7 @@ class StoppedBy(StrEnum):
     CASES = "cases"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class RunReport:
     stopped_by: StoppedBy
     recorded: int

@@ -2,11 +2,11 @@
 
 import math
 import re
-from dataclasses import dataclass
 from time import monotonic
 
 from tourney.domain.stage import Course
 from tourney.domain.standing import Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import count
 from tourney.event.office import Office
 from tourney.event.open_event import OpenEvent
@@ -16,7 +16,7 @@ from tourney.runner.schedule import Schedule
 _COST_SHARE = 0.02  # of the run's time, at most, goes to working out the standings
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class RunStatus:
     round: int  # the earliest that is still being played
     recorded: int  # by this run

@@ -1,16 +1,16 @@
 """Each player's card: whom they had in each round, on which side, and what came of it."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.arrays import Floats, Ints, Mask, RunningState
 from tourney.domain.rounds import NOBODY, Round
 from tourney.domain.settings import Settings
+from tourney.domain.values import frozen
 
 
-class Got(IntEnum):
+class Earned(IntEnum):
     """A player's side of an outcome. The played ones come first."""
 
     WIN = 0
@@ -26,10 +26,28 @@ class Got(IntEnum):
 
 # By outcome code.
 FOR_A = np.array(
-    [Got.WIN, Got.DRAW, Got.LOSS, Got.FORFEIT_LOSS, Got.FORFEIT_WIN, Got.FORFEIT_LOSS, Got.VOID, Got.PENDING]
+    [
+        Earned.WIN,
+        Earned.DRAW,
+        Earned.LOSS,
+        Earned.FORFEIT_LOSS,
+        Earned.FORFEIT_WIN,
+        Earned.FORFEIT_LOSS,
+        Earned.VOID,
+        Earned.PENDING,
+    ]
 )
 FOR_B = np.array(
-    [Got.LOSS, Got.DRAW, Got.WIN, Got.FORFEIT_WIN, Got.FORFEIT_LOSS, Got.FORFEIT_LOSS, Got.VOID, Got.PENDING]
+    [
+        Earned.LOSS,
+        Earned.DRAW,
+        Earned.WIN,
+        Earned.FORFEIT_WIN,
+        Earned.FORFEIT_LOSS,
+        Earned.FORFEIT_LOSS,
+        Earned.VOID,
+        Earned.PENDING,
+    ]
 )
 
 
@@ -37,22 +55,22 @@ def got_by_side(round_: Round) -> tuple[Ints, Ints]:
     """What a and b each got from each match."""
     for_a, for_b = FOR_A[round_.outcome], FOR_B[round_.outcome]
     if round_.lost_anyway is not None:
-        for_a[round_.lost_anyway[0]] = for_b[round_.lost_anyway[1]] = Got.LOSS
+        for_a[round_.lost_anyway[0]] = for_b[round_.lost_anyway[1]] = Earned.LOSS
     return for_a, for_b
 
 
 def worth(settings: Settings) -> Floats:
-    """The points for each `Got`."""
+    """The points for each `Earned`."""
     earned = (settings.win_points, settings.draw_points, settings.loss_points, settings.forfeit_points)
     return np.array([*earned, settings.bye_points, 0, 0, 0, 0], float)
 
 
 def toward_a_draw(settings: Settings) -> Floats:
-    """For each `Got`, what a draw would add to it. A fractional result goes part of that way."""
+    """For each `Earned`, what a draw would add to it. A fractional result goes part of that way."""
     return settings.draw_points - worth(settings)
 
 
-@dataclass(frozen=True)
+@frozen
 class Turns:
     """An entry for each side of each match, and for each bye."""
 
@@ -66,13 +84,13 @@ class Turns:
 
     @property
     def played(self) -> Mask:
-        return self.got <= Got.LOSS.value
+        return self.got <= Earned.LOSS.value
 
     def where(self, wanted: Mask) -> "Turns":
         return Turns(*(column[..., wanted] for column in vars(self).values()))
 
 
-class Cards(Memory):
+class Cards(RunningState):
     """They grow with every match, so they are kept only where something reads them."""
 
     def __init__(self, kept: bool) -> None:
@@ -87,9 +105,9 @@ class Cards(Memory):
         new = np.zeros((8, 2 * matches + len(round_.byes)), np.int64)
         new[0], new[1] = round_.number, np.concatenate([round_.a, round_.b, round_.byes])
         new[2], new[3, :matches] = np.concatenate([round_.b, round_.a, np.full(len(asked), NOBODY)]), True
-        new[4] = np.concatenate([*got_by_side(round_), np.where(asked, Got.AWARD, Got.BYE)])
+        new[4] = np.concatenate([*got_by_side(round_), np.where(asked, Earned.AWARD, Earned.BYE)])
         if byes_wait:
-            new[4, 2 * matches :] = Got.PENDING
+            new[4, 2 * matches :] = Earned.PENDING
         if round_.games is not None:
             won, drawn = round_.games - round_.drawn_games / 2, np.broadcast_to(round_.drawn_games, (2, matches))
             new[5:, : 2 * matches] = won.ravel(), drawn.ravel(), won[::-1].ravel()

@@ -1,7 +1,6 @@
 """Ranking by points or by strength, and the tie-breaks."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +8,9 @@ import numpy as np
 from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.settings import Settings
 from tourney.domain.tiebreaks import TIE_BREAKS
+from tourney.domain.values import frozen
 from tourney.scoring.tally import Tally
-from tourney.scoring.tiebreaks import Reckoning
+from tourney.scoring.tiebreaks import TiebreakFigures
 from tourney.stats.logistic import ELO
 from tourney.stats.meetings import Meetings
 from tourney.stats.strength import Strengths
@@ -118,7 +118,7 @@ def places_within(order: Ints, group: Ints, level: Floats | Ints | None = None) 
     return places
 
 
-@dataclass(frozen=True)
+@frozen
 class Ranking:
     """Unless the organizer chooses the tie-breaks, the model comes first and no place is shared."""
 
@@ -195,7 +195,7 @@ class Ranking:
         return _USUAL[rule].why.format(*self.tie_breaks[rule, [seat, rival]])
 
 
-@dataclass(frozen=True)
+@frozen
 class ChosenRanking(Ranking):
     """By the organizer's tie-breaks. A last row lists those who share a place by lot."""
 
@@ -210,7 +210,7 @@ class ChosenRanking(Ranking):
         points: Floats,
         group: Ints,
         tally: Tally,
-        cards: Reckoning,
+        cards: TiebreakFigures,
         model: Callable[[], tuple[Meetings, Strengths]],
     ) -> "ChosenRanking":
         """`model` fits the strengths from the results alone, so it is called only if needed."""

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Memory
+from tourney.domain.arrays import Floats, Ints, RunningState
 from tourney.domain.rounds import Code, Round
 from tourney.domain.settings import Settings
-from tourney.scoring.cards import Cards, Got, got_by_side, toward_a_draw, worth
+from tourney.scoring.cards import Cards, Earned, got_by_side, toward_a_draw, worth
 from tourney.stats.meetings import Meetings
 
 _MANY_MORE_GAMES = 3
@@ -16,11 +16,11 @@ UNEVEN_NOTE = (
 )
 
 
-class Tally(Memory):
+class Tally(RunningState):
     def __init__(self, players: int, bonus: Floats | float = 0, keeps_cards: bool = False) -> None:
         self.cards = Cards(keeps_cards)
-        self._counts = np.zeros((len(Got), players), np.int64)
-        self._softened = np.zeros((len(Got), players))  # the part of those counts that fractions make a draw
+        self._counts = np.zeros((len(Earned), players), np.int64)
+        self._softened = np.zeros((len(Earned), players))  # the part of those counts that fractions make a draw
         self._awarded = np.zeros(players) + bonus
         self._turns = np.zeros((2, players), np.int64)  # matches and byes: in all, and in imported rounds
         self.scored, self.conceded = np.zeros((2, players), np.int64)  # over the matches entered with a score
@@ -51,29 +51,29 @@ class Tally(Memory):
             self.walkovers = walkovers[:, np.lexsort(walkovers)]
         if len(byes) and not byes_wait:
             usual = np.isnan(round_.bye_awards)
-            np.add.at(self._counts[Got.BYE], byes[usual], 1)
+            np.add.at(self._counts[Earned.BYE], byes[usual], 1)
             np.add.at(self._awarded, byes[~usual], round_.bye_awards[~usual])
 
     @property
     def wins(self) -> Ints:
-        return self._row(Got.WIN)
+        return self._row(Earned.WIN)
 
     @property
     def draws(self) -> Ints:
-        return self._row(Got.DRAW)
+        return self._row(Earned.DRAW)
 
     @property
     def losses(self) -> Ints:
-        return self._row(Got.LOSS)
+        return self._row(Earned.LOSS)
 
     @property
     def byes(self) -> Ints:
-        return self._row(Got.BYE)
+        return self._row(Earned.BYE)
 
     @property
     def forfeits(self) -> Ints:
         """The matches that each did not turn up for."""
-        return self._row(Got.FORFEIT_LOSS)
+        return self._row(Earned.FORFEIT_LOSS)
 
     def with_walkovers(self, played: Meetings) -> Meetings:
         """What a place may rest on, lest staying away beat losing. Where scores are evidence, they are won to nil."""
@@ -94,20 +94,21 @@ class Tally(Memory):
     @property
     def taken(self) -> Floats:
         """The sum of their scores, each from 0 to 1."""
-        taken: Floats = self.wins + (self.draws + self._softened[Got.LOSS] - self._softened[Got.WIN]) / 2
+        taken: Floats = self.wins + (self.draws + self._softened[Earned.LOSS] - self._softened[Earned.WIN]) / 2
         return taken
 
     @property
     def swing(self) -> float:
         """About the sum of (2S − 1)² over everyone's matches. Without fractions, the matches that had a winner."""
-        won, softened = float(self.wins.sum()), float(self._softened[Got.WIN].sum())
+        won, softened = float(self.wins.sum()), float(self._softened[Earned.WIN].sum())
         return 2 * (won - softened) ** 2 / max(won, 1)
 
     @property
     def share_won(self) -> Floats:
         """One imaginary win and loss keep a first win from topping the table. A forfeit is a match like any other."""
-        walkovers = self._row(Got.FORFEIT_WIN)
-        return (self.taken + walkovers + 1) / (self.played + walkovers + self.forfeits + 2)
+        walkovers = self._row(Earned.FORFEIT_WIN)
+        share: Floats = (self.taken + walkovers + 1) / (self.played + walkovers + self.forfeits + 2)
+        return share
 
     @property
     def has_imports(self) -> bool:

@@ -12,31 +12,31 @@ import numpy as np
 from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.rounds import NOBODY
 from tourney.domain.settings import Settings
-from tourney.scoring.cards import Got, Turns
+from tourney.scoring.cards import Earned, Turns
 
 _LEAST_SHARE = 0.33
 _GAMES_FOR_A_BYE = 2
 
 
-class Reckoning:
+class TiebreakFigures:
     """A round counts from its first result on, and a match that is still to be played counts for nothing."""
 
     def __init__(self, turns: Turns, bonus: Floats, settings: Settings, all_play_all: bool) -> None:
-        begun = np.unique(turns.round[(turns.opponent != NOBODY) & (turns.got != Got.PENDING)])
+        begun = np.unique(turns.round[(turns.opponent != NOBODY) & (turns.got != Earned.PENDING)])
         self.turns = turns = turns.where(np.isin(turns.round, begun))
         self.rounds, self.number = len(begun), begun.searchsorted(turns.round) + 1
         self.bonus, self.settings, self.all_play_all = bonus, settings, all_play_all
         self.paired: Mask = turns.opponent != NOBODY
-        self.pending: Mask = turns.got == Got.PENDING
-        self.forfeited: Mask = np.isin(turns.got, (Got.FORFEIT_WIN, Got.FORFEIT_LOSS))
-        self.full_bye: Mask = (turns.got == Got.BYE) | (~self.paired & (turns.points == settings.win_points))
+        self.pending: Mask = turns.got == Earned.PENDING
+        self.forfeited: Mask = np.isin(turns.got, (Earned.FORFEIT_WIN, Earned.FORFEIT_LOSS))
+        self.full_bye: Mask = (turns.got == Earned.BYE) | (~self.paired & (turns.points == settings.win_points))
         # 15.2: where the pairings are fixed beforehand, a forfeit is a game like any other.
         self.met: Mask = turns.played | (self.forfeited & all_play_all)
         # 16.1.2: the rounds that a player chose not to play.
-        self.missed: Mask = ~(self.met | self.pending | self.full_bye | (turns.got == Got.FORFEIT_WIN))
+        self.missed: Mask = ~(self.met | self.pending | self.full_bye | (turns.got == Earned.FORFEIT_WIN))
 
     def wins(self) -> Floats:
-        return self._total((self.turns.points == self.settings.win_points) | (self.turns.got == Got.WIN))
+        return self._total((self.turns.points == self.settings.win_points) | (self.turns.got == Earned.WIN))
 
     def buchholz(self) -> Floats:
         return self._total(self._opposition) + self._absences * self._stand_in
@@ -109,9 +109,9 @@ class Reckoning:
     def _matches(self) -> Ints:
         """Rows of wins, draws and losses. A bye for some of a win's points is a draw."""
         got = self.turns.got
-        won = np.isin(got, (Got.WIN, Got.FORFEIT_WIN)) | self.full_bye
-        drawn = (got == Got.DRAW) | ((got == Got.AWARD) & ~won & (self.turns.points > 0))
-        return np.array([won, drawn, np.isin(got, (Got.LOSS, Got.FORFEIT_LOSS))], np.int64)
+        won = np.isin(got, (Earned.WIN, Earned.FORFEIT_WIN)) | self.full_bye
+        drawn = (got == Earned.DRAW) | ((got == Earned.AWARD) & ~won & (self.turns.points > 0))
+        return np.array([won, drawn, np.isin(got, (Earned.LOSS, Earned.FORFEIT_LOSS))], np.int64)
 
     def _share(self, won: Ints, drawn: Ints, contested: Ints) -> Floats:
         """At 3 points for a win and 1 for a draw, whatever the event gives."""

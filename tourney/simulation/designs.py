@@ -1,15 +1,15 @@
 """The usual events in two stages, each fitted to the players and the rounds."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
+from tourney.domain.values import frozen
 from tourney.formats import elimination, knockout, race, round_robin, swiss
 from tourney.formats.round_robin import rounds_for
 
 _FEWEST_ROUNDS = 3  # in a stage that is not a bracket
 
 
-@dataclass(frozen=True)
+@frozen
 class Design:
     label: str
     format: str

@@ -1,7 +1,6 @@
 """Simulated players: who they really are, and how their matches go."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from numbers import Integral
 from typing import Protocol
 
@@ -13,6 +12,7 @@ from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_PLAYERS
 from tourney.domain.names import name_key
 from tourney.domain.rounds import Code
+from tourney.domain.values import frozen
 from tourney.files.read.source import PathLike, Source, quoted
 from tourney.files.read.tables import Row, header_key, read_table
 from tourney.files.read.values import number, read_name
@@ -32,7 +32,7 @@ class Players(Protocol):
         """For each match, a's chance to win and the chance of a draw."""
 
 
-@dataclass(frozen=True)
+@frozen
 class EloPlayers:
     """Draws leave each expected score as Elo has it. `draw_rate` is their share between equals."""
 
@@ -45,7 +45,7 @@ class EloPlayers:
         return expected - draw / 2, draw
 
 
-@dataclass(frozen=True)
+@frozen
 class TablePlayers:
     """Any odds at all, pair by pair. Merit is the Borda score."""
 
@@ -68,7 +68,7 @@ class TablePlayers:
         return self.win[a, b], self.draw[a, b]
 
 
-@dataclass(frozen=True)
+@frozen
 class RandomField:
     """New players for every run, with normal ratings. With `spread_up_to`, the spread is log-uniform."""
 
@@ -99,7 +99,7 @@ class RandomField:
         return EloPlayers(rng.normal(0, spread, self.size), self.draw_rate)
 
 
-@dataclass(frozen=True)
+@frozen
 class RecordedField:
     """The same players in every run, seated by lot so that the order of entry gives nothing away."""
 
@@ -118,7 +118,7 @@ class RecordedField:
 FieldSource = RandomField | RecordedField
 
 
-@dataclass(frozen=True)
+@frozen
 class Graders:
     """Entrants who rank each other. Qualities are standard normal, and a grader sees quality plus normal noise."""
 

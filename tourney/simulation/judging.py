@@ -1,7 +1,6 @@
 """One simulated event with judges, who all hold a pair at once and answer in any order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -10,6 +9,7 @@ from tourney.domain.arrays import Floats
 from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_JUDGES
 from tourney.domain.settings import Settings
+from tourney.domain.values import frozen
 from tourney.formats import judged
 from tourney.formats.judged.choosing import JudgesTurn
 from tourney.formats.judged.votes import Votes
@@ -19,7 +19,7 @@ from tourney.stats.logistic import ELO, logistic
 Chooser = Callable[[Votes, JudgesTurn], tuple[int, int] | None]
 
 
-@dataclass(frozen=True)
+@frozen
 class SimulatedJudges:
     """Entries of normal strength, and their judges. All sizes are in Elo."""
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
@@ -13,6 +12,7 @@ from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_PLAYERS, MAX_ROUNDS
 from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
+from tourney.domain.values import frozen
 from tourney.domain.wording import count, listing, odds
 from tourney.formats import peer
 from tourney.formats.format import MatchFormat
@@ -44,7 +44,7 @@ class Compared(StrEnum):
     BEHIND = "behind"
 
 
-@dataclass(frozen=True)
+@frozen
 class _Option:
     label: str
     name: str  # of the format, or of the first stage's
@@ -55,7 +55,7 @@ class _Option:
     stages: Sequence[dict[str, object]] = ()  # the later ones, as keywords of `add_stage`
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class PlanRow:
     label: str
     format: str
@@ -89,7 +89,7 @@ class PlanRow:
         return round(float(np.median(self.outcomes.matches)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     rounds: int
     rows: list[PlanRow]

@@ -1,7 +1,7 @@
 """One simulated event, through the same format code as a live one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from tourney.domain.errors import SettingError, TourneyError
 from tourney.domain.rounds import NOBODY, Field, Round
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy
+from tourney.domain.values import frozen
 from tourney.formats import peer
 from tourney.formats import prospects as cut
 from tourney.formats.contest import Contest, Ending, Results
@@ -21,14 +22,14 @@ from tourney.simulation.fields import Graders, Players
 from tourney.simulation.referee import Referee
 
 
-@dataclass(frozen=True)
+@frozen
 class SimulatedEvent:
     ending: Ending
     matches: int
     contest: Contest
 
 
-@dataclass(frozen=True)
+@frozen
 class SimulatedFinish:
     winner: int
     rounds: int
@@ -41,7 +42,7 @@ class SimulatedFinish:
 Method = Callable[[Referee], SimulatedFinish]
 
 
-@dataclass(frozen=True)
+@frozen
 class ByFormat:
     """A bracket has no rounds to set, so here `rounds` is the time that it may fill with longer matches."""
 

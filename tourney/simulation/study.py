@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from tourney.domain.kinds import whole
 from tourney.domain.limits import MAX_STAGES
 from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
+from tourney.domain.values import frozen
 from tourney.evidence.tiers import BUDGET
 from tourney.formats import judged
 from tourney.formats.entries import EntryRanking
@@ -35,7 +36,7 @@ _FIELDS = 150  # imagined in hindsight
 _MOST_PLAYERS = 128  # beyond, the true field takes nearly all the weight in hindsight
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimate:
     value: float
     standard_error: float
@@ -64,7 +65,7 @@ class Estimate:
         return f"{self.value:{spec}} ± {error}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcomes:
     """An entry for each run. A figure that the event does not have is NaN."""
 
@@ -116,7 +117,7 @@ def referee_for(source: FieldSource, seed: int, run: int) -> Referee:
     return Referee(source.players(np.random.default_rng([seed, run, 0])), np.random.default_rng([seed, run, 1]))
 
 
-@dataclass(frozen=True)
+@frozen
 class Study:
     method: Method
     source: FieldSource | Graders | SimulatedJudges

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -15,6 +14,7 @@ from tourney.domain.placing import placed
 from tourney.domain.player import Status
 from tourney.domain.settings import Settings
 from tourney.domain.standing import Competition, EndedBy, Honour, Standing, Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing, odds
 from tourney.formats.entries import EntryRanking
 from tourney.formats.format import GradingFormat
@@ -24,7 +24,7 @@ from tourney.stages.showing import what_is_hidden, what_is_newly_hidden
 from tourney.stages.stage import Snapshot, Stage
 
 
-@dataclass(frozen=True)
+@frozen
 class EntriesSnapshot(Snapshot):
     @property
     @abstractmethod

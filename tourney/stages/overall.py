@@ -1,7 +1,7 @@
 """The standings of an event in several stages: one model over every match, and those who got further first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from tourney.domain.placing import not_the_end
 from tourney.domain.settings import Settings
 from tourney.domain.stage import StageInfo
 from tourney.domain.standing import Fate, Standing, Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing
 from tourney.stages.roster import Roster
 from tourney.stages.rounds.standings import RoundSnapshot
@@ -24,7 +25,7 @@ _OF_ONE_STAGE = ("evidence_against", "proved_ranks", "behind", "tier", "likely_t
 _SUMMED = ("wins", "draws", "losses", "scored", "conceded")
 
 
-@dataclass(frozen=True)
+@frozen
 class Overall:
     roster: Roster
     begun: Sequence[RoundSnapshot]

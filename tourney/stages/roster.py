@@ -36,7 +36,7 @@ class Roster:
         return replace(
             Field.of(len(self)),
             withdrawn=self.having(Status.WITHDRAWN),
-            struck=np.array([row.struck for row in self.rows], bool),
+            left_as_contender=np.array([row.struck for row in self.rows], bool),
             reinstated_after=np.array([row.reinstated_after for row in self.rows], np.int64),
             ratings=np.array([row.rating for row in self.rows], float),
         )

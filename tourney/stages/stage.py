@@ -3,7 +3,6 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -14,6 +13,7 @@ from tourney.domain.offers import Offer
 from tourney.domain.placing import announcement
 from tourney.domain.settings import Setting, Settings
 from tourney.domain.standing import Competition, EndedBy, Standing, Standings
+from tourney.domain.values import frozen
 from tourney.formats.format import Format
 from tourney.stages.roster import Roster
 from tourney.store.database import EventFile
@@ -62,7 +62,7 @@ class Records:
         return settings
 
 
-@dataclass(frozen=True)
+@frozen
 class Snapshot(ABC):
     """A private copy of a stage's state. The statistics run on it without holding up the file."""
 

@@ -1,10 +1,9 @@
 """What the standings show of the model: the shortlist, strengths in Elo, and plausible ranks. All are estimates."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.values import frozen
 from tourney.stats import gaussian
 from tourney.stats.logistic import ELO
 from tourney.stats.posterior import IN_FULL_UP_TO
@@ -17,7 +16,7 @@ _LEVELS = 64
 _OTHERS_SAMPLED = 512
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimates:
     """By seat."""
 

@@ -1,12 +1,12 @@
 """Head-to-head records: all that the strength model knows of an event."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.values import frozen
 from tourney.stats.pair_table import Grouping
 
 SCORE_SUMS = 7
@@ -33,7 +33,7 @@ def fraction_sums(score: Floats) -> Floats:
     return np.column_stack([swing - np.sign(swing), np.sign(swing) ** 2 - swing**2])
 
 
-@dataclass(frozen=True)
+@frozen
 class Meetings:
     """One entry for each pair that has played, with a < b, in order. Wins and losses are a's."""
 

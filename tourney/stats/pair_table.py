@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tourney.domain.arrays import Floats, Ints, Memory
+from tourney.domain.arrays import Floats, Ints, RunningState
 
 # Between the keys of one first player and the next. It is fixed, so that a saved table fits a field that has grown.
 _STRIDE = np.int64(1 << 24)
@@ -33,10 +33,10 @@ class Grouping:
         return np.bincount(self.row_of, values).astype(np.result_type(values, np.int64), copy=False)
 
 
-class PairTable(Memory):
+class PairTable(RunningState):
     """A row of `sums` for each ordered pair, sorted by its first player and then its second."""
 
-    not_state = (*Memory.not_state, "players")
+    not_state = (*RunningState.not_state, "players")
 
     def __init__(self, players: int, columns: int) -> None:
         self.players = players

@@ -6,11 +6,11 @@ fit at the mode is simpler, and too unsure of a leader.
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints
+from tourney.domain.values import frozen
 from tourney.stats.logistic import blur, logistic
 from tourney.stats.maximum import levelled
 from tourney.stats.prior import SPREAD_DOUBT, SPREADS, Prior, how_usual
@@ -26,7 +26,7 @@ _MOST_STEPS = 30
 _SETTLED = 0.03  # in standard deviations
 
 
-@dataclass(frozen=True)
+@frozen
 class Pairs:
     """Distinct pairs with their games and a's total score."""
 
@@ -43,7 +43,7 @@ class Pairs:
         return np.asarray(total, np.float64)
 
 
-@dataclass(frozen=True)
+@frozen
 class Gaussian:
     mean: Floats
     variance: Floats
@@ -51,7 +51,7 @@ class Gaussian:
     covariance: Floats  # of the front
 
 
-@dataclass(frozen=True)
+@frozen
 class Posterior:
     strengths: Gaussian
     # Doubt about the spread stretches the field and never turns it over, but one Gaussian for all spreads allows both.

@@ -8,11 +8,11 @@ The fit is expectation propagation with one factor a ranking.
 
 import math
 from collections import deque
-from dataclasses import dataclass
 
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.values import frozen
 from tourney.stats import gaussian
 
 PADDING = -1  # fills the row of a ranking that is shorter than the others
@@ -27,7 +27,7 @@ _SETTLED = 2e-3
 _LAST_STEPS, _MOST_DRIFT = 20, 0.5  # the drift over those steps, in standard deviations
 
 
-@dataclass(frozen=True)
+@frozen
 class Qualities:
     mean: Floats  # by entry
     variance: Floats

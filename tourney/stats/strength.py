@@ -1,10 +1,11 @@
 """The strength model: what the results say about how strong each player is. All of it is an estimate."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.values import frozen
 from tourney.stats.logistic import ELO, blur, logistic
 from tourney.stats.maximum import chances_of_largest
 from tourney.stats.meetings import Meetings
@@ -15,7 +16,7 @@ _OPPONENTS_SAMPLED = 128
 Z_95 = 1.96
 
 
-@dataclass(frozen=True)
+@frozen
 class Strengths:
     """Strengths are in log-odds: a's expected score against b is 1 / (1 + exp(b − a)).
 

@@ -5,10 +5,10 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from tourney.domain.errors import DamagedFileError, EventFileError, why_unwritable
+from tourney.domain.values import frozen
 from tourney.store import shared_contents
 from tourney.store.database import EventFile
 from tourney.store.journal import Journal, JournalEntry
@@ -23,7 +23,7 @@ _LEAST_WAIT_SECONDS = 5
 _BYTES_PER_WAITING_SECOND = 1024 * 1024
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Restored:
     backup: Path
     last: JournalEntry  # the backup's latest action

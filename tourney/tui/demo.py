@@ -98,9 +98,9 @@ class DemoScreen(EventScreen):
             return
         self._playing = False  # It stays so if the step is refused.
         self.desk.follow_play()
-        rounds = 1 + self.desk.floor.last_round // _SPEED_UP_EVERY
+        rounds = 1 + self.desk.room.last_round // _SPEED_UP_EVERY
         change = await self.desk.act(partial(play_rounds, rounds=rounds))
-        if not self.desk.floor.has_verdict and self.is_active:
+        if not self.desk.room.has_verdict and self.is_active:
             self._playing = True
             self.run_worker(self._after(_PAUSE_AT_ELIMINATION if change.went_out else _SECONDS_A_STEP), group="demo")
 

@@ -4,7 +4,6 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from typing import Any, Protocol, TypeVar
@@ -19,6 +18,7 @@ from tourney.domain.match import Match
 from tourney.domain.offers import Offer
 from tourney.domain.settings import Settings
 from tourney.domain.standing import Standings
+from tourney.domain.values import frozen
 from tourney.domain.waiting import CALLED_OFF, watching
 from tourney.event.office import Office
 from tourney.event.open_event import session_of
@@ -38,8 +38,8 @@ Action = Callable[[Event], Change]
 _SUGGESTED, _LATEST = 3, 30
 
 
-@dataclass(frozen=True)
-class Floor:
+@frozen
+class Room:
     """The room at one moment. It is quick to read, unlike the standings."""
 
     revision: tuple[int, int]
@@ -61,12 +61,12 @@ class Floor:
     games: GameLists | None  # in free order, where the rounds are 0 and the matches are those booked
 
     @classmethod
-    def read(cls, event: Event, browsing: int | None) -> "Floor":
+    def read(cls, event: Event, browsing: int | None) -> "Room":
         with session_of(event).reading():  # at one instant, or it could be half of one stage and half of the next
             return cls._read(event, browsing)
 
     @classmethod
-    def _read(cls, event: Event, browsing: int | None) -> "Floor":
+    def _read(cls, event: Event, browsing: int | None) -> "Room":
         revision = session_of(event).revision
         games = GameLists.read(event, _SUGGESTED, _LATEST) if Office(event).offers(Offer.FREE_ORDER) else None
         current, last = (0, 0) if games else (Office(event).current_round(), event.round)
@@ -119,12 +119,12 @@ class Desk:
     def __init__(self, app: App[Any], event: Event, watcher: Watcher) -> None:
         self.app = app
         self.event = event
-        self.floor = Floor.read(event, None)
+        self.room = Room.read(event, None)
         self.standings: Standings | None = None
         self.standings_revision: object = None
         self.drawn = Basis.ESTIMATE  # whose bars and bands are shown
         self.save_failed = False
-        self.acting = False  # the floor being shown follows from the organizer's own action
+        self.acting = False  # the room being shown follows from the organizer's own action
         self.watcher = watcher
         self.keystrokes = Keystrokes()
         self._browsing: int | None = None
@@ -133,31 +133,31 @@ class Desk:
         self._standings_wanted.set()
 
     def offers(self, offer: Offer | None) -> bool:
-        return offer is None or offer in self.floor.offers
+        return offer is None or offer in self.room.offers
 
     @property
     def format(self) -> Format:
-        return FORMATS[self.floor.settings.format]
+        return FORMATS[self.room.settings.format]
 
     @property
     def wants_scores(self) -> bool:
-        return self.floor.settings.evidence == "scores"
+        return self.room.settings.evidence == "scores"
 
     async def read(self, question: Callable[[Event], Value]) -> Value:
         return await asyncio.to_thread(question, self.event)
 
     async def act(self, action: Action) -> Change:
         """The change shows only once it is on disk."""
-        change, floor = await self.patiently(lambda event: (action(event), Floor.read(event, self._browsing)))
+        change, room = await self.with_progress(lambda event: (action(event), Room.read(event, self._browsing)))
         self.save_failed = False
         self.acting = True
         try:
-            await self._show(floor)
+            await self._show(room)
         finally:
             self.acting = False
         self.tell(str(change), "notable" if change.went_out or change.came_back else "")
         if reasons := change.says(About.PAIR_AGAIN):
-            title = f"Pair round {floor.current_round} again?"
+            title = f"Pair round {room.current_round} again?"
             text = f"{' '.join(reasons)} If games have begun, press Esc to keep the pairings."
             await self.ask(Confirm(title, text, "pair again", self._pair_again))
         return change
@@ -167,9 +167,9 @@ class Desk:
         await self.act(Event.redraw)
 
     async def rehearse(self, action: Callable[[Event], Value]) -> Value:
-        return await self.patiently(lambda event: session_of(event).rehearse(lambda: action(event)))
+        return await self.with_progress(lambda event: session_of(event).rehearse(lambda: action(event)))
 
-    async def patiently(self, work: Callable[[Event], Value]) -> Value:
+    async def with_progress(self, work: Callable[[Event], Value]) -> Value:
         """Slow work shows its progress, until `call_off`."""
         loop, called_off = asyncio.get_running_loop(), threading.Event()
         shown = False
@@ -236,7 +236,7 @@ class Desk:
 
     async def browse(self, round_: int | None) -> None:
         """Show this round; None follows the one being played."""
-        self._browsing = None if round_ == self.floor.current_round else round_
+        self._browsing = None if round_ == self.room.current_round else round_
         await self.reload()
 
     def follow_play(self) -> None:
@@ -244,24 +244,24 @@ class Desk:
         self._browsing = None
 
     async def reload(self) -> None:
-        await self._show(await self.read(lambda event: Floor.read(event, self._browsing)))
+        await self._show(await self.read(lambda event: Room.read(event, self._browsing)))
 
     async def changed_elsewhere(self) -> bool:
-        return await self.read(lambda event: session_of(event).revision) != self.floor.revision
+        return await self.read(lambda event: session_of(event).revision) != self.room.revision
 
     async def notice_others(self) -> None:
-        before = self.floor.revision[0]
+        before = self.room.revision[0]
         await self.reload()
         # A pending report changes the file, but not its history.
-        if self.floor.revision[0] != before and (latest := await self.read(lambda event: event.history(1))):
+        if self.room.revision[0] != before and (latest := await self.read(lambda event: event.history(1))):
             self.tell(f"Meanwhile, {latest[0].who}: {latest[0].summary}.", "news")
 
     async def fresh_standings(self) -> Standings:
-        if self.standings is None or self.standings_revision != self.floor.revision:
-            revision = self.floor.revision
+        if self.standings is None or self.standings_revision != self.room.revision:
+            revision = self.room.revision
             standings = await self.read(lambda event: event.standings())
             # A slower, older request must not replace a newer answer.
-            if self.standings_revision != self.floor.revision:
+            if self.standings_revision != self.room.revision:
                 self.standings, self.standings_revision = standings, revision
                 self.watcher.show_standings()
             return standings
@@ -281,8 +281,8 @@ class Desk:
                 self.tell(str(refusal), "refusal")
             took = time.monotonic() - started
 
-    async def _show(self, floor: Floor) -> None:
-        if floor.revision != self.floor.revision:
+    async def _show(self, room: Room) -> None:
+        if room.revision != self.room.revision:
             self._standings_wanted.set()
-        self.floor = floor
+        self.room = room
         await self.watcher.show_floor()

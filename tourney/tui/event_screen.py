@@ -76,13 +76,13 @@ class EventScreen(Screen[None]):
     def _fit_the_stage(self) -> None:
         """The tabs and the keys follow from what the stage offers."""
         desk = self.desk
-        self._stage = desk.floor.stages.current.number, desk.floor.offers
+        self._stage = desk.room.stages.current.number, desk.room.offers
         first = next(kind for kind in RESULTS_PANES if desk.offers(kind.NEEDS))
         kinds = [first, *(kind for kind in PANES if desk.offers(kind.NEEDS))]
         self._made |= {kind: kind(desk) for kind in kinds if kind not in self._made}
         self.panes = [self._made[kind] for kind in kinds]
         self.results = cast(ResultsPane, self.panes[0])
-        self._guaranteed = desk.floor.settings.confidence is not None
+        self._guaranteed = desk.room.settings.confidence is not None
         keys = (UNDO, *self.results.ANYWHERE, *[replace(SWITCH_BARS, label="")] * self._guaranteed, *KEYS)
         self._keys = [key for key in keys if desk.offers(key.needs)]
         tabs = (Key(pane.SHORTCUT, f"open_tab({position})") for position, pane in enumerate(self.panes))
@@ -97,7 +97,7 @@ class EventScreen(Screen[None]):
         yield self._key_bar
 
     async def on_mount(self) -> None:
-        first = self.results if self.desk.floor.started else self.query_one(PlayersPane)
+        first = self.results if self.desk.room.started else self.query_one(PlayersPane)
         await self.action_open_tab(self.panes.index(first))
         self.tell(self._greeting)
         self.run_worker(self.desk.keep_standings_fresh())
@@ -105,11 +105,11 @@ class EventScreen(Screen[None]):
         self.set_interval(1, self._show_headline)
 
     async def show_floor(self) -> None:
-        if self._stage != (self.desk.floor.stages.current.number, self.desk.floor.offers):
+        if self._stage != (self.desk.room.stages.current.number, self.desk.room.offers):
             self._fit_the_stage()
             await self.mount_all([pane for pane in self.panes if not pane.is_attached], before=self.messages)
             await self.action_open_tab(self.panes.index(self.pane) if self.pane in self.panes else 0)
-        if not (self.desk.floor.has_verdict or self.desk.floor.stages.between):
+        if not (self.desk.room.has_verdict or self.desk.room.stages.between):
             self._ending_shown = None  # so that the same ending is shown again after it was taken back
         self._show_headline()
         await self.pane.catch_up()
@@ -160,7 +160,7 @@ class EventScreen(Screen[None]):
     async def action_next_step(self) -> None:
         if self.pane is not self.results:
             await self.action_open_tab(0)
-        await (stages.start(self.desk) if self.desk.floor.stages.between else self.results.next_step())
+        await (stages.start(self.desk) if self.desk.room.stages.between else self.results.next_step())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # The screen's keys come before a tab's, and some tabs have an x or an a of their own.
@@ -189,7 +189,7 @@ class EventScreen(Screen[None]):
         await self.results.take_file()
 
     async def action_find(self) -> None:
-        matches = self.desk.floor.matches + self.desk.floor.postponed if self.desk.offers(Offer.MATCHES) else None
+        matches = self.desk.room.matches + self.desk.room.postponed if self.desk.offers(Offer.MATCHES) else None
         await self.desk.ask(Find("Find", await self.desk.read(Event.players), matches, self.pane.look_up))
 
     async def action_matches(self) -> None:
@@ -246,14 +246,14 @@ class EventScreen(Screen[None]):
         ending: object = None
         if standings and standings.finished:
             # While a ladder plays on, further games are no news unless they change the verdict.
-            last_round = standings.round if self.desk.floor.finished else None
+            last_round = standings.round if self.desk.room.finished else None
             ending = tuple(standings.winners), standings.honour, standings.ended_by, last_round
-        if self.desk.standings_revision != self.desk.floor.revision:
+        if self.desk.standings_revision != self.desk.room.revision:
             return
-        if standings and standings.finished != self.desk.floor.has_verdict:
+        if standings and standings.finished != self.desk.room.has_verdict:
             return  # They were read just after an action that the screen has yet to show.
-        if self.desk.floor.stages.between:
-            ending = self.desk.floor.stages.current
+        if self.desk.room.stages.between:
+            ending = self.desk.room.stages.current
         shown = self.app.screen
         if isinstance(shown, Finish) and not shown.answering and (ending is None or ending != self._ending_shown):
             in_turn(self.app, partial(self.app.run_action, "close", shown))  # Another program has changed the result.
@@ -263,13 +263,13 @@ class EventScreen(Screen[None]):
                 in_turn(self.app, partial(event_flows.show_finish, self.desk))
 
     def _show_headline(self) -> None:
-        floor = self.desk.floor
-        reports = Content.styled(f"{floor.reports}  " if floor.reports else "", "bold $warning")
-        facts = [self.desk.format.title or floor.settings.format, floor.stages.place, *self.results.facts()]
-        self._headline.parts = floor.settings.name, [*filter(None, facts)], reports + self._clock() + self.saved_label()
+        room = self.desk.room
+        reports = Content.styled(f"{room.reports}  " if room.reports else "", "bold $warning")
+        facts = [self.desk.format.title or room.settings.format, room.stages.place, *self.results.facts()]
+        self._headline.parts = room.settings.name, [*filter(None, facts)], reports + self._clock() + self.saved_label()
 
     def _clock(self) -> Content:
-        if (clock := self.desk.floor.clock) is None:
+        if (clock := self.desk.room.clock) is None:
             return Content()
         left = clock.seconds_left
         look = "bold $error" if not left else "bold $warning" if left <= 60 or clock.ends_at is None else "bold"

@@ -1,7 +1,6 @@
 """Keys, each described once for its binding, the key bar and the help; and the queue that they run in."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass
 from typing import Any
 
 from textual.app import App
@@ -9,9 +8,10 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from tourney.domain.offers import Offer
+from tourney.domain.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Key:
     keys: str  # Textual's names, with commas between
     action: str

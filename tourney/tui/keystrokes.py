@@ -12,6 +12,7 @@ from statistics import median_low
 from time import monotonic
 
 from tourney.domain.match import Match
+from tourney.domain.values import frozen
 from tourney.event.keyed import Keyed
 
 SEPARATORS = frozenset("-–−:. ")
@@ -66,7 +67,7 @@ class Keystrokes:
         return run
 
 
-@dataclass(frozen=True)
+@frozen
 class KeyRun:
     """The digits that came before a key which opens a score. A reading is how many of them the score begins with."""
 

@@ -1,7 +1,7 @@
 """A bracket laid out on a grid, in parts that each fit a screen. The terminal and the pages draw the same one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import count, product
 from string import ascii_uppercase
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tourney.domain.bracket import Half, Side, Tie
 from tourney.domain.match import State
 from tourney.domain.result import spelled_share
+from tourney.domain.values import frozen
 from tourney.views.lettering import width_of
 
 ACROSS = 4  # columns, which is a bracket of 16
@@ -41,7 +42,7 @@ class BracketBox(NamedTuple):
         return self.tie.match is not None and self.tie.to_play
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     title: str
     headings: list[str]

@@ -3,12 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from tourney.domain.bracket import Half, Tie
+from tourney.domain.values import frozen
 from tourney.views.bracket import ACROSS, BracketBox, Line, Part, lay_out
 from tourney.views.lettering import ems, longest_word, wrapped
 
@@ -81,7 +81,7 @@ class Box(NamedTuple):
         return self.top + self.names[1].top
 
 
-@dataclass(frozen=True)
+@frozen
 class Placed:
     """A part with its names at one width."""
 
@@ -130,7 +130,7 @@ class Placed:
         return a, b._replace(top=a.height)
 
 
-@dataclass(frozen=True)
+@frozen
 class Figure:
     """Parts, one under another, that make one page of the projector or one block on paper."""
 

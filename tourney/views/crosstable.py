@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from tourney.domain.match import Match
 from tourney.domain.reported import lost_anyway
 from tourney.domain.result import Outcome
 from tourney.domain.standing import Standing, Standings
+from tourney.domain.values import frozen
 from tourney.views.sheet import Sheet, data_sheet
 
 # Letters, because a spreadsheet would take +3 or =3 for a formula.
@@ -35,7 +35,7 @@ _FOR_EACH_SIDE = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Cell:
     mark: str
     opponent: int | None = None  # their rank
@@ -44,7 +44,7 @@ class Cell:
         return self.mark if self.opponent is None else f"{self.mark} {self.opponent}"
 
 
-@dataclass(frozen=True)
+@frozen
 class ByRound:
     rounds: range
     rows: list[tuple[Standing, dict[int, Cell]]]  # a round without a cell is one that they were not in

@@ -1,13 +1,12 @@
 """An event in free order at one moment: what is booked, what is worth playing, and what was just played."""
 
-from dataclasses import dataclass
-
 from tourney.domain.match import Match
+from tourney.domain.values import frozen
 from tourney.event.office import Office
 from tourney.event.open_event import OpenEvent, session_of
 
 
-@dataclass(frozen=True)
+@frozen
 class GameLists:
     booked: list[Match]
     suggested: list[Match]

@@ -1,10 +1,10 @@
 """The judges and their votes, as the organizer sees them; and how far one person has got with their favourites."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from tourney.domain.judging import Judge, Pair, Presence, VoteChoice
 from tourney.domain.standing import Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import count, listing
 from tourney.event.open_event import OpenEvent, session_of
 from tourney.views.sheet import Basis, Cell, Column, Sheet, data_sheet
@@ -74,7 +74,7 @@ def vote_log(votes: Sequence[Pair]) -> Sheet[Pair]:
     return data_sheet(("id", "judge", "a", "b", "result"), rows, [left_out] if len(rows) < len(votes) else [])
 
 
-@dataclass(frozen=True)
+@frozen
 class Picked:
     """How far one person has got with their favourites."""
 

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from tourney.domain.standing import Standing
+from tourney.domain.values import frozen
 from tourney.ratings.leaderboard import Leaderboard
 from tourney.views.sheet import Basis, Cell, Column, Role, Sheet
 from tourney.views.standings import RANK, one_side, standings_sheet
@@ -54,7 +55,7 @@ class Score(NamedTuple):
         return f"{min(max(self.share, 0.01), 0.99) if self.share % 1 else self.share:.0%}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Grid:
     players: Sequence[Standing]
     scores: dict[tuple[str, str], Score]
@@ -87,7 +88,7 @@ class Grid:
         return [(text.rjust(_CELL_WIDTH), tone)]
 
 
-@dataclass(frozen=True)
+@frozen
 class Forest:
     """Each player's Elo and interval, along one axis from 0 to 1."""
 

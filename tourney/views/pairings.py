@@ -1,20 +1,20 @@
 """One round as it goes on the wall and the tables."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 
 from tourney.domain.match import Match, State
 from tourney.domain.names import unaccented
 from tourney.domain.offers import Offer
 from tourney.domain.player import Status
+from tourney.domain.values import frozen
 from tourney.event.office import Office
 from tourney.event.open_event import OpenEvent
 from tourney.views.crosstable import MARKS, mark_of
 from tourney.views.scores import Scores
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Seat:
     name: str
     match: Match | None  # None: they skip the round
@@ -24,7 +24,7 @@ class Seat:
         return sides[self.name != self.match.a] if sides and self.match and self.opponent else ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Pairings:
     round: int
     by_table: list[Match]

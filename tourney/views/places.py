@@ -1,12 +1,12 @@
 """What decides a place: groups, stages, tie-breaks and the cut, as columns and headings of the standings."""
 
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
 
 from tourney.domain.player import Status
 from tourney.domain.standing import Fate, Standing, Standings
 from tourney.domain.tiebreaks import TIE_BREAKS
+from tourney.domain.values import frozen
 from tourney.domain.wording import odds
 from tourney.formats import FORMATS
 from tourney.formats.format import BracketFormat
@@ -17,7 +17,7 @@ _GOES_ON = "↑"
 _TIEBREAKS_AT_A_GLANCE = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Places:
     standings: Standings
 

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from tourney.domain.arrays import Floats
 from tourney.domain.standing import Standing
+from tourney.domain.values import frozen
 from tourney.views.progress import Curve, ProgressPlot, scale
 from tourney.views.sheet import Basis
 
@@ -16,7 +16,7 @@ LEFT, RIGHT, TOP, BOTTOM = 36, 264, 8, 126
 Point = tuple[float, float]
 
 
-@dataclass(frozen=True)
+@frozen
 class PlotPanel:
     player: Standing | None  # None: the panel of the whole field
     lines: list[tuple[Curve, list[Point]]]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 from tourney.domain.arrays import Floats
 from tourney.domain.player import Status
 from tourney.domain.standing import Standing, Standings
+from tourney.domain.values import frozen
 from tourney.stages.rounds.progress import Moment, Progress
 from tourney.views.sheet import Basis
 
@@ -37,7 +37,7 @@ def scale(players: Iterable[Curve]) -> tuple[int, int]:
     return elo_scale(ends) if ends else (0, 1)
 
 
-@dataclass(frozen=True)
+@frozen
 class ProgressPlot:
     standings: Standings
     progress: Progress

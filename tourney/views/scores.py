@@ -1,12 +1,12 @@
 """Where scores count, a win without one must not look like the score 1-0."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from tourney.domain.match import Match
 from tourney.domain.result import Outcome
 from tourney.domain.settings import Settings
 from tourney.domain.stage import StageInfo
+from tourney.domain.values import frozen
 
 NO_SCORE = "no score"
 HOW_TO_ADD = "To add one, record it with --correct; one to nil is 1-0-0."
@@ -15,7 +15,7 @@ _FORFEITS = (Outcome.A_ABSENT, Outcome.B_ABSENT, Outcome.BOTH_ABSENT)
 _READ_SCORES = frozenset({"difference", "scored", "gw", "ogw"})
 
 
-@dataclass(frozen=True)
+@frozen
 class Scores:
     stages: frozenset[int] = frozenset()  # those in which they count
 

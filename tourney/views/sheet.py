@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from enum import Enum, StrEnum, auto
 from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from tourney.domain.values import frozen
 
 Row = TypeVar("Row")
 TONES = ("muted", "faint", "strong", "accent", "guess", "primary", "good", "warning", "bad")
@@ -61,7 +63,7 @@ class Span(NamedTuple):
     high: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Bar(Generic[Row]):
     label: str
     span: Callable[[Row], Span | None]
@@ -69,7 +71,7 @@ class Bar(Generic[Row]):
     short: str = ""  # the label, in a terminal
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Column(Generic[Row]):
     heading: str  # a column without one is for data alone
     cell: Callable[[Row], Cell] | None = None  # for people; by default, the value
@@ -119,7 +121,7 @@ class Column(Generic[Row]):
         return f"{heading} (est.)" if self.basis is Basis.ESTIMATE else heading
 
 
-@dataclass(frozen=True)
+@frozen
 class Sheet(Generic[Row]):
     columns: Sequence[Column[Row]]
     rows: Sequence[Row]

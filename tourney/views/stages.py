@@ -1,12 +1,12 @@
 """Where an event stands among its stages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from tourney.domain.stage import Course, StageInfo
+from tourney.domain.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Stages:
     all: Sequence[StageInfo]
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from markupsafe import Markup
@@ -15,6 +15,7 @@ from tourney.domain.offers import Offer
 from tourney.domain.prizes import Award
 from tourney.domain.settings import Settings
 from tourney.domain.standing import Competition, Standing, Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import count
 from tourney.event.office import Office
 from tourney.event.phones import OwnView, Phones
@@ -39,7 +40,7 @@ _FEW_FIGURES, _MOST_FIGURES = 4, 16
 _PATIENCE_SECONDS = 0.5
 
 
-@dataclass(frozen=True)
+@frozen
 class Board:
     last_action: object
     settings: Settings

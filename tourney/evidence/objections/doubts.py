@@ -1,13 +1,13 @@
 """Why a winner is not certified although the bets are won. A further condition never raises the error."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
 from tourney.domain.arrays import Mask
 from tourney.domain.audience import with_advice
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing
 from tourney.evidence.objections.circles import beaten_by, clearly_beating, find_cycle
 from tourney.stats.head_to_head import Margins
@@ -26,7 +26,7 @@ class Doubt(Enum):
     HIDDEN_LOSSES = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Objection:
     doubt: Doubt
     winner: int  # who would otherwise be certified, if anyone

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Memory
+from tourney.domain.arrays import Floats, Ints, RunningState
 from tourney.evidence.objections.doubts import Doubt, Objection
 from tourney.stats.head_to_head import HeadToHead
 
@@ -14,7 +14,7 @@ _TIMES_THE_LOSSES = 3
 _PATIENCE = 30  # retried matches of one pair
 
 
-class FailedCalls(Memory):
+class FailedCalls(RunningState):
     def __init__(self, players: int) -> None:
         self.calls = 0
         self.retried = HeadToHead(players)  # the matches in which any failed

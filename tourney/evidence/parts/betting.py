@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Mask, Memory
+from tourney.domain.arrays import Floats, Mask, RunningState
 
 
 class Stakes(NamedTuple):
@@ -18,7 +18,7 @@ class Stakes(NamedTuple):
     shares: tuple[float, ...]  # of the capital; they sum to 1
 
 
-class Capital(Memory):
+class Capital(RunningState):
     """One unit for each of several claims, split over the stakes. Kept in logarithms, with the stakes last."""
 
     def __init__(self, claims: tuple[int, ...], stakes: Stakes) -> None:

@@ -1,13 +1,14 @@
 """Round robins played in any order: the k-th game of each pair belongs to cycle k, whenever it is played."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.arrays import Floats, Ints, Mask, RunningState
 from tourney.domain.rounds import Draw, Round
+from tourney.domain.values import frozen
 from tourney.evidence.parts.sides import typed_sides
 from tourney.stats.clusters import as_one, one_for_each_player
 
@@ -17,7 +18,7 @@ _WORTH_WEIGHING = 0.5  # An open cycle with no more than this share of its games
 _FACTORS_AT_A_TIME = 1 << 18
 
 
-@dataclass(frozen=True)
+@frozen
 class Cycle:
     """One cycle, or several that closed at once. Entry k, i, j is what i scored against j in the k-th.
 
@@ -78,7 +79,7 @@ class _Games(NamedTuple):
         return _Games._make(column[..., kept] for column in self)
 
 
-class Cycles(Memory):
+class Cycles(RunningState):
     """The games of the cycles that are still open."""
 
     def __init__(self, players: int, seed: int = 0) -> None:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Memory
+from tourney.domain.arrays import Floats, Ints, RunningState
 from tourney.evidence.parts.intervals import TiltMixture
 
 # Most of the weight goes to the tilts for 100 to 10,000 matches. One step is cheap enough to take after every round.
 MIXTURE = TiltMixture(3.0 * 0.64 ** np.arange(22), 1 / (1 + ((np.arange(22) - 5) / 2.5) ** 2), newton_steps=1)
 
 
-class NarrowingBounds(Memory):
+class NarrowingBounds(RunningState):
     """Each player's pair fails with probability at most `alpha`. What they have once proved stays proved."""
 
     def __init__(self, players: int, alpha: float) -> None:

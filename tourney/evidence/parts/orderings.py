@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.arrays import Floats, Ints, Mask, RunningState
 
 RANKS_SHARE = 0.02  # of the allowed error. The rest goes to the verdict, so that both hold at once.
 MOST_ORDERED = 128  # players. In a larger field only the verdict bounds the ranks.
 
 
-class Orderings(Memory):
+class Orderings(RunningState):
     def __init__(self, players: int) -> None:
         self.above = np.zeros((players, players), bool)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.arrays import Floats, Ints, Mask, RunningState
 from tourney.evidence.parts.betting import Capital, Stakes, log_sum
 from tourney.evidence.parts.cycles import Cycle
 from tourney.evidence.parts.orderings import MOST_ORDERED, Orderings
-from tourney.evidence.parts.round_scores import Evidence
+from tourney.evidence.parts.round_scores import RoundScores
 
 _FOR_WINS = Stakes((0.012, 0.035, 0.1, 0.26, 0.6), (0.005, 0.01, 0.1, 0.755, 0.13))
 _FOR_SCORES = Stakes((0.03, 0.1, 0.26, 0.55, 0.85), (0.005, 0.03, 0.25, 0.565, 0.15))
@@ -28,7 +28,7 @@ def running(by_stake: Floats, cycles: Sequence[Cycle], stakes: Floats, allowance
         yield total
 
 
-class Rivalries(Memory):
+class Rivalries(RunningState):
     """Entry i, j of the capital is bet against j being at least as good as i. A very large field has none."""
 
     def __init__(self, players: int, stakes: Stakes, error: float) -> None:
@@ -37,7 +37,7 @@ class Rivalries(Memory):
         self.order = Orderings(self.players)
         self.error = error
 
-    def bet(self, evidence: Evidence) -> None:
+    def bet(self, evidence: RoundScores) -> None:
         if self.players and evidence.seated.any():  # An imported round seats nobody.
             self.capital.bet((evidence.least[:, None] - evidence.most) * (evidence.seated & evidence.seated[:, None]))
             self.declare(self.capital.by_stake)

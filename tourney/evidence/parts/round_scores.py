@@ -1,15 +1,14 @@
 """What a round proves about each player, once the organizer's changes are allowed for."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from tourney.domain.arrays import Floats, Mask, Memory
+from tourney.domain.arrays import Floats, Mask, RunningState
 from tourney.domain.rounds import NOBODY, Round
+from tourney.domain.values import frozen
 
 
-@dataclass(frozen=True)
-class Evidence:
+@frozen
+class RoundScores:
     """By seat, for those in question. A match that has not been played as drawn may score from 0 to 1."""
 
     seated: Mask
@@ -17,7 +16,7 @@ class Evidence:
     most: Floats
 
     @classmethod
-    def of(cls, round_: Round, measure: str | None) -> "Evidence":
+    def of(cls, round_: Round, measure: str | None) -> "RoundScores":
         a, b, players = round_.a, round_.b, len(round_.present)
         known = round_.drawn & round_.settled & ~round_.swapped
         seated, least = np.zeros(players, bool), np.zeros(players)
@@ -39,7 +38,7 @@ class Evidence:
         return cls(seated, least * seated, most * seated)
 
     @classmethod
-    def unknown(cls, seated: Mask) -> "Evidence":
+    def unknown(cls, seated: Mask) -> "RoundScores":
         return cls(seated, np.zeros(len(seated)), seated.astype(np.float64))
 
     @property
@@ -48,7 +47,7 @@ class Evidence:
         return played_as_drawn
 
 
-class Totals(Memory):
+class Totals(RunningState):
     """Each player's total score over the matches that count as evidence."""
 
     def __init__(self, players: int) -> None:
@@ -56,7 +55,7 @@ class Totals(Memory):
         self.least = np.zeros(players)
         self.most = np.zeros(players)
 
-    def add(self, evidence: Evidence, counted: Mask) -> None:
+    def add(self, evidence: RoundScores, counted: Mask) -> None:
         self.add_rows(evidence.least * counted, evidence.most * counted, counted.astype(np.float64))
 
     def add_rows(self, least: Floats, most: Floats, matches: Floats) -> None:

@@ -4,7 +4,7 @@ from copy import copy
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Memory
+from tourney.domain.arrays import Floats, Ints, RunningState
 from tourney.stats.pair_table import Grouping
 
 _PRIOR_VARIANCE = 1.5  # in log-odds
@@ -14,7 +14,7 @@ _LEAST_NOISE = 0.05
 _SWEEPS = 40
 
 
-class Ratings(Memory):
+class Ratings(RunningState):
     def __init__(self, players: int) -> None:
         self.mean = np.zeros(players)
         self.variance = np.full(players, _PRIOR_VARIANCE)

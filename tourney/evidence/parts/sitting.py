@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.arrays import Floats, Ints, Mask, RunningState
 from tourney.evidence.parts.duels import Duels, mixed
 from tourney.evidence.parts.running_ratings import Ratings
 from tourney.evidence.parts.sides import Edge
 
 
-class Sitting(Memory):
+class Sitting(RunningState):
     """One bet for each player, which is fixed when the sitting opens and depends on the counts alone."""
 
     def __init__(self, players: int, levels: int, marks: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.arrays import Floats, Ints, Mask, RunningState
 from tourney.domain.kinds import SWITCH
 from tourney.domain.rounds import Draw, Field, Round
 from tourney.domain.settings import Setting, Settings
@@ -22,7 +22,7 @@ KEEP_EVIDENCE = Setting(
 )
 
 
-class WholeField(Memory):
+class WholeField(RunningState):
     """Which rounds measure everyone against today's field, and the round robins once lots will no longer do."""
 
     def __init__(self, settings: Settings, field: Field, may_cycle: bool) -> None:

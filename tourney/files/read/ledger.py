@@ -12,6 +12,7 @@ from tourney.domain.limits import MAX_NAME_LENGTH, MAX_ROUNDS, MAX_TABLE_ROWS
 from tourney.domain.names import id_key, name_key, printable
 from tourney.domain.player import Entrant
 from tourney.domain.result import Outcome, Result
+from tourney.domain.values import frozen
 from tourney.files.cells import unguard
 from tourney.files.read.source import Source, quoted
 from tourney.files.read.values import check_room, read_name, told_apart
@@ -243,7 +244,7 @@ class CardEntry:
 NO_GAME = CardEntry()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class PlayerCard:
     row: int
     name: str

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from tourney.domain.bundle import HandIn, HandInError
 from tourney.domain.change import Change
 from tourney.domain.names import name_key
+from tourney.domain.values import frozen
 from tourney.event.office import Office
 from tourney.event.open_event import OpenEvent
 from tourney.files.cells import unguard
@@ -39,7 +40,7 @@ _HEADERS = Vocabulary(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class _Found:
     hand_in: HandIn
     row: int  # to name when no one entry is at fault

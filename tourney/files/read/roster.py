@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from tourney.domain.limits import MAX_ROSTER_ROWS
 from tourney.domain.look_alikes import look_alikes
 from tourney.domain.names import name_key, printable
 from tourney.domain.player import Entrant
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing
 from tourney.files.cells import unguard
 from tourney.files.read.chess import read_chess
@@ -45,7 +46,7 @@ _COUNTED = re.compile(r"#?(\d{1,5})\s+")
 _BULLET = re.compile(r"[-*–—+]\s+(?:\[[ xX]\]\s+)?|[•·◦▪●‣]\s*")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class RosterFile:
     entrants: tuple[Entrant, ...]
     duplicates: tuple[str, ...]  # repeats within the file, left out

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from tourney.domain.names import printable
 from tourney.domain.offers import Offer
 from tourney.domain.player import Player
 from tourney.domain.season import Season
+from tourney.domain.values import frozen
 from tourney.domain.wording import count, listing
 from tourney.event.office import Office
 from tourney.event.open_event import OpenEvent
@@ -44,7 +45,7 @@ Text = tuple[str, Sequence[str]]  # and what to tell the organizer about it
 Round = int | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Writer:
     what: str
     extension: str

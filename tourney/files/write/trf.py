@@ -17,12 +17,19 @@ from tourney.files.trf_names import NAME_WIDTH, full_name_comment, in_ascii, pla
 from tourney.files.write.destination import ExportError
 from tourney.files.write.trf_event import particular_lines, what_lacks
 from tourney.files.write.trf_person import birth_date, sex
-from tourney.scoring.cards import Cards, Got
+from tourney.scoring.cards import Cards, Earned
 from tourney.stages.rounds.rounds import Rounds
 
 _MOST_PLAYERS, _MOST_ROUNDS = 9999, 999
-_MARKS = {Got.WIN: "1", Got.DRAW: "=", Got.LOSS: "0", Got.FORFEIT_WIN: "+", Got.BYE: "U", Got.PENDING: " "}
-_MARKS |= {Got.FORFEIT_LOSS: "-", Got.VOID: "-"}
+_MARKS = {
+    Earned.WIN: "1",
+    Earned.DRAW: "=",
+    Earned.LOSS: "0",
+    Earned.FORFEIT_WIN: "+",
+    Earned.BYE: "U",
+    Earned.PENDING: " ",
+}
+_MARKS |= {Earned.FORFEIT_LOSS: "-", Earned.VOID: "-"}
 _ABSENT = "0000 - Z"
 _NO_BIRTH_DATE = "There is no birth date, which a roster or an import keeps only with the contact details (--contacts)"
 _NAMED = 12  # of the players whom a shortcoming concerns
@@ -95,10 +102,10 @@ class _Report:
             mark = as_reported.get((number, ids[seat]), mark)
             against = "0000 -" if opponent == NOBODY else f"{self.number_of[ids[opponent]]:4} {'w' if as_a else 'b'}"
             self.games[ids[seat]][number] = f"{against} {mark}"
-            if got in (Got.PENDING, Got.VOID):
-                what = "A game has no result yet" if got == Got.PENDING else "A void game is written as lost by both"
+            if got in (Earned.PENDING, Earned.VOID):
+                what = "A game has no result yet" if got == Earned.PENDING else "A void game is written as lost by both"
                 self.inexact[what].append(names[seat])
-            elif points != self.worth[mark] and got in (Got.WIN, Got.LOSS):
+            elif points != self.worth[mark] and got in (Earned.WIN, Earned.LOSS):
                 self.inexact["A fractional result is written as a whole win"].append(names[seat])
             elif points != self.worth[mark]:
                 self.inexact["A bye or a forfeit has points that a TRF cannot give"].append(names[seat])

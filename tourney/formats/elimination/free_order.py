@@ -64,7 +64,7 @@ class FreeElimination(GuaranteedContest):
         # An earlier version kept the last one left, even where the games refuted them too.
         if not self.contenders.any() or (self.contenders.sum() == 1 and self.test.proved_gap()[winner] > 0):
             return Objection(Doubt.ALL_REFUTED, NOBODY, final=True)
-        met, out = self.head_to_head.margins(~self.field.struck), (self.out_in > 0) & ~self.field.withdrawn
+        met, out = self.head_to_head.margins(~self.field.left_as_contender), (self.out_in > 0) & ~self.field.withdrawn
         return (
             no_single_best(met, len(self.field), winner)
             or untested(met, winner, self.contenders, out)
@@ -89,7 +89,7 @@ class FreeElimination(GuaranteedContest):
 
     def _ranked(self, merit: Floats) -> Ints:
         """First place goes to the best who is not out, if their wins explain why those above them are."""
-        order = np.lexsort((~self.contenders, -merit, self.field.struck))
+        order = np.lexsort((~self.contenders, -merit, self.field.left_as_contender))
         if not self.contenders.any() or self.contenders[order[0]] or self.objection() is not None:
             return order
         if not (self.field.withdrawn | beaten_by(self.head_to_head.margins(), self.contenders))[order[0]]:

@@ -29,7 +29,7 @@ FILLER = Setting(
 
 class _Elimination(GuaranteedContest):
     def object_to(self, winner: int) -> Objection | None:
-        met = self.head_to_head.margins(~self.field.struck)
+        met = self.head_to_head.margins(~self.field.left_as_contender)
         return no_single_best(met, len(self.field), winner) or super().object_to(winner)
 
     @property

@@ -1,11 +1,11 @@
 """Which pair a judge gets next, and what more votes would change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.values import frozen
 from tourney.formats.judged.votes import Votes, quick_fit, worth
 from tourney.stats.estimates import drawn_ranks
 from tourney.stats.logistic import blur, logistic
@@ -19,7 +19,7 @@ _MOST_VOTES_AHEAD = 200
 Lines = Sequence[int] | None  # the places after which the order matters; None for all of them
 
 
-@dataclass(frozen=True)
+@frozen
 class JudgesTurn:
     """One judge asks for a pair. Each array of pairs has a row for a and one for b."""
 
@@ -112,7 +112,7 @@ def _information(gap: Floats, variance: Floats) -> Floats:
     return np.maximum(factor * expected * (1 - expected), 1e-6)
 
 
-@dataclass(frozen=True)
+@frozen
 class Prospect:
     """What some more votes, on pairs like the latest, would do to the ranking."""
 

@@ -1,11 +1,12 @@
 """From the judges' votes to a ranking. Every figure is an estimate: docs/proofs/judged.md says of what."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
+from tourney.domain.values import frozen
 from tourney.formats.entries import NEUTRAL_SCORE, SURELY_AT_RANDOM, EntryRanking, by_score, estimates_for
 from tourney.stats.logistic import blur, logistic
 from tourney.stats.meetings import Meetings
@@ -21,7 +22,7 @@ _USUAL_SHARES = np.array([0.8, 0.1, 0.08, 0.02])
 _LEAST_TO_DIFFER = 3  # Of two judges who disagree, neither is the odd one out.
 
 
-@dataclass(frozen=True)
+@frozen
 class Votes:
     """Those that count, oldest first. Entries and judges are numbered from 0."""
 

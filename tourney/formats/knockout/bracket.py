@@ -1,7 +1,6 @@
 """The shape of a bracket: where each match's players come from, and what losing it means."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from tourney.domain.arrays import Ints, Mask
 from tourney.domain.bracket import Half
+from tourney.domain.values import frozen
 
 _EMPTY = -1
 _LAST_ROUNDS = {1: "final", 2: "semi-final", 4: "quarter-final"}
@@ -31,7 +31,7 @@ class Slot(NamedTuple):
     row: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Bracket:
     players: int
     slots: list[Slot]  # each after those that feed it

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tourney.domain.arrays import Floats, Ints, Mask, Memory
+from tourney.domain.arrays import Floats, Ints, Mask, RunningState
 from tourney.domain.rounds import Code, Round
 from tourney.stats.meetings import SCORE_SUMS, Meetings, fraction_sums, score_sums
 from tourney.stats.pair_table import PairTable
@@ -15,7 +15,7 @@ _FRACTIONS = slice(5, 7)  # as in `Meetings`
 _SCORES = slice(7, 7 + SCORE_SUMS)  # likewise, where scores are evidence
 
 
-class History(Memory):
+class History(RunningState):
     def __init__(self, players: int, with_scores: bool = False) -> None:
         self.with_scores = with_scores
         self.by_pair = PairTable(players, _SCORES.stop if with_scores else _SCORES.start)

@@ -1,12 +1,13 @@
 """What a forecast of the cut starts from, and what it gives."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.rounds import Round
+from tourney.domain.values import frozen
 from tourney.formats.contest import Results
 
 
@@ -14,7 +15,7 @@ def _nobody() -> Ints:
     return np.zeros(0, np.int64)
 
 
-@dataclass(frozen=True)
+@frozen
 class ToCome:
     """What the contest has not taken."""
 
@@ -35,7 +36,7 @@ class ToCome:
         return np.bincount(np.append(self.a, self.b), minlength=players)
 
 
-@dataclass(frozen=True)
+@frozen
 class Outlook:
     results: Results
     order: Ints
@@ -52,7 +53,7 @@ class Outlook:
         return self.results.estimated.sample(trials, self.rng)
 
 
-@dataclass(frozen=True)
+@frozen
 class Prospects:
     """By seat."""
 

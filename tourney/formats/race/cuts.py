@@ -54,7 +54,7 @@ class _Shrinking(Race):
 
     def departed(self, round_: Round) -> Mask:
         """Someone who withdrew once they were out still counts in earlier rounds, so that no cut moves."""
-        return self.field.struck | (self.field.withdrawn & ~round_.present)
+        return self.field.left_as_contender | (self.field.withdrawn & ~round_.present)
 
     def keep_two(self) -> None:
         """After withdrawals, recall the best of those at home so that there is still a match."""
@@ -80,7 +80,7 @@ class RaceWithCut(_Shrinking):
         self.keep_two()
 
     def _negligible(self, staying: Mask, seated: Mask) -> Ints:
-        chances = self.strengths().plain_chances(self.arrived & ~self.field.struck)
+        chances = self.strengths().plain_chances(self.arrived & ~self.field.left_as_contender)
         points, left = self.merit_so_far(), np.count_nonzero(staying)
         bar = min(_NEGLIGIBLE, _NEGLIGIBLE_SHARE / left)
         going = np.flatnonzero(staying & (chances < bar) & (points < points[staying].max()) & ~self.protected)
@@ -157,7 +157,7 @@ class SurvivalLeague(_Shrinking):
 
     def _review_cut(self, kept: Mask) -> None:
         """Judge the last cut by the places it really had, which a longer schedule cannot change."""
-        line_up = self.facing_the_cut[(kept | ~self.field.struck)[self.facing_the_cut]]
+        line_up = self.facing_the_cut[(kept | ~self.field.left_as_contender)[self.facing_the_cut]]
         earned = np.arange(len(line_up)) < np.count_nonzero(kept[line_up])
         self.home_in[line_up] = self.round * (~kept[line_up] & ~earned)
         self.recalled[line_up] = ~kept[line_up] & earned

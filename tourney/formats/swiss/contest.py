@@ -16,7 +16,7 @@ from tourney.formats.pairing import apart
 from tourney.formats.pairing.seeding import seed_order
 from tourney.formats.round_robin import rounds_for
 from tourney.formats.swiss.score_groups import pair_within_groups
-from tourney.scoring.cards import Got, Turns
+from tourney.scoring.cards import Earned, Turns
 
 MOST_FOR_DUTCH = 500
 PAIRING: Setting[str] = Setting(
@@ -147,7 +147,7 @@ class DutchSwiss(Swiss):
         if not self.tally.has_imports:
             return bool(np.random.default_rng([self.settings.seed, 0, 0]).integers(2))
         turns, seed = self.turns, np.argsort(seed_order(self.field, self.settings.seed))
-        first = turns.where((turns.round == 1) & (turns.got != Got.AWARD))
+        first = turns.where((turns.round == 1) & (turns.got != Earned.AWARD))
         better = (first.opponent != NOBODY) & (seed[first.player] < seed[first.opponent])
         agree = (first.as_a == (seed[first.player].argsort().argsort() % 2 == 0))[better]
         return bool(2 * agree.sum() >= len(agree))

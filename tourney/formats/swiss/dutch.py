@@ -13,11 +13,18 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.rounds import NOBODY, Draw, Field
 from tourney.domain.settings import Settings
 from tourney.domain.waiting import Report, set_aside
-from tourney.scoring.cards import Got, Turns
+from tourney.scoring.cards import Earned, Turns
 
 # A postponed game counts as a draw for the pairing, as FIDE's rules say of an adjourned one.
-_LETTERS = {Got.WIN: "W", Got.DRAW: "D", Got.LOSS: "L", Got.FORFEIT_WIN: "W", Got.BYE: "P", Got.PENDING: "D"}
-_PLAYED = (Got.WIN, Got.DRAW, Got.LOSS, Got.BYE, Got.PENDING)
+_LETTERS = {
+    Earned.WIN: "W",
+    Earned.DRAW: "D",
+    Earned.LOSS: "L",
+    Earned.FORFEIT_WIN: "W",
+    Earned.BYE: "P",
+    Earned.PENDING: "D",
+}
+_PLAYED = (Earned.WIN, Earned.DRAW, Earned.LOSS, Earned.BYE, Earned.PENDING)
 
 
 def pair(
@@ -108,7 +115,7 @@ def _tournament(
 
 def _games(settings: Settings, turns: Turns, after: int, ids: Ints) -> list[dict[str, Any]]:
     games: dict[tuple[int, int], dict[str, Any]] = {}
-    points = np.where(turns.got == Got.PENDING, settings.draw_points, turns.points)
+    points = np.where(turns.got == Earned.PENDING, settings.draw_points, turns.points)
     columns = (turns.round - after, ids[turns.player], ids[turns.opponent], turns.as_a, turns.got, points)
     for number, player, opponent, as_a, got, score in zip(*(column.tolist() for column in columns), strict=True):
         white = as_a or not opponent

@@ -2,7 +2,6 @@
 
 import math
 from abc import abstractmethod
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -11,6 +10,7 @@ from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.domain.errors import SettingError
 from tourney.domain.rounds import Field, Round
 from tourney.domain.settings import Settings
+from tourney.domain.values import frozen
 from tourney.domain.wording import count
 from tourney.evidence.parts.narrowing import possible_tiers
 from tourney.evidence.parts.round_scores import Totals
@@ -23,7 +23,7 @@ from tourney.stats.strength import Strengths
 USUAL_BATCHES = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class BatchPlan:
     """SRank's plan. Entry r of each is for the end of batch r, and entry 0 for the start."""
 

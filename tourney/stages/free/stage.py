@@ -143,7 +143,9 @@ class FreeStage(RoundStage):
     def weighed_field(self) -> list[Ints | Mask]:
         if self._field_matters:
             return super().weighed_field()
-        facts = np.array([np.diff(self.roster.ids, prepend=0) - 1, self.field.struck, self.field.reinstated_after])
+        facts = np.array(
+            [np.diff(self.roster.ids, prepend=0) - 1, self.field.left_as_contender, self.field.reinstated_after]
+        )
         return [np.argwhere(facts), facts[facts != 0]]
 
     def restore(self, contest: Contest, saved: Arrays) -> None:

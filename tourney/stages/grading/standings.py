@@ -1,13 +1,14 @@
 """The standings of peer grading, from the rankings that have been handed in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from tourney.domain.audience import ForOrganizer
 from tourney.domain.standing import Competition, Standing, Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import count, listing
 from tourney.formats import peer
 from tourney.formats.entries import EntryRanking
@@ -19,7 +20,7 @@ from tourney.stages.stage import Stage
 _rank = lru_cache(maxsize=2)(peer.rank)
 
 
-@dataclass(frozen=True)
+@frozen
 class PeerSnapshot(EntriesSnapshot):
     size: int  # of a bundle; 0 before they are assigned
     rankings: dict[int, list[int]]  # by the grader's id: the entries' ids, best first

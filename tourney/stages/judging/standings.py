@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -13,6 +13,7 @@ from tourney.domain.names import name_key, printable
 from tourney.domain.placing import announcement
 from tourney.domain.settings import Settings
 from tourney.domain.standing import Competition, Standing, Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import count, listing, odds
 from tourney.formats import judged
 from tourney.formats.entries import EntryRanking
@@ -39,7 +40,7 @@ def _rank(settings: Settings, votes: Votes, staying: tuple[int, ...]) -> EntryRa
     return judged.rank(settings, votes, np.array(staying))
 
 
-@dataclass(frozen=True)
+@frozen
 class JudgingSnapshot(EntriesSnapshot):
     judges: list[JudgeRow]
     conflicts: list[ConflictRow]

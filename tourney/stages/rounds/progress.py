@@ -3,19 +3,19 @@
 import math
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
 
 from tourney.domain.arrays import Floats
+from tourney.domain.values import frozen
 from tourney.stages.overall import model_of_all_stages
 from tourney.stages.rounds.rounds import CHECKPOINT_EVERY, Rounds
 from tourney.stages.rounds.stored import meetings_of
 from tourney.stats.estimates import in_elo, shortlist
 
 
-@dataclass(frozen=True)
+@frozen
 class Moment:
     """The arrays are in the order of `Progress.player_ids`."""
 
@@ -29,7 +29,7 @@ class Moment:
     elo: Floats  # a row a player: an estimate, and the ends of its 95% interval
 
 
-@dataclass(frozen=True)
+@frozen
 class Progress:
     player_ids: list[int]
     moments: list[Moment]

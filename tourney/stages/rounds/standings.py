@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
@@ -19,6 +19,7 @@ from tourney.domain.result import Outcome
 from tourney.domain.rounds import NOBODY, Round
 from tourney.domain.standing import Competition, EndedBy, Standing, Standings
 from tourney.domain.tiebreaks import TIE_BREAKS
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing
 from tourney.formats import prospects as cut
 from tourney.formats.contest import Assessment, Contest, Ending, Results
@@ -40,7 +41,7 @@ from tourney.store.queries import EndingRow, MatchRow
 _MOST_NAMED = 12
 
 
-@dataclass(frozen=True)
+@frozen
 class RoundSnapshot(Snapshot):
     contest: Contest
     tally: Tally  # including the open rounds

@@ -90,7 +90,7 @@ def announce_tiers(stage: Rounds, final: bool) -> None:
 
 def _strike_withdrawn_contenders(stage: Rounds, contest: Contest) -> bool:
     """Someone who left while they could still win must not be the reason that others are out."""
-    leavers = contest.field.withdrawn & ~contest.field.struck & (contest.out_in == 0)
+    leavers = contest.field.withdrawn & ~contest.field.left_as_contender & (contest.out_in == 0)
     for player_id in stage.roster.ids[leavers].tolist():
         stage.write.update("players", player_id, struck=1)
     return bool(leavers.any())

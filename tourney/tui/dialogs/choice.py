@@ -1,7 +1,6 @@
 """Dialogs with nothing to fill in: menus, confirmations, alerts, the result and the help."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
 
 from textual.containers import VerticalScroll
 from textual.content import Content
@@ -9,6 +8,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from tourney.domain.standing import Honour, Standing, Standings
+from tourney.domain.values import frozen
 from tourney.domain.wording import listing, percent
 from tourney.tui.dialogs.dialog import CANCEL, CLOSE, Dialog, prose
 from tourney.tui.keys import Key, bind
@@ -21,7 +21,7 @@ Step = Callable[[], Awaitable[object]]
 _SAVING = "Every action is on disk before it shows. Quit at any moment and open the file again to carry on."
 
 
-@dataclass(frozen=True)
+@frozen
 class Option:
     key: str
     label: str

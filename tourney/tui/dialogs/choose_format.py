@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from textual.content import Content
 
 from tourney import formats
 from tourney.domain.errors import TourneyError
+from tourney.domain.values import frozen
 from tourney.domain.wording import odds
 from tourney.formats.format import Format, Preset
 from tourney.simulation.planner import Plan, PlanRow
@@ -18,7 +18,7 @@ from tourney.tui.widgets.table import Table
 from tourney.views.sheet import Cell, Column, Sheet, meter
 
 
-@dataclass(frozen=True)
+@frozen
 class Way:
     format: Format
     preset: Preset

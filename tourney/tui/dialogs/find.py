@@ -1,12 +1,13 @@
 """Finding a player or a table by typing. Before anything is typed it is the pairings by name."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tourney.domain.errors import TourneyError
 from tourney.domain.match import Match
 from tourney.domain.names import printable, unaccented
 from tourney.domain.player import Player
+from tourney.domain.values import frozen
 from tourney.tui.dialogs.dialog import CANCEL, Dialog
 from tourney.tui.dialogs.form import LineInput
 from tourney.tui.keys import Key, bind
@@ -14,7 +15,7 @@ from tourney.tui.widgets.table import Table
 from tourney.views.sheet import Column, Row, Sheet
 
 
-@dataclass(frozen=True)
+@frozen
 class Found:
     player: Player
     match: Match | None

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from tourney.domain.errors import TourneyError
 from tourney.domain.kinds import shown
 from tourney.domain.names import printable
 from tourney.domain.settings import Setting
+from tourney.domain.values import frozen
 from tourney.tui.dialogs.dialog import CANCEL, Dialog, prose
 from tourney.tui.keys import Key, bind
 from tourney.tui.widgets.cells import shortened
@@ -79,7 +80,7 @@ class _More(Widget, can_focus=True):
         await self.run_action("screen.show_more")
 
 
-@dataclass(frozen=True)
+@frozen
 class FormField:
     name: str
     label: str

@@ -1,18 +1,18 @@
 """A table to look through, with its verdict and warnings, and keys that may act on the row at the cursor."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
 from typing import Generic
 
 from textual.widgets import Static
 
+from tourney.domain.values import frozen
 from tourney.tui.dialogs.dialog import CLOSE, Dialog, prose
 from tourney.tui.keys import Key
 from tourney.tui.widgets.table import Table
 from tourney.views.sheet import Row, Sheet
 
 
-@dataclass(frozen=True)
+@frozen
 class RowOption(Generic[Row]):
     key: str
     label: str

@@ -60,7 +60,7 @@ async def matches_of(desk: Desk, name: str) -> None:
     player, listed = await desk.read(read)
     if not listed:
         raise TourneyError(f"{name} has no matches yet.")
-    sheet = replace(own_matches_sheet(listed, player.id, desk.floor.scores, desk.offers(Offer.ROUNDS)), group=_group)
+    sheet = replace(own_matches_sheet(listed, player.id, desk.room.scores, desk.offers(Offer.ROUNDS)), group=_group)
     await desk.ask(FindMatch(player, sheet, partial(matches.menu, desk)))
 
 
@@ -73,7 +73,7 @@ async def fixtures(desk: Desk) -> None:
         await matches.menu(desk, match)
 
     listed, whole = await desk.read(lambda event: Office(event).fixtures(_MOST_FIXTURES))
-    sheet = fixtures_sheet(listed, side_headings(desk.floor.settings), desk.floor.scores)
+    sheet = fixtures_sheet(listed, side_headings(desk.room.settings), desk.room.scores)
     await desk.ask(FindFixture("Fixtures" if whole else f"Fixtures up to round {listed[-1].round}", sheet, open_))
 
 

@@ -11,7 +11,7 @@ from tourney.tui.dialogs.form import Form, FormField, Values
 
 
 async def menu(desk: Desk) -> None:
-    if (clock := desk.floor.clock) is None:
+    if (clock := desk.room.clock) is None:
         await _begin(desk)
         return
     if clock.state is Ticking.RUNNING:
@@ -24,12 +24,12 @@ async def menu(desk: Desk) -> None:
                 partial(desk.act, Event.start_clock),
             )
         ]
-    waits = bool(desk.floor.settings.clock_waits)
+    waits = bool(desk.room.settings.clock_waits)
     habit = "From now on, start at each draw" if waits else "From now on, wait to be started"
     options = [
         *first,
         Option("e", "Extend this round…", partial(_extend, desk)),
-        Option("r", f"Restart from {desk.floor.settings.round_minutes}:00", partial(desk.act, Event.restart_clock)),
+        Option("r", f"Restart from {desk.room.settings.round_minutes}:00", partial(desk.act, Event.restart_clock)),
         Option("w", habit, partial(desk.act, lambda event: event.set(clock_waits=not waits))),
     ]
     await desk.ask(Choice(f"The clock of round {clock.round}", options))

@@ -32,14 +32,14 @@ async def menu(desk: Desk, of_the_stage: list[Option], of_the_app: list[Option])
     ]
     if desk.offers(Offer.ROUNDS):
         options.append(Option("R", "Rating report: place, dates and arbiters…", partial(particulars, desk)))
-    if desk.floor.finished or desk.floor.stages.between:
-        label = "Show the result" if desk.floor.finished else "Show who goes on"
+    if desk.room.finished or desk.room.stages.between:
+        label = "Show the result" if desk.room.finished else "Show who goes on"
         options += [Option("w", label, partial(show_finish, desk)), *await _ways_on(desk)]
-    elif desk.floor.stages.following:
+    elif desk.room.stages.following:
         end = partial(desk.confirm, "End this stage now?", "end it", Event.finish)
         options.append(Option("f", "End this stage now…", end))
     else:
-        if desk.floor.has_verdict:
+        if desk.room.has_verdict:
             options.append(Option("w", "Show the result so far", partial(show_finish, desk)))
         options.append(Option("f", "Finish the event now…", partial(finish, desk)))
     await desk.ask(Choice("Menu", [*options, *of_the_app]))
@@ -54,7 +54,7 @@ async def settings(desk: Desk) -> None:
         """After the name comes what was set and has yet to fit the field."""
         return setting is not Settings.name, setting.changes is not Changes.UNTIL_START or before[setting] is None
 
-    before = desk.floor.settings
+    before = desk.room.settings
     changeable = [
         setting for setting in await desk.read(lambda event: Office(event).changeable()) if setting not in PARTICULARS
     ]
@@ -71,7 +71,7 @@ async def _edit(desk: Desk, title: str, declared: Sequence[Setting[Any]]) -> Non
         if changes:
             await desk.act(lambda event: event.set(**changes))
 
-    fields = [FormField.of(setting, desk.floor.settings[setting]) for setting in declared]
+    fields = [FormField.of(setting, desk.room.settings[setting]) for setting in declared]
     await desk.ask(Form(title, fields, save))
 
 
@@ -82,7 +82,7 @@ async def finish(desk: Desk) -> None:
         return [*remarks, standings.summary, *standings.notes]
 
     lines = await desk.rehearse(preview)
-    if waiting := len(desk.floor.open_matches):
+    if waiting := len(desk.room.open_matches):
         lines.append(
             f"{'There are' if waiting > 1 else 'There is'} still {count(waiting, 'open match', 'open matches')}."
         )
@@ -93,8 +93,8 @@ async def finish(desk: Desk) -> None:
 
 
 async def add_round(desk: Desk) -> None:
-    number = max(desk.floor.stages.limit or 0, desk.floor.last_round) + 1
-    rounds = number - desk.floor.stages.after
+    number = max(desk.room.stages.limit or 0, desk.room.last_round) + 1
+    rounds = number - desk.room.stages.after
     buys = (
         await desk.read(lambda event: Office(event).one_more_round())
         or "One more round adds a little evidence, and may change the order."
@@ -128,6 +128,6 @@ async def _ways_on(desk: Desk) -> list[Option]:
     ended_by = await desk.read(lambda event: Office(event).stage_ended_by())
     if ended_by == EndedBy.ORGANIZER:
         return [Option("o", "Reopen and play on", partial(desk.act, Event.reopen))]
-    if ended_by == EndedBy.LIMIT and desk.floor.last_round == desk.floor.stages.limit:
+    if ended_by == EndedBy.LIMIT and desk.room.last_round == desk.room.stages.limit:
         return [Option("a", "Add a round…", partial(add_round, desk))]
     return []

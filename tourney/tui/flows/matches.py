@@ -39,13 +39,13 @@ async def next_round(desk: Desk) -> None:
         return Change.of(f"Round {event.round} is drawn", f"Not here, so not paired: {listing(away)}." * bool(away))
 
     await desk.browse(None)
-    floor = desk.floor
+    room = desk.room
     # Whoever asked to skip the round is not missing, and checking them in would cancel their bye.
     absent = [player for player in await desk.read(Event.players) if player.status == Status.ABSENT]
-    away = [player.name for player in absent if floor.last_round + 1 not in player.skips]
-    if floor.finished and floor.last_round == floor.stages.limit and not await desk.read(lambda e: e.certified):
+    away = [player.name for player in absent if room.last_round + 1 not in player.skips]
+    if room.finished and room.last_round == room.stages.limit and not await desk.read(lambda e: e.certified):
         await add_round(desk)
-    elif away and not floor.last_round:
+    elif away and not room.last_round:
         text = f"{count(len(away), 'player')} will not be paired until checked in: {listing(away, 12)}."
         await desk.ask(Confirm("Start without them?", text, "draw round 1", partial(desk.act, draw)))
     else:
@@ -54,11 +54,11 @@ async def next_round(desk: Desk) -> None:
 
 async def draw_bracket(desk: Desk) -> None:
     await desk.browse(None)
-    if desk.floor.started and not desk.floor.finished:
+    if desk.room.started and not desk.room.finished:
         raise TourneyError("Each match appears by itself once its players are known. If one cannot be played, press f.")
     draw = partial(desk.act, lambda event: Office(event).draw())
     away = [player.name for player in await desk.read(Event.players) if player.status == Status.ABSENT]
-    if away and not desk.floor.started:
+    if away and not desk.room.started:
         text = f"{count(len(away), 'player')} will not be in the bracket, and cannot join later: {listing(away, 12)}."
         await desk.ask(Confirm("Start without them?", text, "draw the bracket", draw))
     else:
@@ -66,24 +66,24 @@ async def draw_bracket(desk: Desk) -> None:
 
 
 def menu_options(desk: Desk) -> list[Option]:
-    floor, options = desk.floor, []
-    if floor.clock or (floor.open_matches and desk.offers(Offer.ROUNDS)):
+    room, options = desk.room, []
+    if room.clock or (room.open_matches and desk.offers(Offer.ROUNDS)):
         options.append(Option("c", "The round clock…", partial(clock.menu, desk)))
-    if floor.settings.rounds is not None:
+    if room.settings.rounds is not None:
         options.append(Option("a", "Add a round…", partial(add_round, desk)))
     if desk.offers(Offer.FREE_ORDER):
         options.append(Option("b", "Book matches for everyone who is free", partial(desk.act, _book_all)))
         options.append(Option("n", "The next comparisons, as a file to fill in…", partial(logs.save_event_batch, desk)))
-    if floor.draws_ahead:
+    if room.draws_ahead:
         options.append(Option("d", "Draw rounds ahead…", partial(_draw_ahead, desk)))
-    if (playing_on := floor.settings[setting_named("keep_playing")]) is not None:
+    if (playing_on := room.settings[setting_named("keep_playing")]) is not None:
         label = "Stop pairing those who are out" if playing_on else "Let those who are out keep playing"
         options.append(Option("k", label, partial(desk.act, lambda event: event.set(keep_playing=not playing_on))))
     if not desk.offers(Offer.BRACKET):
         options.append(Option("l", "Load a log of games…", partial(logs.load, desk)))
-    if not (desk.offers(Offer.BRACKET) and floor.started):
+    if not (desk.offers(Offer.BRACKET) and room.started):
         options.append(Option("i", "Begin check-in: mark everyone as not here yet", partial(desk.act, _check_out_all)))
-    return [] if floor.finished or floor.stages.between else options
+    return [] if room.finished or room.stages.between else options
 
 
 async def _draw_ahead(desk: Desk) -> None:
@@ -102,7 +102,7 @@ async def _draw_ahead(desk: Desk) -> None:
         await desk.act(draw)
 
     text = "Players can then meet in any order. Enter holidays first: a round that is drawn cannot be skipped."
-    usual = min(desk.floor.last_round + 4, desk.floor.stages.limit or MAX_ROUNDS)
+    usual = min(desk.room.last_round + 4, desk.room.stages.limit or MAX_ROUNDS)
     await desk.ask(Form("Draw rounds ahead", [FormField("round", "Up to round", usual)], save, "draw", text))
 
 
@@ -156,8 +156,8 @@ async def forfeit(desk: Desk, match: Match) -> None:
 
 async def menu(desk: Desk, match: Match) -> None:
     swaps, in_rounds = [], desk.offers(Offer.ROUNDS)
-    being_played = in_rounds and match.round >= desk.floor.shown_round and match in desk.floor.matches
-    if being_played and (match.is_open or (match.state == State.BYE and desk.floor.open_matches)):
+    being_played = in_rounds and match.round >= desk.room.shown_round and match in desk.room.matches
+    if being_played and (match.is_open or (match.state == State.BYE and desk.room.open_matches)):
         sides = [(key, name) for key, name in (("l", match.a), ("r", match.b)) if name is not None]
         swaps = [Option(key, f"Swap {name} with…", partial(_swap, desk, name)) for key, name in sides]
     if match.b is None:
@@ -193,7 +193,7 @@ async def ask_result(desk: Desk, match: Match) -> None:
 def _results(desk: Desk, match: Match) -> list[Option]:
     """Where scores are the evidence, a digit starts one, so the winners have other keys."""
     keys, unscored = ("ab", ", with no score") if desk.wants_scores else ("12", "")
-    unscored = " both games" * bool(desk.floor.settings.paired) + unscored
+    unscored = " both games" * bool(desk.room.settings.paired) + unscored
     options = [
         Option(keys[0], f"{match.a} won{unscored}", partial(key_in, desk, match, Outcome.A_WON)),
         Option(keys[1], f"{match.b} won{unscored}", partial(key_in, desk, match, Outcome.B_WON)),
@@ -202,7 +202,7 @@ def _results(desk: Desk, match: Match) -> list[Option]:
             "f", "Forfeit or postpone…" if match.label else "Forfeit, void or postpone…", partial(forfeit, desk, match)
         ),
     ]
-    if desk.floor.settings.paired and not desk.wants_scores:
+    if desk.room.settings.paired and not desk.wants_scores:
         narrowly = (("3", match.a, "0.75"), ("4", match.b, "0.25"))
         options[2:2] = [
             Option(k, f"{name} won one, drew one", partial(key_in, desk, match, s)) for k, name, s in narrowly
@@ -225,7 +225,7 @@ async def _swap(desk: Desk, name: str) -> None:
     async def swap_with(found: Found) -> None:
         await desk.act(lambda event: event.swap(name, found.player.name))
 
-    places = [match for match in desk.floor.matches if match.is_open or match.state == State.BYE]
+    places = [match for match in desk.room.matches if match.is_open or match.state == State.BYE]
     movable = {player_id for match in places for player_id in (match.a_id, match.b_id)}
     players = [p for p in await desk.read(Event.players) if p.id in movable and p.name != name]
     await desk.ask(Find(f"Swap {name} with", players, places, swap_with))

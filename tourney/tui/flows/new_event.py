@@ -202,7 +202,7 @@ def _asked(way: Way) -> list[Setting[Any]]:
     numbers = {name for name, value in way.preset.settings.items() if not isinstance(value, bool)}
     own = [each for each in format_.own_settings if each.name not in preset - numbers]
     shared = [each for each in format_.shared_settings if each is not Settings.tables]
-    rules = [each for each in shared if not each.of_the_occasion]
+    rules = [each for each in shared if not each.about_the_occasion]
     in_free_order = way.preset.settings.get(Settings.schedule.name) == "free"
     idle = (*FreeStage.idle_settings, Settings.schedule, Settings.bounds) if in_free_order else ()
     return [each for each in dict.fromkeys([*format_.needs, *rules, *own, *shared]) if each.asked and each not in idle]

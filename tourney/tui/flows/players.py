@@ -41,7 +41,7 @@ async def detail(desk: Desk, player: Player) -> None:
         if Office(event).offers(Offer.VOTES):
             return votes_sheet([vote for vote in event.votes()[::-1] if player.id in (vote.a_id, vote.b_id)])
         matches = event.matches_of(player.name)[::-1]
-        return own_matches_sheet(matches, player.id, desk.floor.scores, Office(event).offers(Offer.ROUNDS), standings)
+        return own_matches_sheet(matches, player.id, desk.room.scores, Office(event).offers(Offer.ROUNDS), standings)
 
     for standing in (standings := await desk.fresh_standings()):
         if standing.id == player.id:
@@ -49,7 +49,7 @@ async def detail(desk: Desk, player: Player) -> None:
 
 
 async def menu(desk: Desk, player: Player) -> None:
-    name, next_round = player.name, desk.floor.last_round + 1
+    name, next_round = player.name, desk.room.last_round + 1
     editable = ", ".join(["name", *(attribute.words for attribute in desk.format.attributes)])
     options = [Option("e", f"Edit {editable}, club and more…", partial(edit, desk, player))]
     if desk.offers(Offer.VOTES):
@@ -57,8 +57,8 @@ async def menu(desk: Desk, player: Player) -> None:
     if player.id in await desk.read(lambda event: Jury(event).file_names()):
         options.append(Option("d", "Remove its picture and text", partial(desk.act, lambda event: event.detach(name))))
     gone = player.status == Status.WITHDRAWN
-    playing = not gone and not desk.floor.finished and desk.offers(Offer.SKIPPING)
-    if not gone and not desk.floor.finished and desk.offers(Offer.CHECK_IN):
+    playing = not gone and not desk.room.finished and desk.offers(Offer.SKIPPING)
+    if not gone and not desk.room.finished and desk.offers(Offer.CHECK_IN):
         checking = "Check out: not paired until checked in" if player.status == Status.ACTIVE else "Check in"
         options.append(Option("c", checking, partial(check, desk, player)))
     if playing:
@@ -73,7 +73,7 @@ async def menu(desk: Desk, player: Player) -> None:
     options += [] if gone else await rulings.player_options(desk, player)
     leaving = "Bring back into the event…" if gone else "Withdraw from the event…"
     options.append(Option("w", leaving, partial(withdraw, desk, player)))
-    if playing and desk.floor.open_matches and all(player.id not in (m.a_id, m.b_id) for m in desk.floor.matches):
+    if playing and desk.room.open_matches and all(player.id not in (m.a_id, m.b_id) for m in desk.room.matches):
         options.append(Option("s", "Seat opposite the bye", partial(desk.act, lambda event: event.seat(name))))
     standings = await desk.fresh_standings()
     out = any(each.id == player.id and each.out_in_round and each.stage == standings.stage for each in standings)
@@ -154,7 +154,7 @@ async def withdraw(desk: Desk, player: Player) -> None:
             )
 
         unplayed = [m for m in await desk.read(lambda event: event.matches_of(name)) if m.b and m.result is None]
-        if not unplayed or desk.floor.finished:
+        if not unplayed or desk.room.finished:
             await confirm(None)
             return
         options = [
@@ -176,7 +176,7 @@ async def _holiday(desk: Desk, player: Player) -> None:
 
     fields = [
         FormField(
-            "first", "From round", desk.floor.last_round + 1, hint="Naming one round that they skip cancels that."
+            "first", "From round", desk.room.last_round + 1, hint="Naming one round that they skip cancels that."
         ),
         FormField("last", "To round", blank="only that one", hint="The last round that they miss."),
     ]

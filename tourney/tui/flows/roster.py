@@ -25,7 +25,7 @@ from tourney.tui.dialogs.roster import AddPlayers, RosterPreview
 
 async def weigh_evidence(desk: Desk, then: Callable[[bool], Awaitable[object]]) -> None:
     """Where a new field means new evidence, ask first. `then` is told whether to keep the old."""
-    if desk.floor.settings[setting_named("keep_evidence")] is not False or not desk.floor.started:
+    if desk.room.settings[setting_named("keep_evidence")] is not False or not desk.room.started:
         await then(False)
         return
     options = [
@@ -83,7 +83,7 @@ def _is_folder_of_works(desk: Desk, path: Path) -> bool:
 
 async def _from_file(desk: Desk, path: Path) -> None:
     if _is_folder_of_works(desk, path):
-        found = await desk.patiently(lambda _: read_works([path]))
+        found = await desk.with_progress(lambda _: read_works([path]))
         await desk.confirm(
             "Add these files?", "add them", lambda e: Jury(e).enter_works(found.works).with_remarks(*found.remarks)
         )
@@ -93,8 +93,8 @@ async def _from_file(desk: Desk, path: Path) -> None:
 
 async def offer_seat(desk: Desk, name: str) -> None:
     """If the player could start at once opposite the bye, offer that."""
-    bye = next((match for match in desk.floor.matches if match.b is None), None)
-    if bye is None or not desk.floor.open_matches:
+    bye = next((match for match in desk.room.matches if match.b is None), None)
+    if bye is None or not desk.room.open_matches:
         return
     try:
         await desk.rehearse(lambda event: event.seat(name))

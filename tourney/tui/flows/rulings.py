@@ -26,7 +26,7 @@ _THROUGH = FormField(
 async def menu_options(desk: Desk) -> list[Option]:
     powers = await desk.read(lambda event: Office(event).powers())
     redraw = partial(desk.confirm, "Pair this round again?", "pair again", Event.redraw)
-    untouched = desk.floor.open_matches and not any(match.result for match in desk.floor.matches)
+    untouched = desk.room.open_matches and not any(match.result for match in desk.room.matches)
     return [
         *[Option("e", "Pair this round again…", redraw)] * bool(powers.redraw and untouched),
         *[Option("y", _title(powers) + "…", partial(show, desk))] * (powers.apart or powers.points),
@@ -71,15 +71,15 @@ async def _bye(desk: Desk, player: Player) -> None:
         round_, points = typed_number(values["round"]), typed_number(values["points"].replace("½", ".5") or "0")
         await desk.act(lambda event: event.skip(player.name, round_, points=points))
 
-    floor = desk.floor
+    room = desk.room
     seated = {match.round for match in await desk.read(lambda event: event.matches_of(player.name))}
     # Someone who was left out of the round being played has come late for it.
-    is_late = floor.last_round == floor.shown_round and floor.open_matches and floor.last_round not in seated
-    usual = floor.last_round if is_late else floor.last_round + 1
+    is_late = room.last_round == room.shown_round and room.open_matches and room.last_round not in seated
+    usual = room.last_round if is_late else room.last_round + 1
     fields = [
         FormField("round", "Round", usual, hint="One to come, or one that was drawn without them."),
         FormField(
-            "points", "Points", desk.floor.settings.draw_points, hint="Usually those of a draw. 0 takes a bye back."
+            "points", "Points", desk.room.settings.draw_points, hint="Usually those of a draw. 0 takes a bye back."
         ),
     ]
     await desk.ask(Form(f"A bye for {player.name}", fields, save, "give it"))

@@ -120,7 +120,7 @@ class _Typing:
 
     def _is_a_score(self, text: str) -> bool:
         try:
-            parse_result(as_score(text), self._desk.floor.settings.best_of)
+            parse_result(as_score(text), self._desk.room.settings.best_of)
         except TourneyError:
             return False
         return True

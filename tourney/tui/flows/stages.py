@@ -27,7 +27,7 @@ _TAKE = FormField("take", "How many go on", hint="The best of the stage before, 
 
 
 async def menu(desk: Desk) -> None:
-    stages = desk.floor.stages
+    stages = desk.room.stages
     lines = [", ".join(filter(None, (heading(each), stage_rounds(each, "rounds "), each.state))) for each in stages.all]
     options = [Option("a", "Add a stage, such as a top 8…", partial(add, desk))]
     if len(stages.all) > 1:
@@ -57,7 +57,7 @@ async def add(desk: Desk) -> None:
         text = f"{format_.question} {format_.presets[0].remark}"
         await desk.ask(Form(f"Stage {last.number + 1}: {format_.name}", fields, save, "add", text))
 
-    last = desk.floor.stages.all[-1]
+    last = desk.room.stages.all[-1]
     before = last.settings
     field = last.take or sum(player.status != Status.WITHDRAWN for player in await desk.read(Event.players))
     usual = next((cut for cut in _USUAL_CUTS if cut < field), _USUAL_CUTS[-1 if field else 0])
@@ -74,7 +74,7 @@ async def _change_cut(desk: Desk) -> None:
     async def save(values: Values) -> None:
         await desk.act(lambda event: Office(event).set_take(typed_number(values["take"])))
 
-    if (stage := desk.floor.stages.following) is not None:
+    if (stage := desk.room.stages.following) is not None:
         await desk.ask(Form(heading(stage), [replace(_TAKE, value=stage.take)], save))
 
 
@@ -85,8 +85,8 @@ async def start(desk: Desk) -> None:
 
 async def show_between(desk: Desk, ways_back: list[Option]) -> None:
     """Who goes on, and what starting would say."""
-    standings, following = await desk.fresh_standings(), desk.floor.stages.following
-    if following is None or not desk.floor.stages.between:
+    standings, following = await desk.fresh_standings(), desk.room.stages.following
+    if following is None or not desk.room.stages.between:
         return
     try:
         remarks: list[str] = [*(await desk.rehearse(lambda event: Office(event).draw())).says(About.REMARK)]

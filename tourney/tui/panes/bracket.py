@@ -39,17 +39,17 @@ class BracketDesk(RoundPane):
 
     def _progress(self) -> list[str]:
         waiting = sum(match.result is None for match in self._listed())
-        following = self.desk.floor.shown_round == self.desk.floor.current_round
-        return [count(waiting, "match", "matches") + " to play"] * (following and bool(self.desk.floor.open_matches))
+        following = self.desk.room.shown_round == self.desk.room.current_round
+        return [count(waiting, "match", "matches") + " to play"] * (following and bool(self.desk.room.open_matches))
 
     def _show_titles(self) -> None:
-        floor = self.desk.floor
-        if floor.shown_round < floor.current_round or floor.disputed or floor.stages.between:
+        room = self.desk.room
+        if room.shown_round < room.current_round or room.disputed or room.stages.between:
             super()._show_titles()
             return
         self.table.empty = "Press n to draw the bracket. Until then, b shows it as it would be."
-        hint = "each match appears once its players are known" * bool(floor.open_matches)
-        self.table.entitle("Matches", " · ".join(filter(None, (hint, "← earlier" * (floor.shown_round > 1)))))
+        hint = "each match appears once its players are known" * bool(room.open_matches)
+        self.table.entitle("Matches", " · ".join(filter(None, (hint, "← earlier" * (room.shown_round > 1)))))
 
 
 class _Scrolled(Table[list[Piece]]):
@@ -88,7 +88,7 @@ class BracketPane(Pane):
             if live:
                 self.call_after_refresh(self._bring_into_view, *live[0][:2])
         more = len(self._drawing.lines) > self.size.height - 2 > 0
-        before = "as it would be drawn now: n draws it" * (not self.desk.floor.started)
+        before = "as it would be drawn now: n draws it" * (not self.desk.room.started)
         self.table.entitle("Bracket", before or "↑↓ shows more, and / finds a player" * more)
 
     def go_to(self, found: Found) -> bool:

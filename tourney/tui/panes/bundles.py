@@ -72,7 +72,7 @@ class BundlesPane(ResultsPane):
         self._show()
 
     async def next_step(self) -> None:
-        if not self.desk.floor.started:
+        if not self.desk.room.started:
             await self._assign()
         elif self.select_next():
             await self.action_rank()
@@ -87,13 +87,13 @@ class BundlesPane(ResultsPane):
         facts = [] if standings is None else [count(len(standings.contenders), *self.desk.format.entrant)]
         if standings and standings.awaited:
             facts.append(f"{len(standings.awaited):,} not handed in")
-        return facts + ["finished"] * self.desk.floor.finished
+        return facts + ["finished"] * self.desk.room.finished
 
     async def take_file(self) -> None:
-        await (self._ask_for_rankings() if self.desk.floor.started else super().take_file())
+        await (self._ask_for_rankings() if self.desk.room.started else super().take_file())
 
     async def take_paste(self, text: str) -> None:
-        if not self.desk.floor.started:
+        if not self.desk.room.started:
             await super().take_paste(text)
         elif "\n" not in text.strip():  # A file that is dropped on the window arrives as its path.
             await self._import(typed_path(text))
@@ -119,7 +119,7 @@ class BundlesPane(ResultsPane):
             await desk.act(Event.reopen)
             await desk.ask(RankBundle(bundle, save))
 
-        if desk.floor.finished and not bundle.done:
+        if desk.room.finished and not bundle.done:
             await desk.ask(Confirm("Reopen the event?", "It must be open to take a late ranking.", "reopen", reopen))
         else:
             await desk.ask(RankBundle(bundle, save))

@@ -42,12 +42,12 @@ class FreePane(MatchesPane):
     )
 
     async def catch_up(self) -> None:
-        games, before, was = self.desk.floor.games, self._shown, self.table.selected
+        games, before, was = self.desk.room.games, self._shown, self.table.selected
         assert games is not None
         suggested, pair = games.suggested, was and {was.a_id, was.b_id}
         news = [match for match in (*games.booked, *games.latest) if match.id not in before]
         taken_up = next((match for match in news if {match.a_id, match.b_id} == pair), None)
-        if was and was.suggested and not (self.desk.acting or taken_up or self.desk.floor.finished):
+        if was and was.suggested and not (self.desk.acting or taken_up or self.desk.room.finished):
             # Another's result brings new suggestions, and the next key is still meant for this one.
             suggested = self._keeping(was, suggested)
         rows = [*games.booked, *suggested, *games.latest]
@@ -78,7 +78,7 @@ class FreePane(MatchesPane):
         await matches.book(self.desk, match)
 
     def _progress(self) -> list[str]:
-        standings, booked = self.desk.standings, len(self.desk.floor.matches)
+        standings, booked = self.desk.standings, len(self.desk.room.matches)
         played = [count(standings.games, "game")] if standings and standings.games else []
         return played + [f"{booked:,} booked"] * bool(booked)
 
@@ -96,14 +96,14 @@ class FreePane(MatchesPane):
             self.table.select(lambda match: not match.suggested)
 
     def _show_titles(self) -> None:
-        floor = self.desk.floor
-        empty = "No games were played." if floor.finished else "Press a to add players, or n when two have played."
+        room = self.desk.room
+        empty = "No games were played." if room.finished else "Press a to add players, or n when two have played."
         if self.table.empty != empty:
             self.table.empty = empty
             self.table.refresh()
         clash = "clash: the phones disagree, see the Hall tab"
-        hint = "" if floor.finished or not self.table.rows else "any two may play: n enters their game"
-        self.table.entitle("Games", clash if floor.disputed else self._unscored() or hint)
+        hint = "" if room.finished or not self.table.rows else "any two may play: n enters their game"
+        self.table.entitle("Games", clash if room.disputed else self._unscored() or hint)
 
     def _height_when_stacked(self, needed: int, spare: int) -> int:
         """The earlier results can be scrolled to."""

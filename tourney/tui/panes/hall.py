@@ -237,7 +237,7 @@ class HallPane(Pane):
                 raise TourneyError("There are no judges yet. Add them on the Judges tab.")
             await self.desk.ask(Choice(title, options))
             return
-        await self.desk.ask(Find(title, await self.desk.read(Event.players), self.desk.floor.matches, chosen))
+        await self.desk.ask(Find(title, await self.desk.read(Event.players), self.desk.room.matches, chosen))
 
     async def _confirm_revoking(self, name: str) -> None:
         async def revoke() -> None:

@@ -32,7 +32,7 @@ class HistoryPane(Pane):
         self.table.entitle("History, newest first", "tourney history lists the earlier ones" * (len(actions) == _SHOWN))
 
     async def action_undo_anyones(self) -> None:
-        seen = self.desk.floor.revision
+        seen = self.desk.room.revision
 
         def undo(event: Event) -> Change:
             with event.batch():

@@ -94,7 +94,7 @@ class JudgesPane(ResultsPane):
         if (standings := self.desk.standings) is None:
             return []
         facts = [count(len(standings.contenders), *self.desk.format.entrant), count(standings.votes or 0, "vote")]
-        return facts + ["finished"] * self.desk.floor.finished
+        return facts + ["finished"] * self.desk.room.finished
 
     async def action_add_judges(self) -> None:
         async def add(text: str) -> str:
@@ -178,7 +178,5 @@ class JudgesPane(ResultsPane):
         known = [(judge, self._assessed.get(judge.id, judge)) for judge in self._judges]
         judges = [replace(judge, agreement=was.agreement, disagrees=was.disagrees) for judge, was in known]
         self.table.show(judges_sheet(judges), identity=lambda judge: judge.id)
-        hint = "for phones, serve and print their cards on the Hall tab" * (
-            bool(judges) and not self.desk.floor.started
-        )
+        hint = "for phones, serve and print their cards on the Hall tab" * (bool(judges) and not self.desk.room.started)
         self.table.entitle(count(len(judges), "judge") if judges else "Judges", hint)

@@ -94,16 +94,16 @@ class MatchesPane(ResultsPane):
         return [whose, *fixtures * self.desk.offers(Offer.FIXTURES), *flows.menu_options(self.desk)]
 
     def facts(self) -> list[str]:
-        floor, standings = self.desk.floor, self.desk.standings
-        facts = [*self._progress(), *["finished"] * floor.finished]
-        if standings and floor.started and not floor.finished:
+        room, standings = self.desk.room, self.desk.standings
+        facts = [*self._progress(), *["finished"] * room.finished]
+        if standings and room.started and not room.finished:
             number, word = len(standings.contenders), "survive" if standings.guaranteed_bounds else "can win"
             if standings.tiers and standings.guaranteed_bounds:
                 number, word = sum(player.tier is not None for player in standings), "placed"
             facts.append(
                 f"top {standings.cut:,} go on" if standings.cut else f"{number:,} of {len(standings):,} {word}"
             )
-        elif standings and not floor.started:
+        elif standings and not room.started:
             facts.append(count(len(standings), "player"))
         return facts
 
@@ -176,7 +176,7 @@ class MatchesPane(ResultsPane):
         """Their widths are given, so that a key press never measures every row."""
         result_width = widest((m.shown_result for m in self._shown.values() if m.games or m.share), 6, 13)
         player = partial(Column[Match], width=self._name_width, cut="middle")
-        left, right = side_headings(self.desk.floor.settings)
+        left, right = side_headings(self.desk.room.settings)
         return [
             Column("Table", self._table_cell, ">", width=5),
             *self._tags,
@@ -194,13 +194,13 @@ class MatchesPane(ResultsPane):
         return [cost] * any(m.cost is not None for m in matches) + [note] * any(m.note for m in matches)
 
     def _result_cell(self, match: Match) -> Cell:
-        floor = self.desk.floor
-        if match.id in floor.disputed:
+        room = self.desk.room
+        if match.id in room.disputed:
             return [("clash", "bad")]
-        return [(floor.scores.shown(match), "warning")] if floor.scores.lacking(match) else _result(match)
+        return [(room.scores.shown(match), "warning")] if room.scores.lacking(match) else _result(match)
 
     def _unscored(self) -> str:
-        return self.desk.floor.scores.legend(self._shown.values())
+        return self.desk.room.scores.legend(self._shown.values())
 
     def _progress(self) -> list[str]:
         """How much has been played, for the headline."""

@@ -56,7 +56,7 @@ class PlayersPane(PlayerRowsPane):
         away = f", {here:,} here" if here < len(self._players) else ""
         title = count(len(self._players), *self.desk.format.entrant) + away
         steps = (step for offer, step in _NEXT_STEPS.items() if self.desk.offers(offer))
-        self.table.entitle(title, next(steps, "") if self._players and not self.desk.floor.started else "")
+        self.table.entitle(title, next(steps, "") if self._players and not self.desk.room.started else "")
 
 
 class StandingsPane(PlayerRowsPane):
@@ -96,16 +96,16 @@ class StandingsPane(PlayerRowsPane):
         self.show_standings()
 
     def bar_keys(self) -> Sequence[Key]:
-        return [*[_TURN] * (len(self.desk.floor.stages.begun) > 1), *self.KEYS]
+        return [*[_TURN] * (len(self.desk.room.stages.begun) > 1), *self.KEYS]
 
     async def action_turn(self, step: int) -> None:
-        if (begun := len(self.desk.floor.stages.begun)) > 1:
+        if (begun := len(self.desk.room.stages.begun)) > 1:
             self._stage = (self._stage + step) % (begun + 1)
             await self.catch_up()
             self.table.move_to(0)
 
     async def catch_up(self) -> None:
-        if not self._stage <= len(self.desk.floor.stages.begun) > 1:
+        if not self._stage <= len(self.desk.room.stages.begun) > 1:
             self._stage = 0
         self._players = await self.desk.read(Event.players) if self._only else []
         shown = self._of_stage
@@ -114,7 +114,7 @@ class StandingsPane(PlayerRowsPane):
             self.show_standings()
 
     def _title(self) -> str:
-        begun = self.desk.floor.stages.begun
+        begun = self.desk.room.stages.begun
         return heading(begun[self._stage - 1]) if self._of_stage else "Standings" + ", all stages" * (len(begun) > 1)
 
     def show_standings(self) -> None:

@@ -38,12 +38,12 @@ class RoundPane(MatchesPane):
     )
 
     async def catch_up(self) -> None:
-        floor, before = self.desk.floor, self._shown
+        room, before = self.desk.room, self._shown
         self._shown = {match.id: match for match in self._listed()}
         if self._shown.keys() != before.keys() or len(before) < 100:
             self._measure_names(self._shown.values())
         was = self.table.selected
-        late = (lambda m: "Postponed from earlier rounds" * (m.round < floor.shown_round)) if floor.postponed else None
+        late = (lambda m: "Postponed from earlier rounds" * (m.round < room.shown_round)) if room.postponed else None
         self.table.show(Sheet(self._columns(), [*self._shown.values()], group=late), identity=lambda match: match.id)
         if was is None or was.id not in self._shown:
             self.table.move_to(0)
@@ -57,13 +57,13 @@ class RoundPane(MatchesPane):
         await flows.next_round(self.desk)
 
     def _listed(self) -> list[Match]:
-        return [*self.desk.floor.matches, *self.desk.floor.postponed]
+        return [*self.desk.room.matches, *self.desk.room.postponed]
 
     def _progress(self) -> list[str]:
-        floor = self.desk.floor
-        facts = [floor.stages.round_of(floor.current_round)] * bool(floor.last_round)
-        games = [match for match in floor.matches if match.state != State.BYE]
-        if games and floor.shown_round == floor.current_round and not (floor.finished or floor.stages.between):
+        room = self.desk.room
+        facts = [room.stages.round_of(room.current_round)] * bool(room.last_round)
+        games = [match for match in room.matches if match.state != State.BYE]
+        if games and room.shown_round == room.current_round and not (room.finished or room.stages.between):
             facts.append(f"{sum(match.result is not None for match in games)} of {len(games)} results in")
         return facts
 
@@ -72,13 +72,13 @@ class RoundPane(MatchesPane):
         return wanted is not None and self.table.select(lambda match: match.id == wanted.id)
 
     async def action_turn(self, step: int) -> None:
-        if 1 <= (number := self.desk.floor.shown_round + step) <= self.desk.floor.last_round:
+        if 1 <= (number := self.desk.room.shown_round + step) <= self.desk.room.last_round:
             await self.desk.browse(number)
             self.desk.tell("")
 
     def _follow_own_change(self, was: Match, before: dict[int, Match]) -> None:
         """After a result, on to the next open match; after an undo, back to the match that is open again."""
-        reopened = {m.id for m in self.desk.floor.open_matches if m.id in before and not before[m.id].is_open}
+        reopened = {m.id for m in self.desk.room.open_matches if m.id in before and not before[m.id].is_open}
         if reopened:
             self.table.select(lambda match: match.id in reopened)
         elif was.is_open and not self._shown[was.id].is_open:
@@ -89,21 +89,21 @@ class RoundPane(MatchesPane):
             self.table.select(lambda match: match.is_open, start)
 
     def _show_titles(self) -> None:
-        floor, standings = self.desk.floor, self.desk.standings
-        title, subtitle = f"Round {floor.shown_round}" if floor.shown_round else "Round", ""
-        if floor.shown_round < floor.current_round:
+        room, standings = self.desk.room, self.desk.standings
+        title, subtitle = f"Round {room.shown_round}" if room.shown_round else "Round", ""
+        if room.shown_round < room.current_round:
             title, subtitle = f"{title} (past)", "→ later rounds"
-        elif floor.shown_round > floor.current_round:
+        elif room.shown_round > room.current_round:
             title, subtitle = f"{title} (drawn ahead)", "← earlier rounds"
-        elif floor.stages.between:
-            subtitle = f"complete: n starts stage {floor.stages.current.number + 1}"
-        elif floor.matches and not floor.open_matches and not floor.finished:
-            subtitle = f"complete: n draws round {floor.last_round + 1}"
-        elif floor.disputed:
+        elif room.stages.between:
+            subtitle = f"complete: n starts stage {room.stages.current.number + 1}"
+        elif room.matches and not room.open_matches and not room.finished:
+            subtitle = f"complete: n draws round {room.last_round + 1}"
+        elif room.disputed:
             subtitle = "clash: the phones disagree, see the Hall tab"
-        elif any(match.by_hand for match in floor.matches):
+        elif any(match.by_hand for match in room.matches):
             subtitle = "* made by hand"
-        elif floor.shown_round > 1:
+        elif room.shown_round > 1:
             subtitle = "← earlier rounds"
         ready = standings is not None and len(standings) > 1
         if not self.table.rows:
@@ -112,5 +112,5 @@ class RoundPane(MatchesPane):
         self.table.entitle(title, " · ".join(filter(None, (subtitle, self._unscored()))))
 
     def _table_cell(self, match: Match) -> Cell:
-        label = str(match.table or "") if match.round >= self.desk.floor.shown_round else f"R{match.round}"
+        label = str(match.table or "") if match.round >= self.desk.room.shown_round else f"R{match.round}"
         return [("* " * match.by_hand, "warning"), (label, "accent" if match.state == State.PLAYING else "muted")]

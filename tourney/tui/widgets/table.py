@@ -1,7 +1,6 @@
 """The house table. It draws only the lines in view, so its speed does not depend on its length."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import ClassVar, Generic
 
 from rich.cells import cell_len
@@ -14,6 +13,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from tourney.domain.values import frozen
 from tourney.tui.keys import Key, bind
 from tourney.tui.widgets.cells import FittedColumn, banner_line, fitted, lay_out
 from tourney.views.sheet import GAP, TONES, Piece, Row, Sheet
@@ -21,7 +21,7 @@ from tourney.views.sheet import GAP, TONES, Piece, Row, Sheet
 MARGIN = 2  # holds the cursor's mark, which shows without colour too
 
 
-@dataclass(frozen=True)
+@frozen
 class Divider:
     text: str
 
