@@ -76,6 +76,7 @@ def _boards(tournament: dict[str, Any], number: int, after: int, players: int, r
             tell(len(nodes))
             return super().pair_bracket(level, nodes, *rest)
 
+    tell(players)  # Setting the engine up takes a while too.
     brackets = Engine(tournament, number - after, {"experimental": [], "verbose": 0}).compute_pairing(False)
     pairs = sorted((pair for bracket in brackets for pair in bracket["pairs"]), key=lambda pair: pair["board"])
     return [(pair["w"], pair["b"]) for pair in pairs]
