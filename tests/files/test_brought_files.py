@@ -78,7 +78,7 @@ def test_a_match_that_play_has_passed_by_is_postponed_and_one_played_early_moves
     passed = edited(sample("season-under-way.csv"), {"Tarn,0-1": "Tarn,", "Penmoor,\n": "Penmoor,1-0\n"})
     assert [match.state for match in matches(bring(passed, "round-robin"))][:3] == ["done", "postponed", "done"]
     early = edited(sample("season-under-way.csv"), {"Oakfield,\n": "Oakfield,1-0\n"})
-    assert bring(early, "round-robin").current_round() == 2
+    assert Office(bring(early, "round-robin")).current_round() == 2
 
 
 def test_fixtures_beyond_the_end_of_the_format_are_refused(bring):
