@@ -24,13 +24,13 @@ from tourney.simulation.workers import run_trials
 MIXED = [
     (RandomField(players, 70, draw_rate, spread_up_to=400), rounds, runs)
     for players, rounds in ((16, 7), (32, 9))
-    for draw_rate, runs in ((0, 10_000), (0.4, 2_000), (0.7, 2_000))
+    for draw_rate, runs in ((0, 4_000), (0.4, 1_000), (0.7, 1_000))
 ]
 OTHERS = [
     (RandomField(200, 70, spread_up_to=400), 10, 300),
     (RandomField(1_000, 70, spread_up_to=400), 12, 150),
-    (RandomField(16, 80), 7, 1_500),
-    (RandomField(16, 400), 7, 1_500),
+    (RandomField(16, 80), 7, 1_000),
+    (RandomField(16, 400), 7, 1_000),
 ]
 
 

@@ -16,7 +16,7 @@ from tourney.simulation.play import Method
 from tourney.simulation.study import Estimate, Outcomes, Study, method_named
 
 SEED = 2026  # nothing was tuned on it
-RUNS, FEWER_RUNS = 10_000, 1_500
+RUNS, FEWER_RUNS = 4_000, 500
 DUTCH_RUNS = {16: 1_000, 32: 400}  # py4swiss takes 20 to 80 times as long as a race
 EVENTS = ((16, 7), (32, 9), (16, 15))
 

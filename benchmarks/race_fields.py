@@ -13,8 +13,8 @@ from benchmarks.race import SEED, print_header, print_row, scale_option, shown
 from tourney.simulation.fields import read_field
 from tourney.simulation.study import Estimate, Study, method_named
 
-RUNS = 2_000
-DUTCH_RUNS, DUTCH_RUNS_IF_LARGE = 400, 150
+RUNS = 1_500
+DUTCH_RUNS, DUTCH_RUNS_IF_LARGE = 400, 100
 
 
 def main(arguments: Sequence[str] = ()) -> None:
