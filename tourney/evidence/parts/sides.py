@@ -9,7 +9,8 @@ from tourney.domain.arrays import Floats, Ints, Mask
 from tourney.stats.head_to_head import HeadToHead
 
 LEAST_EDGE = 0.05  # in score a game. It is allowed for either way round, since it often cannot be measured.
-_HINT, _MARGIN = 1.0, 1.5  # standard errors: from where a measured edge is heeded, and how much is added to it
+_HINT, _MARGIN = 0.5, 1.5  # standard errors: from where a measured edge is heeded, and how much is added to it
+_STRONG_SIDE, _FAR_BETTER = 0.8, 20  # what it wins between equals; and in likelihood
 _LEAST_EVENNESS = 0.1
 _A_PATTERN, _WORTH_A_WORD = 20, 0.03  # games; and in score a game
 
@@ -35,7 +36,7 @@ class Sides(HeadToHead):
     """
 
     def __init__(self, players: int, habit: float) -> None:
-        """Where the first name wins or loses a share `habit` of the games, the order tells the winner and no side."""
+        """Whoever makes a habit of naming the winner first, or last, is taken to do so in this share of the games."""
         super().__init__(players)
         self.habit = habit
         self._totals = np.zeros(5)
@@ -59,8 +60,12 @@ class Sides(HeadToHead):
 
     @property
     def tell_the_winner(self) -> bool:
-        by_side, swing = self._totals[3:].tolist()
-        return bool(abs(by_side) >= (2 * self.habit - 1) * swing - 1e-6)
+        """Whether that habit explains the games far better than even a strong side would."""
+        by_side, swing = self._totals[3:].round(6).tolist()
+        as_usual, exceptions = (swing + abs(by_side)) / 2, (swing - abs(by_side)) / 2
+        log_odds = as_usual * math.log(self.habit / _STRONG_SIDE)
+        log_odds += exceptions * math.log((1 - self.habit) / (1 - _STRONG_SIDE))
+        return bool(log_odds >= math.log(_FAR_BETTER))
 
     def measured(self) -> tuple[float, float]:
         """The first side's edge between equals, in score a game, and its standard error."""
@@ -71,7 +76,7 @@ class Sides(HeadToHead):
 
     def edge(self) -> Edge:
         """In steps of `LEAST_EDGE`, so that it seldom changes."""
-        if self.tell_the_winner:
+        if self.tell_the_winner or not len(self.keys):
             return Edge()
         edge, error = self.measured()
         if abs(edge) <= _HINT * error:
@@ -113,8 +118,8 @@ def most_uneven(sides: Sides, among: Mask) -> Uneven | None:
 
 def typed_sides(players: int) -> Sides:
     """People who type the winner first do not do so every time."""
-    return Sides(players, habit=0.9)
+    return Sides(players, habit=0.97)
 
 
 def logged_sides(players: int) -> Sides:
-    return Sides(players, habit=0.98)
+    return Sides(players, habit=0.999)
