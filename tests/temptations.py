@@ -12,6 +12,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import combinations
 from pathlib import Path
 from unittest import mock
+from unittest.mock import patch
 
 import tourney
 from tourney.event.office import Office
@@ -225,7 +226,8 @@ class Crashing:
                 raise RuntimeError("Out of memory")
             return winner
 
-        with tourney.create(None, players=elo, seed=run, rounds=300) as event:
+        no_pauses = patch("tourney.runner.limits._FIRST_DEFAULT_PAUSE_SECONDS", 0)
+        with no_pauses, tourney.create(None, players=elo, seed=run, rounds=300) as event:
             try:
                 event.run(play)
             except tourney.TourneyError:  # Every retry of one match failed.

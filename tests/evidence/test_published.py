@@ -30,8 +30,8 @@ def test_gamma(survivors, expected):
 
 def test_radius():
     # ln(2 × 4 × 100² / 0.05) = ln 1,600,000 = 14.28551
-    assert published("elimination", 4).radius(100) == pytest.approx(math.sqrt(0.18 * 14.28551))
-    assert published("borda", 4).radius(100) == pytest.approx(math.sqrt(0.01 * 14.28551))
+    assert published("elimination", 4).test.radius(100) == pytest.approx(math.sqrt(0.18 * 14.28551))
+    assert published("borda", 4).test.radius(100) == pytest.approx(math.sqrt(0.01 * 14.28551))
 
 
 def test_scaled_averages_in_an_even_field():
@@ -46,8 +46,8 @@ def test_a_bye_scores_nothing_and_an_odd_field_is_scaled():
     for contest in (elimination, borda):
         play(contest, [0], [1], [Code.A_WON], byes=[2])
         play(contest, [2], [1], [Code.DRAW], byes=[0])
-    assert elimination.form().tolist() == [1, 0.5, 0.5]
-    assert borda.form().tolist() == [0.75, 0.375, 0.375]
+    assert elimination.test.form().tolist() == [1, 0.5, 0.5]
+    assert borda.test.form().tolist() == [0.75, 0.375, 0.375]
 
 
 def test_who_goes_out_and_when():

@@ -142,11 +142,12 @@ def test_dutch_offers_groups_where_only_its_own_rules_are_in_the_way():
 def test_too_many_for_dutch_are_refused_before_the_engine_loads():
     script = f"""
 import sys, tourney
+from tourney.event.office import Office
 event = tourney.create(None, "swiss", map(str, range({MOST_FOR_DUTCH + 1})), rounds=9)
 try:
     event.pair()
 except tourney.TourneyError as refusal:
-    print(refusal, event.outlook() == str(refusal), event.round)
+    print(refusal, Office(event).outlook() == str(refusal), event.round)
 event.set(pairing="groups")
 print(len(event.pair()), "gacrux" in sys.modules)
 """

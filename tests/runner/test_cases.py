@@ -26,9 +26,15 @@ class Referee:
         luck = random.Random(f"{match.seed} {match.game}")
         return luck.choice(["draw", in_order(a, b), in_order(a, b)])
 
-    def met_twice(self):
-        """A game that a stopping run cut short may be played again, and is still one game."""
-        games = {(game.id, game.replay, game.case, frozenset((game.a, game.b))) for game in self.games}
+    def met_twice(self, matches):
+        """A game that a stopping run cut short may be played again, and is still one game.
+
+        A booking that was still open when its stage was decided never counts, so its case may be dealt again.
+        """
+        on_record = {(match.id, match.stage) for match in matches}
+        counted = [game for game in self.games if (game.id, game.stage) in on_record]
+        assert {game.id for game in counted} >= {match.id for match in matches if match.result != "void"}
+        games = {(game.id, game.replay, game.case, frozenset((game.a, game.b))) for game in counted}
         met = Counter((name, case) for _, _, case, names in games for name in names)
         return [meeting for meeting, times in met.items() if times > 1]
 
@@ -51,7 +57,7 @@ def test_no_player_meets_a_case_twice_however_often_the_run_is_resumed(design, j
     while event.run(referee, jobs=jobs, cases=500, max_matches=5).stopped_by == "matches":
         pass
     assert event.finished
-    assert referee.met_twice() == [] and event.check() == []
+    assert referee.met_twice(done(event)) == [] and event.check() == []
     last_case = {game.id: game.case for game in referee.games}
     assert all(match.case == last_case[match.id] for match in done(event) if match.result != "void")
 

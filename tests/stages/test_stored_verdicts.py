@@ -8,6 +8,7 @@ from tests.playing import NAMES, by_ladder, play_out, play_round, play_until
 from tests.variants import edit_by_hand
 from tourney import TourneyError
 from tourney.event.office import Office
+from tourney.evidence.tight import TightTest
 from tourney.formats.contest import Contest
 from tourney.formats.elimination import TightElimination
 
@@ -55,7 +56,7 @@ def test_a_better_rule_leaves_announced_verdicts_alone_until_a_correction(create
     play_until(event, lambda event: len(event.standings().contenders) < 4)
     announced, on_disk = [player.out_in_round for player in event.standings()], path.read_bytes()
     monkeypatch.setattr(TightElimination, "rule", "elimination/tight/next")
-    monkeypatch.setattr(TightElimination, "log_threshold", 1000)
+    monkeypatch.setattr(TightTest, "log_threshold", 1000)
     event = reopen()
     assert [player.out_in_round for player in event.standings()] == announced
     assert (event.check(), path.read_bytes()) == ([], on_disk)
