@@ -74,7 +74,8 @@ def podium(standings: Standings) -> list[Step]:
 
 def places_in_the_field(standings: Standings) -> dict[int, int]:
     """By id, for a list that knows no groups. It has only those who have a place."""
-    places, place = {}, 1
+    places: dict[int, int] = {}
+    place = 1
     for step in podium(standings):
         places |= {player.id: place for player in step.players}
         place += step.places

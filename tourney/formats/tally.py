@@ -107,7 +107,8 @@ class Tally(Memory):
     def share_won(self) -> Floats:
         """One imaginary win and loss keep a first win from topping the table. A forfeit is a match like any other."""
         walkovers = self._row(Got.FORFEIT_WIN)
-        return (self.taken + walkovers + 1) / (self.played + walkovers + self.forfeits + 2)
+        share: Floats = (self.taken + walkovers + 1) / (self.played + walkovers + self.forfeits + 2)
+        return share
 
     @property
     def has_imports(self) -> bool:

@@ -344,7 +344,7 @@ def _as_it_ended(stage: Rounds) -> tuple[EndingRow, dict[int, tuple[int, int | N
         ids[seat]: (int(contest.tier[seat]), int(contest.placed_in[seat])) for seat in np.flatnonzero(contest.tier)
     }
     ending = contest.ending() or Ending(EndedBy.ORGANIZER, NOBODY)
-    return EndingRow(ending.by.value, stage.roster.id_of(ending.winner), ending.certified, contest.rule), tiers
+    return EndingRow(ending.by.value, stage.roster.id_of(ending.winner), ending.certified, contest.rule), dict(tiers)
 
 
 def _known(values: Floats) -> list[float | None]:
