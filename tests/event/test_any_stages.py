@@ -103,8 +103,6 @@ def actions_on_entries(event, luck):
 
 def play_at_random(event, luck, steps, folder, in_the_app):
     """Whoever shows the places is asked each time that the outcome is a new one, and the app at the end."""
-    event.add_prize(agreement.GOLD)
-    event.add_prize(agreement.THE_REST, places=20)
     outcomes = set()
     for step in range(steps + 1):
         before, change = event.dump(), None
@@ -123,7 +121,6 @@ def play_at_random(event, luck, steps, folder, in_the_app):
         assert sorted(player.id for player in table) == [player.id for player in event.players()]
         agreement.assert_places_are_sound(event, table)
         agreement.assert_the_notice_agrees(change, table)
-        agreement.assert_prizes_agree(event, table)
         if event.has_matches:
             agreement.assert_a_forfeit_does_no_better(event, luck)
 
@@ -134,6 +131,9 @@ def play_at_random(event, luck, steps, folder, in_the_app):
         event.export(folder / "event.json")
         with tourney.import_event(path, folder / "event.json") as copy:
             assert copy.standings() == table
+            copy.add_prize(agreement.GOLD)  # here, where no undo can take them away
+            copy.add_prize(agreement.THE_REST, places=20)
+            agreement.assert_prizes_agree(copy, table)
             if look_around:
                 agreement.assert_everyone_agrees(copy, table, folder)
             if step == steps and (in_the_app or THOROUGH):
