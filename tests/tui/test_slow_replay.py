@@ -1,6 +1,7 @@
 """A key that has to wait says so, and a replay can be called off."""
 
 import sqlite3
+import threading
 import time
 from contextlib import closing
 
@@ -45,3 +46,26 @@ async def test_waiting_for_another_program_counts_the_seconds(event, path):
             await organizer.sees("Working, ")
         await organizer.settle()
         assert "Working" not in organizer.words and event.round == 21
+
+
+async def test_the_plots_say_that_they_are_being_worked_out(event, monkeypatch):
+    progress, may_finish = Office.progress, threading.Event()
+    monkeypatch.setattr(Office, "progress", lambda office: may_finish.wait(30) and progress(office))
+    async with organizing(event) as organizer:
+        organizer.send("g")
+        await organizer.sees("Going through the results for the plots")
+        may_finish.set()
+        await organizer.sees("The field")
+
+
+async def test_a_key_that_waits_for_the_standings_counts_the_seconds(event, monkeypatch):
+    standings, may_finish = tourney.Event.standings, threading.Event()
+    async with organizing(event) as organizer:
+        monkeypatch.setattr(tourney.Event, "standings", lambda event: may_finish.wait(30) and standings(event))
+        desk = organizer.app.event_screen.desk
+        desk.standings = desk.standings_revision = None
+        in_turn(organizer.app, desk.fresh_standings)
+        await organizer.sees("Working, ")
+        may_finish.set()
+        await organizer.settle()
+        assert "Working" not in organizer.words and len(desk.standings) == 4

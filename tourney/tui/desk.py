@@ -256,10 +256,10 @@ class Desk:
         if self.room.revision[0] != before and (latest := await self.read(lambda event: event.history(1))):
             self.tell(f"Meanwhile, {latest[0].who}: {latest[0].summary}.", "news")
 
-    async def fresh_standings(self) -> Standings:
+    async def fresh_standings(self, in_background: bool = False) -> Standings:
         if self.standings is None or self.standings_revision != self.room.revision:
             revision = self.room.revision
-            standings = await self.read(lambda event: event.standings())
+            standings = await (self.read if in_background else self.with_progress)(Event.standings)
             # A slower, older request must not replace a newer answer.
             if self.standings_revision != self.room.revision:
                 self.standings, self.standings_revision = standings, revision
@@ -276,7 +276,7 @@ class Desk:
             self._standings_wanted.clear()
             started = time.monotonic()
             try:
-                await self.fresh_standings()
+                await self.fresh_standings(in_background=True)
             except TourneyError as refusal:
                 self.tell(str(refusal), "refusal")
             took = time.monotonic() - started

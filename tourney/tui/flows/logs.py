@@ -123,6 +123,6 @@ async def save_batch(
 
 async def save_event_batch(desk: Desk) -> None:
     async def suggest(size: int) -> Batch:
-        return await desk.read(lambda event: (event.suggest(size, batch=True), event.standings().games or 0))
+        return await desk.with_progress(lambda event: (event.suggest(size, batch=True), event.standings().games or 0))
 
     await save_batch(desk.app, desk.event.path or Path("demo"), suggest, desk.tell)

@@ -72,7 +72,9 @@ class ProgressPane(PlayerRowsPane):
         standings = self.desk.standings
         if not standings or not (course := ProgressPlot(standings, self._progress)).moments:
             first = "round 1 is complete" if self.desk.offers(Offer.ROUNDS) else "the first game is in"
-            for plot, title in ((self._field, f"The plots begin when {first}"), (self._bounds, "")):
+            up_to_date = self._traced == self.desk.standings_revision
+            why = f"The plots begin when {first}" if up_to_date else "Going through the results for the plots…"
+            for plot, title in ((self._field, why), (self._bounds, "")):
                 plot.show("", (), (), (0, 1))
                 plot.border_title, plot.border_subtitle = Content(title), Content()
             return
