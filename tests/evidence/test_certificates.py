@@ -61,6 +61,17 @@ def test_the_last_one_left_of_a_circle_is_not_certified_and_not_first():
         assert (event.finished, event.certified, event.winner, event.check()) == (True, False, None, [])
 
 
+def test_a_circle_that_is_out_keeps_its_chances_however_many_newcomers_are_left():
+    rows = [*ring(random.Random(1), 150, wins=0.75), (RING[0], "New", "1-0"), ("Zed", RING[1], "0-1")]
+    with as_event(rows) as event:
+        for table in (event.standings(), tourney.leaderboard(rows, as_evidence=True)):
+            assert {player.name for player in table.contenders} == {"New", "Zed"}
+            assert {player.name for player in table if player.shortlisted} >= set(RING)
+            assert {(player.proved_ranks, player.behind) for player in table} == {(None, None)}
+            assert table[0].name in RING and table[0].rank_range[0] == 1
+            assert not any("proved ranks assume" in note for note in table.notes)
+
+
 @pytest.mark.parametrize("start", range(3))
 def test_a_level_circle_shares_first_place_in_any_order_of_typing(start):
     with ladder(*RING) as event:
@@ -84,6 +95,8 @@ def test_the_last_one_left_must_have_beaten_somebody():
         for winner, loser in (("Ada", "Bram"), ("Bram", "Ada")):  # Strengths change.
             win_until(event, lambda: loser not in [p.name for p in event.standings().contenders], winner, loser)  # noqa: B023
             next_day()
+        for _ in range(3):  # Now a chain of wins can lead through Bram to Ada.
+            event.played("Bram", "Ada", "1-0")
         assert not event.finished and "Nobody is certified" in event.standings().summary
         win_until(event, lambda: event.finished, "Chen", "Bram")
         assert (event.winner, event.certified, event.check()) == ("Chen", True, [])

@@ -6,12 +6,13 @@ from typing import ClassVar
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
-from tourney.domain.audience import in_a_row
+from tourney.domain.audience import in_a_row, with_advice
 from tourney.domain.rounds import Field
 from tourney.domain.settings import Settings
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, percent, roughly
-from tourney.evidence.objections.doubts import Objection
+from tourney.evidence.objections.circles import find_cycle
+from tourney.evidence.objections.doubts import Objection, circle_not_below
 from tourney.evidence.parts.orderings import narrowed, shared_places
 from tourney.formats.contest import Assessment, Ending, Results
 from tourney.formats.proving import KEEP_PLAYING, ProvingContest, spread_of_rounds
@@ -101,9 +102,26 @@ class GuaranteedContest(ProvingContest):
         objection = self.objection() if self.failed_calls.calls else None
         return self.test.intact and not (objection and objection.taints_the_evidence)
 
+    def fits_one_order(self) -> bool:
+        """Without that, being out says nothing of a player's rank, gap or chance of being the strongest."""
+        if self.objection() is not None:
+            return False
+        if self.judges_whole_field or not self.out_in.any():
+            return True
+        return not circle_not_below(self.head_to_head.margins(~self.field.left_as_contender), self.contenders)
+
+    def cycle_warning(self, results: Results) -> list[str]:
+        cycle = [results.names[seat] for seat in find_cycle(self.head_to_head.margins(), len(self.field))]
+        if not cycle:
+            return []
+        fact = f"Results run in a circle, beyond chance: {' beats '.join([*cycle, cycle[0]])}."
+        if self.fits_one_order():
+            return [with_advice(fact, "The proved ranks assume that there is none.")]
+        return [with_advice(fact, "So no rank is proved, and someone who is out may be the strongest overall.")]
+
     @property
     def may_be_strongest(self) -> Mask:
-        return super().may_be_strongest if self.objection() is None else ~self.field.withdrawn
+        return super().may_be_strongest if self.fits_one_order() else ~self.field.withdrawn
 
     def merit(self, results: Results) -> Floats:
         """What the places below the first go by."""
@@ -124,7 +142,7 @@ class GuaranteedContest(ProvingContest):
     def assess(self, results: Results) -> Assessment:
         score, low, high = self.test.bounds()
         out = self.out_in > 0
-        proved = self.intact and self.objection() is None
+        proved = self.intact and self.fits_one_order()
         rounds_left = self._rounds_left(results.strengths)
         order, merit = self.placing(results)
         leading = self.contenders & (merit == merit[order[:1]])
@@ -236,7 +254,7 @@ class GuaranteedContest(ProvingContest):
         )
 
     def behind(self) -> Floats | None:
-        return super().behind() if self.objection() is None else None
+        return super().behind() if self.fits_one_order() else None
 
     def proved_ranks(self) -> Ints:
         staying, out = ~self.field.withdrawn, self.out_in > 0

@@ -6,13 +6,12 @@ from typing import ClassVar
 import numpy as np
 
 from tourney.domain.arrays import Floats, Ints, Mask
-from tourney.domain.audience import ForOrganizer, with_advice
+from tourney.domain.audience import ForOrganizer
 from tourney.domain.kinds import SWITCH
 from tourney.domain.rounds import NO_CLUSTER, Code, Field, Round
 from tourney.domain.settings import Changes, Setting, Settings
 from tourney.domain.standing import EndedBy, Standings
 from tourney.domain.wording import count, listing, percent
-from tourney.evidence.objections.circles import find_cycle
 from tourney.evidence.objections.failed_calls import FailedCalls
 from tourney.evidence.parts.sides import Sides, Uneven, most_uneven
 from tourney.evidence.sequential_test import SequentialTest
@@ -186,17 +185,6 @@ class ProvingContest(Contest):
         return [
             f"{whose} varied with the same sides. If a rematch replays the same game, as between deterministic "
             "bots, it is no new evidence and the bounds claim too much."
-        ]
-
-    def cycle_warning(self, results: Results) -> list[str]:
-        cycle = [results.names[seat] for seat in find_cycle(self.head_to_head.margins(), len(self.field))]
-        if not cycle:
-            return []
-        return [
-            with_advice(
-                f"Results run in a circle, beyond chance: {' beats '.join([*cycle, cycle[0]])}.",
-                "The proved ranks assume that there is none.",
-            )
         ]
 
     def upsets(self, results: Results, standing: Floats | Mask, standard_errors: float) -> list[str]:

@@ -142,11 +142,11 @@ def rank(totals: LogTotals, anchor: Anchor | None = None, as_evidence: bool = Fa
     ending = contest.ending() if contest else None
     winner = names[ending.winner] if ending and ending.certified else None
     proved, possible = None, None
-    if contest and contest.objection() is None:
+    if contest and contest.fits_one_order():
         proved, possible = contest.proved_ranks(), contest.contenders
     estimates = estimate(strengths, everyone, order=order, possible=possible, proved_ranks=proved, anchor=anchored)
     players = _players(totals, order, estimates, contest, proved)
-    notes = [*_never_met(totals, order), *_favoured_side(totals, as_evidence), *_circle(totals, as_evidence)]
+    notes = [*_never_met(totals, order), *_favoured_side(totals, as_evidence), *_circle(totals, proved is not None)]
     notes += [*totals.contest.repetition_warning(), *notes_on_the_fit(estimates)]
     if as_evidence:
         notes.append(ASSUMPTIONS)
@@ -261,7 +261,7 @@ def _favoured_side(totals: LogTotals, as_evidence: bool) -> list[str]:
     return [f"The {side} side is favoured, beyond chance: between equals it scores about {score:.0%}. {effect}"]
 
 
-def _circle(totals: LogTotals, as_evidence: bool) -> list[str]:
+def _circle(totals: LogTotals, ranks_are_proved: bool) -> list[str]:
     cycle = [totals.names[seat] for seat in find_cycle(totals.contest.head_to_head.margins(), len(totals.names))]
     if not cycle:
         return []
@@ -269,4 +269,4 @@ def _circle(totals: LogTotals, as_evidence: bool) -> list[str]:
         f"Results run in a circle, beyond chance: {' beats '.join([*cycle, cycle[0]])}. No one order fits these, "
         "so their Elo depends on whom each has met."
     )
-    return [f"{warning} The proved ranks assume that there is no circle." if as_evidence else warning]
+    return [f"{warning} The proved ranks assume that there is no circle." if ranks_are_proved else warning]

@@ -43,7 +43,7 @@ def prizes_sheet(awards: Sequence[Award], standings: Standings, public: bool = F
         warnings.append(f"{waiting}, so these are the prizes as things stand.")
     elif awards and standings.finished and standings.confidence is not None:
         sure = "Only the winner is" if standings.certified and not standings.tiers else "No prize is"
-        warnings.append(f"The prizes follow the order of the standings. {sure} certified.")
+        warnings.append(f"The prizes follow the order of the standings, among those who played. {sure} certified.")
     return Sheet(columns, awards, warnings=warnings)
 
 

@@ -64,9 +64,13 @@ def no_single_best(met: Margins, players: int, winner: int) -> Objection | None:
     """Someone clearly beats the winner, or there is a circle that the winner is not clearly above."""
     if beaters := clearly_beating(met, players, winner):
         return Objection(Doubt.BEATEN, winner, beaters)
-    below = beaten_by(met, np.arange(players) == winner, clearly=True)
-    circle = find_cycle(met, players, among=~below)
+    circle = circle_not_below(met, np.arange(players) == winner)
     return Objection(Doubt.CIRCLE, winner, circle) if circle else None
+
+
+def circle_not_below(met: Margins, top: Mask) -> list[int]:
+    """A circle of players whom nobody at the top clearly beats, directly or through others."""
+    return find_cycle(met, len(top), among=~beaten_by(met, top, clearly=True))
 
 
 def untested(met: Margins, winner: int, contenders: Mask, out: Mask) -> Objection | None:
