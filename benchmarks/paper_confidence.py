@@ -2,7 +2,8 @@
 
 The arms are those of [paper_budget](#paper_budget), in fields small enough for LUCBRank. NORMAL is redrawn until no gap
 at a line is under 0.0002. Our LUCBRank uses Kullback-Leibler bounds, and pulls in steps of 1% of an arm's pulls so far;
-its rounds are counted as if it pulled one at a time.
+its rounds are counted as if it pulled one at a time. The tight rule is played round by round, so it is left out where a
+gap is under 0.01: that takes millions of rounds.
 """
 
 import sys
@@ -18,7 +19,7 @@ from tourney.simulation.study import misplaced
 
 DELTA, RUNS = 0.01, 5
 SIZES = (10, 20, 40)
-_TOO_CLOSE = 0.0002
+_TOO_CLOSE, _TOO_CLOSE_FOR_TIGHT = 0.0002, 0.01
 
 METHODS = {
     "BRank": lambda means, sizes, rng: play_rule(means, sizes, rng, confidence=1 - DELTA, bounds="published"),
@@ -47,13 +48,15 @@ def compare(name: str, means: Floats) -> dict[str, float]:
         return {}
     pulls, waits, wrong = {}, {}, 0
     for label, method in METHODS.items():
+        if label == "Tight" and closest_line(means) < _TOO_CLOSE_FOR_TIGHT:
+            continue
         runs = [method(means, fifths(len(means)), np.random.default_rng([SEED, run])) for run in range(RUNS)]
         wrong += sum(misplaced(tiers, means) for tiers, _, _ in runs)
         pulls[label], waits[label] = np.median([figures for _, *figures in runs], axis=0)
     print_row(
         f"{name}, {len(means)}",
         f"{closest_line(means):.4f}",
-        *(f"{float(f'{value:.3g}'):,.0f}" for value in pulls.values()),
+        *(f"{float(f'{pulls[label]:.3g}'):,.0f}" if label in pulls else "" for label in METHODS),
         f"{pulls['BRank'] / pulls['LUCBRank']:.0f}",
         f"{waits['BRank']:,.0f}",
         roughly(waits["LUCBRank"]),
@@ -68,7 +71,8 @@ def main() -> None:
     plots = []
     for name, arms in (("UNIFORM", uniform), ("NORMAL", separable_normal)):
         found = {size: medians for size in SIZES if (medians := compare(name, arms(size)))}
-        series = {label: ([*found], [medians[label] for medians in found.values()]) for label in METHODS}
+        everywhere = [label for label in METHODS if all(label in medians for medians in found.values())]
+        series = {label: ([*found], [medians[label] for medians in found.values()]) for label in everywhere}
         title = f"{name}: five tiers at {1 - DELTA:.0%} confidence"
         path = PLOTS / f"confidence_{name.lower()}.svg"
         plots.append(line_plot(path, title, "Arms", "Pulls to finish", series, log_y=True))
