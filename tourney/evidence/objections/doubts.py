@@ -70,6 +70,8 @@ def no_single_best(met: Margins, players: int, winner: int) -> Objection | None:
 
 def circle_not_below(met: Margins, top: Mask) -> list[int]:
     """A circle of players whom nobody at the top clearly beats, directly or through others."""
+    if not find_cycle(met, len(top)):  # as nearly always, and the chains of wins cost more to follow
+        return []
     return find_cycle(met, len(top), among=~beaten_by(met, top, clearly=True))
 
 
